@@ -1,0 +1,4 @@
+from bilstm_parser.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,174 @@
+"""The Python API. It prints nothing: messages go to the `bilstm_parser` logger."""
+
+import copy
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, overload
+
+from conllu import Token, TokenList
+
+from bilstm_parser import limits
+from bilstm_parser.config import resolve
+from bilstm_parser.errors import ConfigError, DataError, quote
+from bilstm_parser.files import PathLike
+from bilstm_parser.runtime.annotator import Annotator
+from bilstm_parser.runtime.batches import windows
+from bilstm_parser.runtime.model import Model
+from bilstm_parser.treebank.gold import Source, read_source
+from bilstm_parser.treebank.reader import TOO_MANY_WORDS, Reader
+from bilstm_parser.treebank.scoring import Scores, align, score
+from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, UPOS, Sentence
+
+__all__ = ["Parser", "Scores", "evaluate", "load", "train"]
+
+
+class Parser:
+    """A trained parser, from `load` or `train`. Several threads may use one at the same time."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def __repr__(self) -> str:
+        return f"<bilstm_parser.Parser {self._model.config.arch}>"
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """A copy of the settings that it was trained with."""
+        return self._model.config.to_dict()
+
+    def save(self, path: PathLike) -> None:
+        """Write the model file, whole or not at all."""
+        self._model.save(path)
+
+    @overload
+    def parse(  # type: ignore[overload-overlap]
+        self, sentences: TokenList | Sequence[str], *, tags: str = ..., beam: int = ...
+    ) -> TokenList: ...
+
+    @overload
+    def parse(
+        self, sentences: Iterable[TokenList | Sequence[str]], *, tags: str = ..., beam: int = ...
+    ) -> list[TokenList]: ...
+
+    def parse(
+        self, sentences: Iterable[Any], *, tags: str = "auto", beam: int = 1
+    ) -> TokenList | list[TokenList]:
+        """Parse one sentence, or many, which is far faster than one call for each.
+
+        A sentence is a list of words or a `conllu.TokenList`. The results are new token lists
+        with `head`, `deprel` and any predicted `upos`. `tags` and `beam` are as in `bparse parse`.
+        """
+        if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
+            raise DataError(f"expected words, as in ['Dogs', 'bark'], not {quote(sentences)}")
+        items = sentences if isinstance(sentences, TokenList) else list(sentences)
+        single = isinstance(items, TokenList) or any(isinstance(item, str) for item in items)
+        results = [_token_list(item) for item in ([items] if single else items)]
+        annotator = Annotator(self._model, tags, beam)
+        annotator.announce()
+        waiting = iter(results)
+        for window in windows(_sentence(tokens, n) for n, tokens in enumerate(results, 1)):
+            annotator.annotate(window)
+            for sentence, tokens in zip(window, waiting, strict=False):
+                for token, word in zip(_words(tokens), sentence.words, strict=True):
+                    token.update(head=int(word[HEAD]), deprel=word[DEPREL])
+                    if word[UPOS] != BLANK:
+                        token["upos"] = word[UPOS]
+        annotator.warn_of_tags()
+        return results[0] if single else results
+
+
+def load(path: PathLike) -> Parser:
+    """Open a model file. Nothing in it is run as code."""
+    return Parser(Model.load(path))
+
+
+def train(
+    train: Source,
+    dev: "Source | None" = None,
+    *,
+    arch: str | None = None,
+    model: PathLike | None = None,
+    config: PathLike | Mapping[str, object] | None = None,
+    vectors: PathLike | None = None,
+    log: PathLike | None = None,
+    resume: bool = False,
+    force: bool = False,
+    encoding: str = "utf-8",
+    skip_invalid: bool = False,
+    **settings: object,
+) -> Parser:
+    """Train a parser as `bparse train` does, and return that of the best epoch.
+
+    `train` and `dev` are each a path, several paths, or `conllu.TokenList`s. `config` is a YAML
+    file or a mapping, and any other keyword is a configuration key, such as `epochs=10`.
+    Without `model`, no model or checkpoint is written.
+    """
+    from bilstm_parser import training  # late: parsing must not import DyNet
+    from bilstm_parser.checkpoint import RunFiles
+    from bilstm_parser.monitor import Monitor
+    from bilstm_parser.training_data import TrainingData
+
+    if isinstance(config, Mapping):
+        settings, config = {**config, **settings}, None
+    resolved = resolve(arch, [] if config is None else [config], settings)
+    if resume and model is None:
+        raise ConfigError("resume needs the path of the run; pass model")
+    files = None if model is None else RunFiles(model, resume, force)
+    monitor = Monitor(log)
+    data = TrainingData.read(resolved, Reader(encoding, skip_invalid), train, dev, vectors)
+    return Parser(training.train(resolved, data, files, monitor))
+
+
+def evaluate(
+    gold: Source,
+    predicted: "Source | Parser",
+    *,
+    punctuation: bool = True,
+    tags: str = "predicted",
+    beam: int = 1,
+    encoding: str = "utf-8",
+) -> Scores:
+    """Score predicted sentences, or a parser's output, as `bparse eval` does.
+
+    `tags` and `beam` apply only when `predicted` is a parser.
+    """
+    reader = Reader(encoding)
+    if not isinstance(predicted, Parser):
+        return score(align(read_source(gold, reader), read_source(predicted, reader)), punctuation)
+    annotator = Annotator(predicted._model, tags, beam)
+    annotator.announce()
+    scores = score(annotator.predictions(read_source(gold, reader)), punctuation)
+    annotator.warn_of_tags()
+    return scores
+
+
+def _token_list(sentence: object) -> TokenList:
+    if isinstance(sentence, TokenList):
+        return copy.deepcopy(sentence)
+    if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+        raise DataError(f"expected a list of words or a conllu.TokenList, not {quote(sentence)}")
+    blank = dict.fromkeys(column.lower() for column in COLUMNS)
+    return TokenList(
+        [Token(blank, id=number, form=form) for number, form in enumerate(sentence, 1)]
+    )
+
+
+def _words(tokens: TokenList) -> list[Token]:
+    """Without multiword tokens and empty nodes, whose ids are tuples."""
+    return [token for token in tokens if not isinstance(token.get("id"), tuple)]
+
+
+def _sentence(tokens: TokenList, number: int) -> Sentence:
+    words, name = _words(tokens), f"<sentence {number}>"
+    if len(words) > limits.SENTENCE_WORDS:
+        raise DataError(f"{name}: {TOO_MANY_WORDS}")
+    forms = [word.get("form") for word in words]
+    for form in forms:
+        if not isinstance(form, str) or not form or not set("\t\r\n").isdisjoint(form):
+            raise DataError(
+                f"{name}: a word must be text without tabs or line breaks, not {quote(form)}"
+            )
+    sentence = Sentence.from_forms(forms, name, 1)
+    for column, key in ((UPOS, "upos"), (HEAD, "head"), (DEPREL, "deprel")):
+        sentence.set_column(column, (BLANK if w.get(key) is None else str(w[key]) for w in words))
+    return sentence

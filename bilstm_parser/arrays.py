@@ -1,0 +1,49 @@
+"""Array types and the flat layout of a batch.
+
+Node 0 of a sentence is ROOT. A batch lays its sentences end to end, each as ROOT and then its
+words, so one row number names any node. `lengths` always counts words, without ROOT.
+"""
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+NONE: Final = -1  # no node: the head of ROOT, or a position that does not exist
+
+
+class Layout:
+    """Where each sentence and node of a batch lies."""
+
+    def __init__(self, lengths: Ints) -> None:
+        self.lengths = lengths
+        self.starts: Ints = np.cumsum(lengths + 1) - lengths - 1
+        self.size = int(lengths.sum()) + len(lengths)
+        self.sentence_of: Ints = np.repeat(np.arange(len(lengths)), lengths + 1)
+        self.start_of: Ints = self.starts[self.sentence_of]
+        self.node_of: Ints = np.arange(self.size) - self.start_of
+        self.word_rows: Ints = np.flatnonzero(self.node_of)
+
+    def spans(self) -> list[slice]:
+        return list(map(slice, self.starts.tolist(), (self.starts + self.lengths + 1).tolist()))
+
+    def neighbours(self, rows: Ints, offset: int) -> Ints:
+        """The rows `offset` places further on, or NONE outside the sentence."""
+        nodes = self.node_of[rows] + offset
+        inside = (nodes >= 0) & (nodes <= self.lengths[self.sentence_of[rows]])
+        return np.where(inside, rows + offset, NONE)
+
+
+def rows_of(nodes: Ints, starts: Ints) -> Ints:
+    """Turn node numbers into rows; NONE stays NONE."""
+    return np.where(nodes == NONE, NONE, nodes + starts)
+
+
+def best_allowed(scores: Floats, allowed: Bools) -> Ints:
+    """The best allowed column of each row, even where the scores are infinite or NaN."""
+    finite = np.fmax(scores, np.finfo(np.float32).min)
+    return np.asarray(np.where(allowed, finite, -np.inf).argmax(axis=1))

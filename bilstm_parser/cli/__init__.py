@@ -1,0 +1,79 @@
+"""The `bparse` command. Commands import the library late, so that `--help` is instant."""
+
+import logging
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from bilstm_parser import __version__
+from bilstm_parser.cli.evaluate import evaluate
+from bilstm_parser.cli.info import info
+from bilstm_parser.cli.jackknife import jackknife
+from bilstm_parser.cli.messages import show_messages
+from bilstm_parser.cli.parse import parse
+from bilstm_parser.cli.split import split
+from bilstm_parser.cli.tag import tag
+from bilstm_parser.cli.train import train
+from bilstm_parser.errors import BparseError, ConfigError
+
+_SIGNALLED = 128  # plus the signal's number: the shell's convention
+_SIGPIPE = 13
+
+
+class _Commands(click.Group):
+    """Turns every foreseen failure into one message and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (BparseError, MemoryError) as error:
+            failure = click.ClickException(str(error) or "out of memory; use smaller sizes or data")
+            failure.exit_code = 2 if isinstance(error, ConfigError) else 1  # type: ignore[misc]
+            raise failure from None
+        except BrokenPipeError:
+            ctx.exit(_SIGNALLED + _SIGPIPE)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(_SIGNALLED + signal.SIGINT)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[train, parse, evaluate, tag, split, jackknife, info],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(__version__, prog_name="bparse")
+def cli() -> None:
+    """Train, run, score and explain neural dependency parsers on CoNLL-U.
+
+    \b
+    Example:
+      bparse train --arch gbsibl --train en.conllu
+      bparse parse model < in.conllu > out.conllu
+      bparse eval in.conllu out.conllu
+    """
+    show_messages(logging.INFO)
+
+
+def main() -> None:
+    # Before NumPy loads: BLAS threads only spin at these sizes, and slow parallel jobs down.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # As an exception, a signal lets temporary files be removed and workers be stopped.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    try:
+        cli(prog_name="bparse")
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try again at exit, and print a traceback about it."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,83 @@
+from dataclasses import asdict
+
+import click
+
+from bilstm_parser.cli import options
+from bilstm_parser.cli.messages import print_json, print_pairs
+
+_METRICS = {
+    "uas": "UAS",
+    "las": "LAS (official)",
+    "las_full": "LAS (whole labels)",
+    "upos": "UPOS",
+    "exact_match": "Exact match",
+}
+
+
+@click.command("eval")
+@click.argument("gold")
+@click.argument("predicted", required=False)
+@click.option("--model", metavar="MODEL", help="Parse GOLD with this model, and score that.")
+@click.option(
+    "--tags", type=click.Choice(["predicted", "given"]), show_default="predicted",
+    help="With --model: predict UPOS, or take it from GOLD.",
+)  # fmt: skip
+@options.beam
+@click.option("--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation.")
+@options.as_json
+@options.encoding
+def evaluate(
+    gold: str,
+    predicted: str | None,
+    model: str | None,
+    tags: str | None,
+    beam: int,
+    no_punct: bool,
+    as_json: bool,
+    encoding: str,
+) -> None:
+    """Score PREDICTED, or a model, against GOLD.
+
+    Official LAS cuts labels at the colon; the papers compare whole labels.
+
+    \b
+    Examples:
+      bparse eval test.conllu out.conllu
+      bparse eval --model model test.conllu --json
+    """
+    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.treebank.scoring import align, score
+
+    reader = Reader(encoding)
+    conditions = {"punctuation": "left out" if no_punct else "counted", "tokens": "gold"}
+    if model is not None and predicted is None:
+        from bilstm_parser.runtime.annotator import Annotator
+        from bilstm_parser.runtime.model import Model
+
+        annotator = Annotator(Model.load(model), tags or "predicted", beam)
+        annotator.announce()
+        scores = score(annotator.predictions(reader.read(gold)), not no_punct)
+        annotator.warn_of_tags()
+        conditions["tags"] = "predicted" if annotator.tally.tagged else "given"
+        if annotator.model.network.reads_gold:
+            conditions["note"] = "a diagnostic: this ablated model reads the gold tree"
+    elif model is not None or predicted is None:
+        raise click.UsageError("give either GOLD PREDICTED or --model MODEL GOLD")
+    elif tags or beam > 1:
+        raise click.UsageError("--tags and --beam apply only with --model")
+    elif gold == predicted == "-":
+        raise click.UsageError("only one of GOLD and PREDICTED can be standard input")
+    else:
+        scores = score(align(reader.read(gold), reader.read(predicted)), not no_punct)
+
+    figures = asdict(scores)
+    if as_json:
+        print_json(figures | conditions)
+        return
+    print_pairs(
+        [
+            *((label, f"{figures[name]:6.2f}") for name, label in _METRICS.items()),
+            ("Scored", f"{scores.words:,} words in {scores.sentences:,} sentences"),
+            *((name.capitalize(), value) for name, value in conditions.items()),
+        ]
+    )

@@ -1,0 +1,63 @@
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import click
+
+from bilstm_parser.cli import options
+from bilstm_parser.cli.messages import print_json, print_pairs
+
+
+@click.command()
+@click.argument("model")
+@options.as_json
+def info(model: str, as_json: bool) -> None:
+    """Check MODEL, and show what it holds and how it was trained.
+
+    \b
+    Example:
+      bparse info model
+    """
+    from bilstm_parser import native
+    from bilstm_parser.runtime.model import Model, holds_parser
+    from bilstm_parser.storage import read_archive, reading
+    from bilstm_parser.tagging.tagger import Tagger
+
+    archive = read_archive(model)
+    facts: dict[str, Any] = {"format_version": archive.version, "kernels": native.kernels()}
+    if holds_parser(archive):
+        loaded = Model.from_archive(archive, model)
+        vocabulary, tagger = loaded.vocabulary, loaded.tagger
+        facts = {"arch": loaded.config.arch, **facts}
+        facts["weights"] = sum(array.size for array in loaded.weights.values())
+        facts["vocabulary"] = {
+            **{name: len(getattr(vocabulary, name)) for name in ("words", "tags", "labels")},
+            "vectors": len(vocabulary.vector_words),
+            "root_labels": vocabulary.root_labels,
+            "single_root": vocabulary.single_root,
+        }
+        facts |= {"training": loaded.training, "config": loaded.config.to_dict()}
+    else:
+        with reading(model):
+            tagger = Tagger.from_archive(archive)
+    facts["tagger"] = tagger and {"tags": len(tagger.tags), "features": len(tagger.features)}
+    if as_json:
+        print_json(facts)
+    else:
+        print_pairs(_outline(facts))
+
+
+def _outline(facts: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[str, str]]:
+    for name, value in facts.items():
+        if isinstance(value, dict) and depth < 2:
+            yield "  " * depth + _show(name), ""
+            yield from _outline(value, depth + 1)
+        else:
+            yield "  " * depth + _show(name), _show(value)
+
+
+def _show(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    plain = isinstance(value, str) and value.isprintable()
+    return str(value) if plain else json.dumps(value, ensure_ascii=False)

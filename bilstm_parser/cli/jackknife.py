@@ -1,0 +1,68 @@
+from functools import partial
+
+import click
+
+from bilstm_parser.cli import options
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@options.output
+@click.option("--folds", type=int, show_default="the preset's", help="How many folds.")
+@click.option("--arch", metavar="NAME", help="Parse with this architecture, and do not only tag.")
+@click.option("--epochs", type=int, show_default="the preset's", help="With --arch.")
+@click.option("--seed", type=int, show_default="the preset's", help="With --arch.")
+@click.option(
+    "--tags", type=click.Choice(["given", "predicted"]), show_default="the preset's",
+    help="With --arch: keep the UPOS column, or predict it too.",
+)  # fmt: skip
+@options.config_files
+@options.assignments
+@options.documents
+@options.jobs
+@options.encoding
+@options.skip_invalid
+@options.quiet
+def jackknife(
+    files: tuple[str, ...],
+    output: str,
+    arch: str | None,
+    config_files: tuple[str, ...],
+    assignments: tuple[str, ...],
+    documents: bool,
+    jobs: int,
+    encoding: str,
+    skip_invalid: bool,
+    **flags: object,
+) -> None:
+    """Tag or parse each sentence with a model that never saw it.
+
+    The folds are those of `bparse split --fold`, and the output keeps the order of the input.
+
+    \b
+    Examples:
+      bparse jackknife train.conllu --jobs 2 -o tagged.conllu
+      bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
+    """
+    from bilstm_parser.cli.workers import workers
+    from bilstm_parser.files import atomic_output, check_writable
+    from bilstm_parser.treebank.gold import read_checked
+    from bilstm_parser.treebank.jackknife import jackknife as annotate_folds
+    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.treebank.sentence import write_sentences
+    from bilstm_parser.treebank.trees import read_tree
+
+    config = options.resolve_config(arch, config_files, assignments, flags)
+    check_writable(output)
+    reader = Reader(encoding, skip_invalid)
+    (sentences,) = read_checked([files or "-"], reader, read_tree if arch else None)
+    if arch:
+        from bilstm_parser.training import parse_unseen as annotate
+    else:
+        from bilstm_parser.tagging.fitting import tag_unseen as annotate
+    with workers(jobs) as executor:
+        done = annotate_folds(
+            sentences, partial(annotate, config), config.folds, documents, executor
+        )
+    with atomic_output(output) as stream:
+        write_sentences(done, stream)

@@ -1,0 +1,93 @@
+"""Options that several commands share."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from bilstm_parser import limits
+from bilstm_parser.cli.messages import show_messages
+from bilstm_parser.errors import ConfigError, quote
+from bilstm_parser.files import same_file
+
+if TYPE_CHECKING:
+    from bilstm_parser.config import Config
+
+
+def _quieten(_context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        show_messages(logging.WARNING)
+
+
+quiet = click.option(
+    "-q", "--quiet", is_flag=True, expose_value=False, callback=_quieten,
+    help="Log only warnings and errors.",
+)  # fmt: skip
+encoding = click.option(
+    "--encoding", default="utf-8", metavar="NAME",
+    help="Encoding of input without a byte-order mark. Output is always UTF-8.",
+)  # fmt: skip
+output = click.option(
+    "-o", "--output", default="-", metavar="FILE",
+    help="Written whole or not at all. It may be the input file.",
+)  # fmt: skip
+input_format = click.option(
+    "--input", "input_format", type=click.Choice(["conllu", "tokens"]), default="conllu",
+    help="tokens: a sentence on each line, with spaces between words.",
+)  # fmt: skip
+skip_invalid = click.option(
+    "--skip-invalid", is_flag=True, help="Leave out invalid sentences, and report their count."
+)
+copy_invalid = click.option(
+    "--skip-invalid", is_flag=True,
+    help="Copy an invalid or over-long sentence through as it is, with a warning.",
+)  # fmt: skip
+beam = click.option(
+    "--beam", type=click.IntRange(1, limits.BEAM), default=1, metavar="K",
+    help="Beam width, for stack-lstm and chen-manning.",
+)  # fmt: skip
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+documents = click.option(
+    "--documents", is_flag=True, help="Keep together what follows each '# newdoc' comment."
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), default=1, metavar="N",
+    help="Processes that work on jackknifing folds. The result does not depend on it.",
+)  # fmt: skip
+config_files = click.option(
+    "--config", "config_files", multiple=True, metavar="YAML",
+    help="Settings over the preset: a file, or paper, extended-features or surface-features.",
+)  # fmt: skip
+assignments = click.option(
+    "--set", "assignments", multiple=True, metavar="KEY=VALUE",
+    help="One setting, over the preset and --config; see docs/configuration.md.",
+)  # fmt: skip
+
+
+def resolve_config(
+    arch: str | None,
+    files: Sequence[str],
+    assignments: Sequence[str],
+    flags: Mapping[str, object],
+) -> "Config":
+    """`flags` holds the settings that have options of their own; None means not given."""
+    from bilstm_parser.config import read_value, resolve
+
+    overrides: dict[str, object] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise ConfigError(f"--set takes KEY=VALUE, as in epochs=10, not {quote(assignment)}")
+        overrides[key.strip()] = read_value(value)
+    overrides |= {key: value for key, value in flags.items() if value is not None}
+    return resolve(arch, files, overrides)
+
+
+def check_distinct(outputs: Sequence[str | None], inputs: Sequence[str | None] = ()) -> None:
+    """No output may take the place of another output, or of these inputs."""
+    written = [path for path in outputs if path and path != "-"]
+    for index, path in enumerate(written):
+        for other in filter(None, [*written[:index], *inputs]):
+            if same_file(path, other):
+                raise ConfigError(f"writing {path} would destroy {other}; name another file")

@@ -1,0 +1,54 @@
+"""Training progress: a bar on a terminal, and a plain line now and then elsewhere."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from bilstm_parser.monitor import Monitor
+
+_SECONDS_BETWEEN_LINES = 60
+log = logging.getLogger(__name__)
+
+
+class ProgressMonitor(Monitor):
+    def __init__(self, path: str | None, epochs: int) -> None:
+        super().__init__(path)
+        self._epochs = epochs
+        self._bar: Progress | None = None
+        self._first: tuple[float, int] | None = None  # when, and after how many words
+        self._last_line = self._epoch = 0.0
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        if not (sys.stderr and sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
+            yield
+            return
+        columns = BarColumn(bar_width=16), TextColumn("{task.description}")
+        console = Console(stderr=True)
+        with Progress(
+            *columns, console=console, transient=True, redirect_stdout=False
+        ) as self._bar:
+            self._task = self._bar.add_task("preparing", total=None)
+            yield
+
+    def progress(self, epoch: int, words: int, all_words: int, loss: float) -> None:
+        now, done = time.perf_counter(), (epoch - 1) * all_words + words
+        if epoch != self._epoch:
+            self._epoch, self._last_line = epoch, now
+        if self._first is None:
+            self._first = now, done
+            return
+        speed = (done - self._first[1]) / (now - self._first[0])
+        left = timedelta(seconds=round((self._epochs * all_words - done) / speed))
+        status = f"epoch {epoch}/{self._epochs}: loss {loss:.3f}, {speed:,.0f} words/s, {left} left"
+        if self._bar:
+            self._bar.update(self._task, description=status, completed=words, total=all_words)
+        elif now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            log.info(status)

@@ -1,0 +1,106 @@
+import logging
+import math
+import re
+from contextlib import ExitStack
+
+import click
+
+from bilstm_parser.cli import options
+
+_USUAL_SHARES = {"train": 8.0, "dev": 1.0, "test": 1.0}
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option(
+    "--train", metavar="OUT", help="Write the training part: with --fold, all other folds."
+)
+@click.option("--dev", metavar="OUT", help="Write a development part.")
+@click.option("--test", metavar="OUT", help="Write the test part: with --fold, that fold.")
+@click.option("--fold", metavar="K/N", help="Fold K of N consecutive folds, counted from 1.")
+@click.option(
+    "--shares", metavar="A:B:C", show_default="train 8, dev 1, test 1",
+    help="Relative sizes of the parts that are written, in the order train, dev, test.",
+)  # fmt: skip
+@click.option(
+    "--seed", type=click.IntRange(0), show_default="1", help="Draws the parts, without --fold."
+)
+@options.documents
+@options.encoding
+@options.skip_invalid
+@options.quiet
+def split(
+    files: tuple[str, ...],
+    fold: str | None,
+    shares: str | None,
+    seed: int | None,
+    documents: bool,
+    encoding: str,
+    skip_invalid: bool,
+    **paths: str | None,
+) -> None:
+    """Write a fold of a treebank, or seeded train, dev and test parts.
+
+    Each part keeps the order of the input. With --fold and no output named, the fold goes to
+    standard output.
+
+    \b
+    Examples:
+      bparse split all.conllu --fold 2/5 --train rest.conllu --test fold.conllu
+      bparse split all.conllu --train tr.conllu --dev dv.conllu --test te.conllu
+    """
+    from bilstm_parser.files import atomic_output, writing
+    from bilstm_parser.treebank import splits
+    from bilstm_parser.treebank.gold import read_checked
+    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.treebank.sentence import write_sentences
+
+    outputs = {name: path for name in _USUAL_SHARES if (path := paths[name])}
+    if fold:
+        if "dev" in outputs or shares or seed is not None:
+            raise click.UsageError(
+                "--fold goes with --train and --test, not --dev, --shares or --seed"
+            )
+        number, count = _read_fold(fold)
+        outputs = outputs or {"test": "-"}
+    else:
+        sizes = _read_shares(shares, list(outputs))
+    options.check_distinct(list(outputs.values()), files)
+    with ExitStack() as stack:  # no file is replaced until all are written
+        streams = {name: stack.enter_context(atomic_output(path)) for name, path in outputs.items()}
+        (sentences,) = read_checked([files or "-"], Reader(encoding, skip_invalid), check=None)
+        if fold:
+            rest, held_out = splits.folds(sentences, count, documents)[number - 1]
+            parts = {"train": rest, "test": held_out}
+        else:
+            drawn = splits.split(sentences, sizes, 1 if seed is None else seed, documents)
+            parts = dict(zip(outputs, drawn, strict=True))
+        for name, stream in streams.items():
+            with writing(outputs[name]):
+                write_sentences(parts[name], stream)
+                stream.flush()
+            log.info(f"{name}: {sum(map(bool, parts[name])):,} sentences")
+
+
+def _read_fold(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]) or int(match[2]) < 2:
+        raise click.UsageError(
+            "--fold takes K/N, with N from 2 to 9999 and K from 1 to N, as in 2/5"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _read_shares(text: str | None, parts: list[str]) -> list[float]:
+    if len(parts) < 2:
+        raise click.UsageError("give --fold K/N, or at least two of --train, --dev and --test")
+    if text is None:
+        return [_USUAL_SHARES[part] for part in parts]
+    try:
+        shares = [float(share) for share in re.split("[:,/]", text)]
+    except ValueError:
+        shares = []
+    if len(shares) != len(parts) or not all(0 < share < math.inf for share in shares):
+        raise click.UsageError(f"--shares takes a positive number for each of {':'.join(parts)}")
+    return shares

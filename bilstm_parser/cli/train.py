@@ -1,0 +1,114 @@
+import logging
+import os
+from typing import Any
+
+import click
+
+from bilstm_parser.cli import options
+from bilstm_parser.cli.bist import bist_options, bist_settings
+from bilstm_parser.files import writing
+
+log = logging.getLogger(__name__)
+
+
+class _PresetDefaults(click.Command):
+    """Reads the defaults for `--help` from the presets, so that they are written down once."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from bilstm_parser.config import architectures, resolve
+
+        defaults = resolve().to_dict()
+        for option in self.params:
+            if isinstance(option, click.Option) and option.name in defaults:
+                option.show_default = str(defaults[option.name])
+                if option.name == "arch":
+                    option.help = f"One of {', '.join(architectures())}."
+        super().format_help(ctx, formatter)
+
+
+@click.command(cls=_PresetDefaults)
+@click.option(
+    "--train", "train_files", multiple=True, required=True, metavar="FILE",
+    help="Training treebank; may be repeated.",
+)  # fmt: skip
+@click.option(
+    "--dev", metavar="FILE", show_default="a seeded tenth of the training data",
+    help="Treebank that chooses the best epoch.",
+)  # fmt: skip
+@click.option("--arch", metavar="NAME")
+@click.option("--model", default="model", metavar="PATH", help="Where the best model is kept.")
+@click.option("--epochs", type=int, help="Passes over the data.")
+@click.option(
+    "--patience", type=int, help="Stop after this many epochs with no gain; 0 never does."
+)
+@click.option("--seed", "--dynet-seed", type=int, help="One seed gives the same model twice.")
+@click.option("--batch-size", type=int, help="Sentences in each update.")
+@click.option("--learning-rate", "--lr", type=float, help="The optimiser's step size.")
+@click.option(
+    "--tags", type=click.Choice(["given", "predicted"]),
+    help="Use the UPOS column as it is, or jackknife it first.",
+)  # fmt: skip
+@click.option(
+    "--vectors", "--extrn", metavar="FILE", help="Pretrained vectors: word2vec, GloVe or .vec."
+)
+@options.config_files
+@options.assignments
+@click.option("--log", "log_file", metavar="JSONL", help="Write a JSON line for each epoch.")
+@click.option("--resume", is_flag=True, help="Go on from the last finished epoch, if there is one.")
+@click.option("--force", is_flag=True, help="Replace an existing model, when the run ends.")
+@options.jobs
+@options.encoding
+@options.skip_invalid
+@options.quiet
+@click.option("--outdir", metavar="FOLDER", help="K&G: the folder for --model.")
+@bist_options
+def train(
+    train_files: tuple[str, ...],
+    dev: str | None,
+    arch: str | None,
+    model: str,
+    vectors: str | None,
+    config_files: tuple[str, ...],
+    assignments: tuple[str, ...],
+    log_file: str | None,
+    resume: bool,
+    force: bool,
+    jobs: int,
+    encoding: str,
+    skip_invalid: bool,
+    outdir: str | None,
+    **flags: Any,
+) -> None:
+    """Train a parser and its tagger.
+
+    The defaults shown are those of the default architecture; each has its own preset.
+
+    \b
+    Examples:
+      bparse train --arch gbsibl --train en.conllu
+      bparse train --train train.conllu --dev dev.conllu --tags predicted
+    """
+    from bilstm_parser.checkpoint import RunFiles
+    from bilstm_parser.cli.progress import ProgressMonitor
+    from bilstm_parser.cli.workers import workers
+    from bilstm_parser.training_data import TrainingData
+    from bilstm_parser.treebank.reader import Reader
+
+    own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags")
+    settings = bist_settings(flags) | {key: flags[key] for key in own}
+    config = options.resolve_config(arch, config_files, assignments, settings)
+    if outdir:
+        with writing(outdir):
+            os.makedirs(outdir, exist_ok=True)
+        model = os.path.join(outdir, model)
+    inputs = [*train_files, dev, vectors, *config_files]
+    options.check_distinct([model, f"{model}.checkpoint", log_file], inputs)
+    files = RunFiles(model, resume, force)
+    monitor = ProgressMonitor(log_file, config.epochs)
+    data = TrainingData.read(config, Reader(encoding, skip_invalid), train_files, dev, vectors)
+
+    from bilstm_parser import training  # DyNet loads only once all is checked
+
+    with monitor.shown(), workers(jobs) as executor:
+        training.train(config, data, files, monitor, executor)
+    log.info(f"the model is in {model}")

@@ -1,0 +1,28 @@
+"""Settings: `schema` says what they may be, `presets` where they come from."""
+
+from bilstm_parser.config.presets import DEFAULT_ARCH, architectures, read_value, resolve
+from bilstm_parser.config.schema import (
+    ArcHybridConfig,
+    ArcSwapConfig,
+    BilstmConfig,
+    ChenManningConfig,
+    Config,
+    GraphConfig,
+    StackLstmConfig,
+    validate,
+)
+
+__all__ = [
+    "DEFAULT_ARCH",
+    "ArcHybridConfig",
+    "ArcSwapConfig",
+    "BilstmConfig",
+    "ChenManningConfig",
+    "Config",
+    "GraphConfig",
+    "StackLstmConfig",
+    "architectures",
+    "read_value",
+    "resolve",
+    "validate",
+]

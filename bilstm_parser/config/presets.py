@@ -1,0 +1,100 @@
+"""Settings from YAML: a preset, then configuration files, then single overrides."""
+
+import os
+from collections.abc import Iterable, Mapping
+from importlib import resources
+from pathlib import Path
+
+import yaml
+
+from bilstm_parser import limits
+from bilstm_parser.config.schema import Config, validate
+from bilstm_parser.errors import ConfigError, quote, suggest
+from bilstm_parser.files import PathLike, input_name, open_input
+
+DEFAULT_ARCH = "gbmin"
+_PACKAGED = Path(str(resources.files("bilstm_parser.configs")))
+
+Settings = dict[str, object]
+
+
+def architectures() -> list[str]:
+    return _names(_PACKAGED)
+
+
+def resolve(
+    arch: str | None = None,
+    files: Iterable[PathLike] = (),
+    overrides: Mapping[str, object] | None = None,
+) -> Config:
+    """Later sources win. A file may also be the name of a packaged overlay, such as `paper`."""
+    layers = [(input_name(path), _read_file(path)) for path in files]
+    chosen: Settings = {}
+    origins: dict[str, str] = {}
+    for name, layer in layers:
+        chosen |= layer
+        origins |= dict.fromkeys(layer, name)
+    for key, value in (overrides or {}).items():
+        chosen[key] = value
+        origins.pop(key, None)
+    named = chosen.pop("arch", arch or DEFAULT_ARCH)
+    arch = arch or str(named)
+    if arch not in architectures():
+        raise ConfigError(f"unknown architecture {quote(arch)}; {suggest(arch, architectures())}")
+    if named != arch:
+        where = origins.get("arch", "a setting")
+        raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
+    return validate(_read_file(_PACKAGED / f"{arch}.yaml") | chosen, origins)
+
+
+def read_value(text: str) -> object:
+    """The VALUE of `--set KEY=VALUE`."""
+    return _load_yaml(text, "--set")
+
+
+def _names(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.yaml"))
+
+
+def _read_file(path: PathLike) -> Settings:
+    overlays = _PACKAGED / "overlays"
+    if not os.path.isfile(path) and os.fspath(path) in _names(overlays):
+        path = overlays / f"{os.fspath(path)}.yaml"
+    name = input_name(path)
+    with open_input(path) as stream:
+        settings = _load_yaml(stream.read(limits.CONFIG_BYTES + 1), name)
+    if settings is None:
+        return {}
+    if not isinstance(settings, dict):
+        raise ConfigError(f"{name}: a configuration is a list of 'key: value' lines")
+    if "extends" not in settings:
+        return settings
+    base = settings.pop("extends")
+    bases = [*architectures(), *(f"shared/{stem}" for stem in _names(_PACKAGED / "shared"))]
+    if base not in bases:
+        raise ConfigError(f"{name}: extends names no preset: {quote(base)}; {suggest(base, bases)}")
+    return _read_file(_PACKAGED / f"{base}.yaml") | settings
+
+
+def _load_yaml(document: str | bytes, name: str) -> object:
+    if len(document) > limits.CONFIG_BYTES:
+        raise ConfigError(f"{name}: larger than the limit of {limits.CONFIG_BYTES:,} bytes")
+    try:
+        depth = 0
+        for event in yaml.parse(document, yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            place = f"{name}:{event.start_mark.line + 1}" if event.start_mark else name
+            if depth > limits.CONFIG_DEPTH:
+                raise ConfigError(
+                    f"{place}: nested deeper than the limit of {limits.CONFIG_DEPTH} levels"
+                )
+            # An alias can grow without bound, and no setting needs one, or a tag.
+            if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
+                raise ConfigError(f"{place}: YAML aliases and tags are not read; write the value")
+        return yaml.safe_load(document)
+    except yaml.MarkedYAMLError as error:
+        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise ConfigError(f"{name}{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise ConfigError(f"{name}: not valid YAML: {str(error).splitlines()[0]}") from None

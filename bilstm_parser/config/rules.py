@@ -1,0 +1,72 @@
+"""Rules for single values. Each returns the clean value, or raises ValueError with its range."""
+
+import numbers
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from bilstm_parser.errors import suggest
+
+Rule = Callable[[object], object]
+_MOST_NAMES = 64
+
+
+def whole(lowest: int, highest: int) -> Rule:
+    def check(value: object) -> int:
+        is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+        if is_whole and lowest <= (number := int(str(value))) <= highest:
+            return number
+        raise ValueError(f"it must be a whole number from {lowest:,} to {highest:,}")
+
+    return check
+
+
+def real(lowest: float, highest: float) -> Rule:
+    def check(value: object) -> float:
+        # Through text, since YAML 1.1 reads 1e-3 as a string.
+        with suppress(ValueError):
+            if lowest <= (number := float(str(value))) <= highest:
+                return number
+        raise ValueError(f"it must be a number from {lowest:g} to {highest:g}")
+
+    return check
+
+
+def flag(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise ValueError("it must be true or false")
+
+
+def text(value: object) -> str:
+    if isinstance(value, str) and value.isprintable() and len(value) <= 100:
+        return value
+    raise ValueError("it must be a short name")
+
+
+def one_of(*choices: str) -> Rule:
+    def check(value: object) -> object:
+        if (name := _plus_minus(value)) in choices:
+            return name
+        hint = suggest(value, choices)
+        listing = f"it must be one of {', '.join(choices)}"
+        raise ValueError(f"{listing}; {hint}" if hint.endswith("?") else listing)
+
+    return check
+
+
+def names(is_valid: Callable[[str], object], syntax: str, fewest: int) -> Rule:
+    """A list of distinct names, which may also be written as one string with commas."""
+
+    def check(value: object) -> tuple[str, ...]:
+        items = value.replace(",", " ").split() if isinstance(value, str) else value
+        if isinstance(items, Sequence) and fewest <= len(items) <= _MOST_NAMES:
+            found = tuple(map(_plus_minus, items))
+            if all(map(is_valid, found)) and len(set(found)) == len(found):
+                return found
+        raise ValueError(f"it must list {fewest} to {_MOST_NAMES} distinct names: {syntax}")
+
+    return check
+
+
+def _plus_minus(value: object) -> str:
+    return str(value).replace("+-", "±")  # easier to type

@@ -1,0 +1,44 @@
+"""Every failure that a user can cause. Messages name the place, the cause and a remedy."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BparseError(Exception):
+    """Base class of the errors that bparse raises on purpose."""
+
+
+class DataError(BparseError):
+    """A treebank or vector file cannot be used."""
+
+
+class ConfigError(BparseError):
+    """A setting or an argument is unknown or out of range."""
+
+
+class ModelError(BparseError):
+    """A model file cannot be used."""
+
+
+class FileError(BparseError):
+    """A file cannot be read or written."""
+
+
+class TrainingError(BparseError):
+    """A run cannot start, resume or go on."""
+
+
+def fault(source: str, line: int, cause: str) -> DataError:
+    return DataError(f"{source}:{line}: {cause}")
+
+
+def quote(value: object, most: int = 40) -> str:
+    """Show a user's value briefly, with control characters escaped."""
+    text = repr(value)
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def suggest(name: object, valid: Iterable[str]) -> str:
+    names = sorted(valid)
+    nearest = difflib.get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.5)
+    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"

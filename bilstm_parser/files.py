@@ -1,0 +1,150 @@
+"""Opening files: standard streams, gzip, and output that is written whole or not at all."""
+
+import glob
+import gzip
+import io
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from bilstm_parser.errors import FileError
+
+PathLike = str | os.PathLike[str]
+STANDARD_STREAM = "-"
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def input_name(path: PathLike) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
+
+
+@contextmanager
+def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
+    """Open a file or standard input for reading bytes, and unpack gzip by its content."""
+    try:
+        with ExitStack() as stack:
+            if path != STANDARD_STREAM:
+                stream = stack.enter_context(open(path, "rb"))
+            elif sys.stdin is None:
+                raise FileError("standard input is closed; name a file to read")
+            else:
+                stream = cast(io.BufferedReader, sys.stdin.buffer)
+                if not hasattr(stream, "peek"):
+                    stream = io.BufferedReader(stream)
+            if stream.peek(2).startswith(_GZIP_MAGIC):
+                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream)))
+            yield stream
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise FileError(
+            f"{input_name(path)}: the gzip data is cut short or damaged ({error}); "
+            "get the file again"
+        ) from None
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def unreadable(path: PathLike, error: OSError) -> FileError:
+    return FileError(f"cannot read {input_name(path)}: {error.strerror or error}")
+
+
+def is_stream(path: PathLike) -> bool:
+    """Whether this is a standard stream, a pipe or a device, which cannot be replaced."""
+    name = os.fspath(path)
+    if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
+        return True
+    return os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)
+
+
+def check_readable(path: PathLike) -> None:
+    """Fail before the work starts. Pipes are not opened, since they can be read only once."""
+    if not is_stream(path):
+        with open_input(path):
+            pass
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail before the work starts if `atomic_output` could not write there."""
+    if not is_stream(path):
+        with writing(path):
+            temporary = _temporary_beside(_target(path))
+            temporary.touch()
+            temporary.unlink()
+
+
+@contextmanager
+def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
+    """Write to a temporary file that takes the place of `path` once it is complete."""
+    with writing(path), ExitStack() as stack:
+        if path == STANDARD_STREAM:
+            if sys.stdout is None:
+                raise FileError("standard output is closed; name a file to write")
+            stream = sys.stdout.buffer
+            stack.callback(stream.flush)
+        elif is_stream(path):
+            stream = stack.enter_context(open(path, "ab"))
+        else:
+            stream = stack.enter_context(_replacing(_target(path)))
+        if os.fspath(path).endswith(".gz"):
+            # No name and no time in the header, so that equal text gives equal bytes.
+            packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
+            stream = cast(BinaryIO, stack.enter_context(packed))
+        yield stream
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Report a failure to write under the name that the user gave."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        name = "standard output" if path == STANDARD_STREAM else os.fspath(path)
+        raise FileError(f"cannot write {name}: {error.strerror or error}") from None
+
+
+def remove_leftovers(path: PathLike) -> None:
+    """Delete the temporary files that a killed writer of `path` left."""
+    target = _target(path)
+    for leftover in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
+        leftover.unlink(missing_ok=True)
+
+
+def same_file(first: PathLike, second: PathLike) -> bool:
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    temporary = _temporary_beside(target)
+    try:
+        with open(temporary, "xb") as stream:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(temporary, target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _target(path: PathLike) -> Path:
+    target = Path(os.path.realpath(path))  # write through a symbolic link, not over it
+    if target.is_dir() or os.fspath(path).endswith(os.sep):
+        raise FileError(f"cannot write {os.fspath(path)}: it is a folder; name a file")
+    if not target.parent.is_dir():
+        raise FileError(f"cannot write {os.fspath(path)}: its folder does not exist; create it")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise FileError(f"cannot write {os.fspath(path)}: the file is read-only")
+    return target
+
+
+def _temporary_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")

@@ -1,0 +1,16 @@
+"""The limits that docs/input.md states. Input past them is refused at once."""
+
+SENTENCE_WORDS = 2_000
+ABLATED_SENTENCE_WORDS = 200  # an ablated model reads a sentence once for each word
+SENTENCE_LINES = 20_000
+LINE_BYTES = 1 << 20
+BEAM = 256
+
+CONFIG_BYTES = 1 << 16
+CONFIG_DEPTH = 4
+
+MODEL_BYTES = 4 << 30
+MODEL_DESCRIPTION_BYTES = 256 << 20
+MODEL_WEIGHTS = 250_000_000
+LABELS = 2_000  # also of tags
+VECTOR_WIDTH = 4_096

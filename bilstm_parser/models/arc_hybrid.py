@@ -1,0 +1,61 @@
+"""Arc-hybrid (Kiperwasser & Goldberg 2016): a dynamic oracle, and exploration of errors."""
+
+import numpy as np
+
+from bilstm_parser.arrays import Bools, Ints, best_allowed
+from bilstm_parser.models.backend import Expression, dy, entries
+from bilstm_parser.models.derivations import Steps, buildable, join
+from bilstm_parser.models.encoder import encode
+from bilstm_parser.models.learner import Learner
+from bilstm_parser.models.losses import MARGIN, hinge
+from bilstm_parser.models.mlp import SlotMlp
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.transition import ArcHybridNetwork, SlotScorer
+from bilstm_parser.transitions.arc_hybrid import DynamicOracle
+from bilstm_parser.transitions.states import States
+
+
+class ArcHybridLearner(Learner[ArcHybridNetwork]):
+    def study(self, corpus: Batch) -> Bools:
+        return buildable(self.network.system, corpus)
+
+    def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
+        network, parameters = self.network, self.parameters
+        reading = network.reading(batch.layout)
+        vectors = encode(network, parameters, parameters.embed(batch), reading)
+        mlps = [SlotMlp(parameters, name, vectors) for name in network.outputs]
+        scorer = SlotScorer(network, [mlp.detached() for mlp in mlps], reading, random)
+        errors = self._explore(batch, scorer, random)
+        if not len(errors["rows"]):
+            return None
+        scores = [mlp.scores(errors["rows"]) for mlp in mlps]
+
+        def score_of(actions: Ints) -> Expression:
+            steps, terms = (
+                np.arange(len(actions)),
+                zip(scores, network.outputs.values(), strict=True),
+            )
+            return dy.esum([entries(matrix, steps, outputs[actions]) for matrix, outputs in terms])
+
+        return hinge(score_of(errors["right"]), score_of(errors["wrong"]))
+
+    def _explore(self, batch: Batch, scorer: SlotScorer, random: np.random.Generator) -> Steps:
+        """Parse on plain numbers, and return the steps at which the margin is violated."""
+        system, config = self.network.system, self.network.config
+        oracle = DynamicOracle(system, batch.layout, batch.heads, batch.labels)
+        errors: list[Steps] = []
+
+        def choose(states: States) -> Ints:
+            rows, each = scorer.rows(states), states.rows
+            scores, legal = scorer.score_rows(rows), system.legal(states)
+            correct = oracle.correct(states, legal)
+            rivals = legal[:, system.move_of] & ~correct
+            right, wrong = best_allowed(scores, correct), best_allowed(scores, rivals)
+            lead = np.where(rivals[each, wrong], scores[each, right] - scores[each, wrong], np.inf)
+            close = lead < MARGIN
+            errors.append({"rows": rows[close], "right": right[close], "wrong": wrong[close]})
+            curious = close & (random.random(len(states)) < config.explore_probability)
+            return np.where(((lead <= 0) | curious) & config.explore, wrong, right)
+
+        system.derive(batch.layout, system.initial(batch.layout), choose)
+        return join(errors)

@@ -1,0 +1,39 @@
+"""Arc-standard with SWAP (Falenska & Kuhn 2019): a hinge at each step of the static oracle."""
+
+import numpy as np
+
+from bilstm_parser.arrays import Bools, rows_of
+from bilstm_parser.models.backend import Expression
+from bilstm_parser.models.derivations import Derivations
+from bilstm_parser.models.encoder import encode
+from bilstm_parser.models.learner import Learner
+from bilstm_parser.models.losses import multiclass_hinge
+from bilstm_parser.models.mlp import SlotMlp
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.reading import Reading
+from bilstm_parser.runtime.transition import ArcSwapNetwork
+
+
+class ArcSwapLearner(Learner[ArcSwapNetwork]):
+    def study(self, corpus: Batch) -> Bools:
+        network = self.network
+        self.derivations = Derivations(
+            network.system,
+            corpus,
+            lazy=network.config.oracle == "lazy",
+            observe=lambda states: {"nodes": network.slots.nodes(states)},
+        )
+        return self.derivations.learnable
+
+    def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
+        network, parameters = self.network, self.parameters
+        if network.config.ablated:  # what is deleted is drawn afresh each time
+            steps = self.derivations.replay(batch, lambda states: network.view(states, random))
+        else:
+            steps = self.derivations.stored(batch)
+            steps["rows"] = rows_of(steps["nodes"], steps["start"][:, None])
+        reading = Reading(batch.layout, network.root_last, steps.get("deleted"))
+        vectors = encode(network, parameters, parameters.embed(batch), reading)
+        rows = reading.locate(steps["rows"], steps.get("deleted"))
+        scores = SlotMlp(parameters, "actions", vectors).scores(rows)
+        return multiclass_hinge(scores, steps["action"], steps["legal"][:, network.system.move_of])

@@ -1,0 +1,53 @@
+"""The one import of DyNet, and the passage of arrays to and from it.
+
+DyNet is column-major, so its dimensions are an array's shape reversed: a batch of vectors is
+[vector, unit] in NumPy and a matrix with one column for each vector here.
+"""
+
+import math
+import struct
+import sys
+import threading
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from bilstm_parser.arrays import Floats, Ints
+
+_FIRST_POOL_MB = 128  # the pools grow on demand
+
+_arguments, sys.argv = sys.argv, sys.argv[:1]  # DyNet would act on any --dynet-* flag
+try:
+    import dynet_config
+
+    dynet_config.set(mem=_FIRST_POOL_MB, random_seed=1)
+    import dynet as dy
+finally:
+    sys.argv = _arguments
+
+__all__ = ["GRAPH_LOCK", "Expression", "columns", "constant", "dy", "entries", "values"]
+
+Expression: TypeAlias = Any
+GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
+
+
+def values(expression: Expression) -> Floats:
+    """[column, row] of a matrix. Several times faster than `npvalue`."""
+    dimensions, _ = expression.dim()
+    flat = struct.pack(f"{math.prod(dimensions)}f", *expression.vec_value())
+    return np.frombuffer(flat, np.float32).reshape(-1, dimensions[0])
+
+
+def constant(array: Floats) -> Expression:
+    return dy.inputTensor(array.T)
+
+
+def columns(matrix: Expression, indices: Ints) -> Expression:
+    return dy.select_cols(matrix, indices.tolist())
+
+
+def entries(matrix: Expression, column_ids: Ints, row_ids: Ints) -> Expression:
+    """Single values of a matrix, as one row."""
+    dimensions, _ = matrix.dim()
+    flat = dy.reshape(matrix, (1, math.prod(dimensions)))
+    return columns(flat, column_ids * dimensions[0] + row_ids)

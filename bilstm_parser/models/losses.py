@@ -1,0 +1,48 @@
+"""Losses on a matrix of scores, with a column for each decision."""
+
+import numpy as np
+
+from bilstm_parser.arrays import Bools, Floats, Ints, best_allowed
+from bilstm_parser.models.backend import Expression, columns, constant, dy, entries, values
+
+MARGIN = 1.0
+_FORBIDDEN = -1e9  # not -inf, whose product with 0 is NaN
+
+
+def hinge(right: Expression, wrong: Expression) -> Expression:
+    return dy.sum_elems(dy.rectify(wrong - right + MARGIN))
+
+
+def multiclass_hinge(scores: Expression, gold: Ints, legal: Bools) -> Expression | None:
+    """Each gold score against the best legal wrong one, if there is any."""
+    numbers, decisions = finite_values(scores), np.arange(len(gold))
+    rivals = legal.copy()
+    rivals[decisions, gold] = False
+    wrong = best_allowed(numbers, rivals)
+    too_close = numbers[decisions, wrong] + MARGIN > numbers[decisions, gold]
+    active = np.flatnonzero(too_close & rivals[decisions, wrong])
+    if not len(active):
+        return None
+    return hinge(entries(scores, active, gold[active]), entries(scores, active, wrong[active]))
+
+
+def cross_entropy(scores: Expression, gold: Ints, legal_moves: Bools, move_of: Ints) -> Expression:
+    """With a softmax over the actions whose move is legal."""
+    patterns, pattern_of = np.unique(legal_moves, axis=0, return_inverse=True)
+    masks = np.where(patterns[:, move_of], 0, _FORBIDDEN).astype(np.float32)
+    masked = scores + columns(constant(masks), pattern_of.reshape(-1))
+    one_by_one = dy.reshape(masked, (len(move_of),), batch_size=len(gold))
+    return dy.sum_batches(dy.pickneglogsoftmax_batch(one_by_one, gold.tolist()))
+
+
+def total(*losses: Expression | None) -> Expression | None:
+    terms = [loss for loss in losses if loss is not None]
+    return dy.esum(terms) if terms else None
+
+
+def finite_values(expression: Expression) -> Floats:
+    """A NaN violates no margin, so without this check it would pass for a loss of zero."""
+    numbers = values(expression)
+    if not np.isfinite(numbers).all():
+        raise FloatingPointError("the loss is not finite")
+    return numbers

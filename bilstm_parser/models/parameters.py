@@ -1,0 +1,95 @@
+"""Named weights as DyNet parameters, and the optimiser that moves them."""
+
+import numpy as np
+
+from bilstm_parser.arrays import Floats, Ints
+from bilstm_parser.config import Config
+from bilstm_parser.models.backend import Expression, constant, dy, values
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
+
+_EXPORT_ROWS = 2048  # values leave DyNet as Python floats, so a table goes in pieces
+_ADAGRAD_EPSILON = 1e-6
+
+
+class Parameters:
+    def __init__(self, specs: Specs, weights: Weights) -> None:
+        self.specs = specs
+        self.collection = dy.ParameterCollection()
+        self._fixed = {name: array for name, array in weights.items() if name not in specs}
+        self._parameters: dict[str, Expression] = {}
+        self._looked_up: list[Expression] = []
+        for name, spec in specs.items():
+            if spec.sparse:
+                parameter = self.collection.add_lookup_parameters(spec.shape, init=0)
+                parameter.init_from_array(weights[name])
+            else:
+                parameter = self.collection.add_parameters(spec.shape[::-1], init=0)
+                parameter.set_value(weights[name].T)
+            self._parameters[name] = parameter
+
+    def __getitem__(self, name: str) -> Expression:
+        return self._parameters[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._parameters or name in self._fixed
+
+    def new_graph(self) -> None:
+        self._looked_up.clear()
+        dy.renew_cg()
+
+    def look_up(self, name: str, ids: Ints) -> Expression:
+        """A column for each id."""
+        if name in self._fixed:
+            return constant(self._fixed[name][ids])
+        rows = dy.lookup_batch(self[name], ids.tolist())
+        self._looked_up.append(dy.reshape(rows, (self.specs[name].shape[1], len(ids))))
+        return self._looked_up[-1]
+
+    def embed(self, batch: Batch) -> Expression:
+        wanted = embedding_ids(batch).items()
+        return dy.concatenate([self.look_up(name, ids) for name, ids in wanted if name in self])
+
+    def dense(self, name: str, inputs: Expression) -> Expression:
+        return dy.affine_transform([self[f"{name}.bias"], self[f"{name}.matrix"], inputs])
+
+    def squared_norm(self) -> Expression:
+        """Of all matrices, and of the embedding rows that this graph looked up."""
+        matrices = [self[name] for name, spec in self.specs.items() if not spec.sparse]
+        return dy.esum([dy.squared_norm(part) for part in matrices + self._looked_up])
+
+    def export(self) -> dict[str, Floats]:
+        weights = dict(self._fixed)
+        for name, spec in self.specs.items():
+            self.new_graph()
+            if spec.sparse:
+                ids = np.arange(spec.shape[0])
+                pieces = np.split(ids, ids[_EXPORT_ROWS::_EXPORT_ROWS])
+                weights[name] = np.concatenate([values(self.look_up(name, p)) for p in pieces])
+            else:
+                weights[name] = values(dy.parameter(self[name])).reshape(spec.shape)
+            if not np.isfinite(weights[name]).all():
+                raise FloatingPointError("the weights are not finite")
+        return weights
+
+
+class Optimizer:
+    def __init__(self, parameters: Parameters, config: Config) -> None:
+        self.config = config
+        if config.optimizer == "adagrad":
+            self._trainer = dy.AdagradTrainer(parameters.collection, eps=_ADAGRAD_EPSILON)
+        else:
+            kind = dy.AdamTrainer if config.optimizer == "adam" else dy.SimpleSGDTrainer
+            self._trainer = kind(parameters.collection)
+        self._trainer.set_clip_threshold(config.clip_norm)
+
+    def start_epoch(self, finished_epochs: int, random: np.random.Generator) -> None:
+        slowdown = 1 + self.config.learning_rate_decay * finished_epochs
+        self._trainer.learning_rate = self.config.learning_rate / slowdown
+        dy.reset_random_seed(int(random.integers(1, 2**31)))
+
+    def update(self) -> None:
+        try:
+            self._trainer.update()
+        except RuntimeError as error:  # "Magnitude of gradient is bad"
+            raise FloatingPointError("the gradient is not finite") from error

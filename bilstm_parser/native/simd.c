@@ -1,0 +1,12 @@
+#include "simd.h"
+
+Isa active_isa = ISA_PORTABLE;
+
+int isa_supported(Isa isa) {
+#ifdef HAVE_X86_KERNELS
+    int avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    if (isa == ISA_AVX2) return avx2;
+    if (isa == ISA_AVX512) return avx2 && __builtin_cpu_supports("avx512f");
+#endif
+    return isa == ISA_PORTABLE;
+}

@@ -1,0 +1,1 @@
+"""Parsing from plain float32 weights, without DyNet. Training borrows its searches."""

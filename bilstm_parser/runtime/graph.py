@@ -1,0 +1,181 @@
+"""The graph-based parsers: score all arcs or sibling parts, decode, then label."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bilstm_parser import decoders
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout, best_allowed, rows_of
+from bilstm_parser.config import GraphConfig
+from bilstm_parser.runtime import ablation
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.bilstm import BilstmNetwork
+from bilstm_parser.runtime.mlp import ProjectedMlp, mlp_specs
+from bilstm_parser.runtime.network import Specs, Weights, matrix, table
+from bilstm_parser.runtime.reading import Reading
+from bilstm_parser.transitions.system import Trees
+from bilstm_parser.treebank.trees import inner_siblings
+from bilstm_parser.vocabulary import Vocabulary
+
+
+class PartSlot(NamedTuple):
+    role: str  # h, d or s
+    offset: int
+
+
+@dataclass(frozen=True)
+class PartScorer:
+    mlp: ProjectedMlp
+    distances: Floats | None  # projected, for d - h from -reach to reach
+
+    def scores(self, rows: Ints, offsets: Ints) -> Floats:
+        if self.distances is None:
+            return self.mlp.scores(rows)
+        return self.mlp.scores(rows, self.distances[offsets + len(self.distances) // 2])
+
+
+class GraphNetwork(BilstmNetwork[GraphConfig]):
+    def __init__(self, config: GraphConfig, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        around = [
+            PartSlot(name[0], sign * int(name[-1]))
+            for name in config.surface
+            if "±" in name
+            for sign in (-1, 1)
+        ]
+        labeller = [PartSlot("h", 0), PartSlot("d", 0), *around]
+        self.slots = {"arcs": labeller + [PartSlot("s", 0)] * config.siblings, "labels": labeller}
+        self.signed = "signed-dist" in config.surface
+        self.has_distance = self.signed or "dist" in config.surface
+        self.reads_gold = config.ablate not in ("none", "h", "d")
+
+    def specs(self) -> Specs:
+        specs, hidden = super().specs(), self.config.hidden_dim
+        for name, outputs in (("arcs", 1), ("labels", len(self.vocabulary.labels))):
+            specs |= mlp_specs(name, len(self.slots[name]), self.width, hidden, outputs)
+            if self.has_distance:
+                specs[f"{name}.distance"] = matrix(self.width, hidden)
+        if self.has_distance:
+            specs["distances"] = table((1 + self.signed) * self.width + 1, self.width)
+        return specs
+
+    def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
+        layout, words = batch.layout, batch.layout.word_rows
+        reading = self.reading(layout)
+        vectors = self.encode(weights, batch, reading)
+        deleted = self.deletions(batch, np.random.default_rng(self.config.seed))
+        heads = self.decode(self.scorer(weights, "arcs", vectors, layout), batch, reading, deleted)
+        scores = self.scorer(weights, "labels", vectors, layout).scores(
+            self.slot_rows("labels", layout, words, heads[words]),
+            layout.node_of[words] - heads[words],
+        )
+        labels = np.full(layout.size, NONE, np.int64)
+        allowed = self.vocabulary.allowed_labels[(heads[words] == 0).astype(np.int64)]
+        labels[words] = best_allowed(scores, allowed)
+        return heads, labels
+
+    def scorer(self, weights: Weights, name: str, vectors: Floats, layout: Layout) -> PartScorer:
+        distances = None
+        if self.has_distance:
+            distances = (
+                weights["distances"][self.distance_ids(layout)] @ weights[f"{name}.distance"]
+            )
+        return PartScorer(ProjectedMlp.project(weights, name, vectors), distances)
+
+    def distance_ids(self, layout: Layout) -> Ints:
+        """The embedding row for each d - h that the batch can hold, from the lowest up."""
+        reach = int(layout.lengths.max())
+        capped = np.clip(np.arange(-reach, reach + 1), -self.width, self.width)
+        return capped + self.width if self.signed else abs(capped)
+
+    def slot_rows(
+        self, name: str, layout: Layout, words: Ints, heads: Ints, siblings: Ints | None = None
+    ) -> Ints:
+        """[part, slot] for the parts that give the rows `words` these head and sibling nodes."""
+        starts = layout.start_of[words]
+        roles = {"d": words, "h": starts + heads}
+        if siblings is not None:
+            roles["s"] = starts + siblings
+        columns = [layout.neighbours(roles[role], offset) for role, offset in self.slots[name]]
+        return np.stack(columns, axis=1)
+
+    def siblings(self, layout: Layout, heads: Ints) -> Ints:
+        """The sibling in each word's part. A first-order part has none, so it gets the head."""
+        if not self.config.siblings:
+            return heads
+        return np.concatenate([inner_siblings(heads[span].tolist()) for span in layout.spans()])
+
+    def deletions(self, batch: Batch, random: np.random.Generator) -> Ints | None:
+        """[dependent's row, head node]: the row that an ablated model deletes for each arc."""
+        if not self.config.ablated:
+            return None
+        deleted = np.full((batch.layout.size, batch.layout.lengths.max() + 1), NONE, np.int64)
+        for span in batch.layout.spans():
+            gold = batch.heads[span]
+            dependents, heads = np.divmod(np.arange(len(gold) ** 2), len(gold))
+            candidates = ablation.graph_candidates(self.config.ablate, gold, heads, dependents)
+            nodes = ablation.draw(candidates, random).reshape(len(gold), -1)
+            deleted[span, : len(gold)] = rows_of(nodes, span.start)
+        return deleted
+
+    def decode(
+        self,
+        scorer: PartScorer,
+        batch: Batch,
+        reading: Reading,
+        deleted: Ints | None,
+        gold_siblings: Ints | None = None,
+    ) -> Ints:
+        """The best heads. With `gold_siblings`, parts outside the gold tree score 1 more."""
+        layout, single_root = batch.layout, self.vocabulary.single_root
+        by_role = self._by_role(scorer.mlp, layout)
+        heads = np.empty(layout.size, np.int64)
+        for span in layout.spans():
+            parts = self._projections(scorer, by_role, span)
+            if self.config.siblings:
+                gold = None if gold_siblings is None else (batch.heads[span], gold_siblings[span])
+                heads[span] = decoders.sibling_eisner(parts, single_root, gold)
+                continue
+            if deleted is None:
+                scores = decoders.score_arcs(parts)
+            else:
+                scores = self._ablated_scores(scorer, reading, deleted, span)
+            if gold_siblings is not None:
+                scores[batch.heads[span][1:], layout.node_of[span][1:]] -= 1
+            heads[span] = decoders.ARC_DECODERS[self.config.decoder](scores, single_root)
+        return heads
+
+    def _by_role(self, mlp: ProjectedMlp, layout: Layout) -> dict[str, Floats]:
+        """A word's neighbours depend on that word alone, so each role needs one sum per word."""
+        rows, sums = np.arange(layout.size), {}
+        for role in {slot.role for slot in self.slots["arcs"]}:
+            own = {i: slot.offset for i, slot in enumerate(self.slots["arcs"]) if slot.role == role}
+            neighbours = np.stack([layout.neighbours(rows, step) for step in own.values()], axis=1)
+            sums[role] = mlp.sums(neighbours, np.array(list(own)))
+        sums["h"] += mlp.bias
+        return sums
+
+    @staticmethod
+    def _projections(
+        scorer: PartScorer, by_role: dict[str, Floats], span: slice
+    ) -> decoders.Projections:
+        distances = scorer.distances
+        if distances is not None:
+            middle, length = len(distances) // 2, span.stop - span.start - 1
+            distances = distances[middle - length : middle + length + 1]
+        siblings = by_role["s"][span] if "s" in by_role else None
+        output = scorer.mlp.output.reshape(-1)
+        return decoders.Projections(
+            by_role["h"][span], by_role["d"][span], output, siblings, distances
+        )
+
+    def _ablated_scores(
+        self, scorer: PartScorer, reading: Reading, deleted: Ints, span: slice
+    ) -> Floats:
+        nodes = span.stop - span.start
+        heads, dependents = np.divmod(np.arange(nodes**2), nodes)
+        words = span.start + dependents
+        rows = self.slot_rows("arcs", reading.layout, words, heads)
+        scores = scorer.scores(reading.locate(rows, deleted[words, heads]), dependents - heads)
+        return scores.reshape(nodes, nodes)

@@ -1,0 +1,49 @@
+"""The order in which a BiLSTM reads a batch."""
+
+import numpy as np
+
+from bilstm_parser.arrays import NONE, Ints, Layout
+
+
+class Reading:
+    """The sentences of a batch, then a further pass over a sentence for each deleted row.
+
+    The first `layout.size` outputs are those of the intact sentences, row for row.
+    """
+
+    def __init__(self, layout: Layout, root_last: bool, deleted: Ints | None = None) -> None:
+        self.layout = layout
+        deleted = np.empty(0, np.int64) if deleted is None else np.unique(deleted[deleted != NONE])
+        passes = Layout(layout.lengths[layout.sentence_of[deleted]] - 1)
+        gaps = layout.node_of[deleted]
+        kept = passes.node_of + (passes.node_of >= gaps[passes.sentence_of])
+        kept_rows = layout.start_of[deleted][passes.sentence_of] + kept
+        self.sources: Ints = np.concatenate([np.arange(layout.size), kept_rows])
+        self._pass_start = np.zeros(layout.size + 1, np.int64)
+        self._pass_start[deleted] = layout.size + passes.starts
+
+        sizes = np.concatenate([layout.lengths, passes.lengths]) + 1
+        order = np.argsort(-sizes, kind="stable")
+        self._sizes = sizes[order]
+        self._starts = np.concatenate([layout.starts, layout.size + passes.starts])[order]
+        has_root = np.concatenate([np.ones(len(layout.lengths), bool), gaps != 0])
+        self._first = (has_root[order] & root_last).astype(np.int64)
+
+    def steps(self, backward: bool) -> list[Ints]:
+        """The rows read at each time step. Longest sequences first, so that none is padded."""
+        times = np.arange(self._sizes[0])[:, None]
+        places = self._sizes - 1 - times if backward else times
+        rows = self._starts + (places + self._first) % self._sizes
+        counts = (times < self._sizes).sum(axis=1).tolist()
+        return [step[:count] for step, count in zip(rows, counts, strict=True)]
+
+    def locate(self, rows: Ints, deleted: Ints | None) -> Ints:
+        """[decision, slot]: the outputs for these rows in the pass without each deleted row.
+
+        A deleted row itself keeps its intact output.
+        """
+        if deleted is None:
+            return rows
+        deleted = deleted[:, None]
+        moved = self._pass_start[deleted] + self.layout.node_of[rows] - (rows > deleted)
+        return np.where((deleted == NONE) | (rows == NONE) | (rows == deleted), rows, moved)

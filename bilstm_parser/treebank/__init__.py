@@ -1,0 +1,1 @@
+"""Treebanks: sentences, reading and writing, tree checks, splits and attachment scores."""

@@ -1,0 +1,88 @@
+"""A sentence that keeps every line it was read from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO
+
+from bilstm_parser.errors import DataError, fault
+
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
+BLANK = "_"
+
+
+@dataclass(slots=True)
+class Sentence:
+    """A block of lines. One with no words (only comments, or skipped) is merely copied."""
+
+    source: str
+    first_line: int
+    lines: list[str] = field(default_factory=list)
+    words: list[list[str]] = field(default_factory=list)  # ten columns each; these are written
+    word_lines: list[int] = field(default_factory=list)  # where in `lines` each word stands
+    error: DataError | None = None  # why the reader skipped this block
+
+    @classmethod
+    def from_forms(
+        cls, forms: Sequence[str], source: str, line: int, comments: Sequence[str] = ()
+    ) -> "Sentence":
+        words = [[str(number), form, *[BLANK] * 8] for number, form in enumerate(forms, 1)]
+        lines = [*comments, *map("\t".join, words)]
+        return cls(source, line, lines, words, list(range(len(comments), len(lines))))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def column(self, index: int) -> list[str]:
+        return [word[index] for word in self.words]
+
+    def set_column(self, index: int, values: Iterable[str]) -> None:
+        for word, value in zip(self.words, values, strict=True):
+            word[index] = value
+
+    def copy(self) -> "Sentence":
+        return replace(self, lines=self.lines.copy(), words=[word.copy() for word in self.words])
+
+    def comment(self, key: str) -> str | None:
+        """The value of the first `# key = value` line; empty for a bare `# key`."""
+        for line in self.lines:
+            if line.startswith("#"):
+                name, _, value = line[1:].partition("=")
+                if name.strip() == key:
+                    return value.strip()
+        return None
+
+    def line_of(self, word: int) -> int:
+        """The line number of the word at this index, counted from 0."""
+        return self.first_line + self.word_lines[word]
+
+    def fault(self, word: int, cause: str) -> DataError:
+        return fault(self.source, self.line_of(word), cause)
+
+    def clear_deps(self) -> None:
+        """Drop the enhanced graph: DEPS, and the empty nodes, which exist only in it."""
+        if not self.words:
+            return
+        self.set_column(DEPS, [BLANK] * len(self))
+        kept = [
+            index
+            for index, line in enumerate(self.lines)
+            if line.startswith("#") or "." not in line.partition("\t")[0]
+        ]
+        new_index = {old: new for new, old in enumerate(kept)}
+        self.lines = [self.lines[index] for index in kept]
+        self.word_lines = [new_index[index] for index in self.word_lines]
+
+    def to_conllu(self) -> str:
+        lines = self.lines.copy()
+        for index, word in zip(self.word_lines, self.words, strict=True):
+            lines[index] = "\t".join(word)
+        return "\n".join(lines) + "\n\n"
+
+
+def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> None:
+    text = "".join([sentence.to_conllu() for sentence in sentences])
+    # Only a skipped block can hold undecodable bytes, and it is copied as it came.
+    data = memoryview(text.encode("utf-8", "surrogateescape"))
+    while data:  # an unbuffered stream (python -u) may take only a part
+        data = data[stream.write(data) :]

@@ -1,0 +1,88 @@
+"""Trees as lists of heads: `heads[d]` is the head of node d, and `heads[0]`, for ROOT, is -1."""
+
+from collections.abc import Sequence
+
+from bilstm_parser.errors import quote
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, Sentence
+
+
+def read_heads(sentence: Sentence) -> list[int]:
+    """The HEAD column, which must name a node for every word but need not be a tree."""
+    heads = [-1]
+    for index, text in enumerate(sentence.column(HEAD)):
+        if text == BLANK:
+            raise sentence.fault(index, "HEAD is _, but a tree is needed here; use a parsed file")
+        if not (text.isascii() and text.isdigit() and len(text) < 9 and int(text) <= len(sentence)):
+            raise sentence.fault(
+                index, f"HEAD is {quote(text)}; it must be a number from 0 to {len(sentence)}"
+            )
+        heads.append(int(text))
+    return heads
+
+
+def read_tree(sentence: Sentence) -> list[int]:
+    """The heads of a gold sentence, which must form a labelled tree under ROOT."""
+    heads = read_heads(sentence)
+    if (word := word_in_cycle(heads)) is not None:
+        raise sentence.fault(
+            word - 1, f"word {word} is its own ancestor; correct the cycle in the HEAD column"
+        )
+    labels = sentence.column(DEPREL)
+    if BLANK in labels:
+        raise sentence.fault(labels.index(BLANK), "DEPREL is _; give every gold arc a label")
+    return heads
+
+
+def word_in_cycle(heads: Sequence[int]) -> int | None:
+    reached_from = [0] * len(heads)
+    for start in range(1, len(heads)):
+        node = start
+        while node and not reached_from[node]:
+            reached_from[node] = start
+            node = heads[node]
+        if reached_from[node] == start:
+            return node
+    return None
+
+
+def dependents(heads: Sequence[int]) -> list[list[int]]:
+    """The dependents of each node, from left to right."""
+    found: list[list[int]] = [[] for _ in heads]
+    for word in range(1, len(heads)):
+        found[heads[word]].append(word)
+    return found
+
+
+def projective_ranks(heads: Sequence[int]) -> list[int]:
+    """Each node's place in the in-order walk of the tree."""
+    children = dependents(heads)
+    ranks = [0] * len(heads)
+    pending, place = [(0, False)], 0
+    while pending:
+        node, expanded = pending.pop()
+        if expanded:
+            ranks[node] = place
+            place += 1
+        else:
+            family = sorted([*children[node], node], reverse=True)
+            pending.extend((member, member == node) for member in family)
+    return ranks
+
+
+def is_projective(heads: Sequence[int]) -> bool:
+    return projective_ranks(heads) == list(range(len(heads)))
+
+
+def inner_siblings(heads: Sequence[int]) -> list[int]:
+    """For each word, the next dependent of its head towards that head, or else the head."""
+    siblings = list(heads)
+    for order, on_this_side in (
+        (range(1, len(heads)), int.__lt__),
+        (range(len(heads) - 1, 0, -1), int.__gt__),
+    ):
+        latest = list(range(len(heads)))
+        for word in order:
+            head = heads[word]
+            if on_this_side(head, word):
+                siblings[word], latest[head] = latest[head], word
+    return siblings

@@ -1,0 +1,24 @@
+# What every architecture starts from. docs/configuration.md explains each key.
+seed: 1
+epochs: 30
+patience: 0
+batch_size: 16
+optimizer: adam
+learning_rate: 0.002
+learning_rate_decay: 0
+clip_norm: 5
+l2: 0
+average_epochs: 2
+roots: auto
+
+tags: given
+folds: 5
+tagger_iterations: 60
+tagger_l1: 0.05
+tagger_l2: 0.05
+
+normalize_words: true
+word_dropout: 0.25
+singleton_dropout: 0
+tag_dropout: 0.25
+max_vectors: 100000

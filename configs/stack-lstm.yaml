@@ -1,0 +1,18 @@
+# Stack-LSTM parser (Dyer et al. 2015), with SWAP.
+arch: stack-lstm
+extends: shared/training
+parser: stack-lstm
+epochs: 20
+word_dim: 32
+tag_dim: 12
+action_dim: 16
+relation_dim: 20
+lstm_dim: 100
+lstm_layers: 2
+hidden_dim: 100
+cell: coupled
+composition: true
+oracle: lazy
+normalize_words: false
+word_dropout: 0
+singleton_dropout: 0.5
