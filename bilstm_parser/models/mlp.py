@@ -39,7 +39,7 @@ class SlotMlp:
     def detached(self) -> ProjectedMlp:
         """The same MLP on plain numbers, for searches that need no gradient."""
         bias, output, output_bias = (
-            values(dy.parameter(self.parameters[f"{self.name}.{part}"]))
+            values(self.parameters[f"{self.name}.{part}"])
             for part in ("bias", "output.matrix", "output.bias")
         )
         projections = finite_values(self.projections.cells).reshape(self.projections.shape)

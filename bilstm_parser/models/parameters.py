@@ -67,7 +67,7 @@ class Parameters:
                 pieces = np.split(ids, ids[_EXPORT_ROWS::_EXPORT_ROWS])
                 weights[name] = np.concatenate([values(self.look_up(name, p)) for p in pieces])
             else:
-                weights[name] = values(dy.parameter(self[name])).reshape(spec.shape)
+                weights[name] = values(self[name]).reshape(spec.shape)
             if not np.isfinite(weights[name]).all():
                 raise FloatingPointError("the weights are not finite")
         return weights

@@ -1,5 +1,6 @@
 """The graph-based parsers: score all arcs or sibling parts, decode, then label."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -129,10 +130,8 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
     ) -> Ints:
         """The best heads. With `gold_siblings`, parts outside the gold tree score 1 more."""
         layout, single_root = batch.layout, self.vocabulary.single_root
-        by_role = self._by_role(scorer.mlp, layout)
         heads = np.empty(layout.size, np.int64)
-        for span in layout.spans():
-            parts = self._projections(scorer, by_role, span)
+        for span, parts in zip(layout.spans(), self.projections(scorer, layout), strict=True):
             if self.config.siblings:
                 gold = None if gold_siblings is None else (batch.heads[span], gold_siblings[span])
                 heads[span] = decoders.sibling_eisner(parts, single_root, gold)
@@ -146,29 +145,23 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
             heads[span] = decoders.ARC_DECODERS[self.config.decoder](scores, single_root)
         return heads
 
-    def _by_role(self, mlp: ProjectedMlp, layout: Layout) -> dict[str, Floats]:
-        """A word's neighbours depend on that word alone, so each role needs one sum per word."""
+    def projections(self, scorer: PartScorer, layout: Layout) -> Iterator[decoders.Projections]:
+        """For each sentence. Neighbours depend on one word alone, so they fold into its role."""
         rows, sums = np.arange(layout.size), {}
         for role in {slot.role for slot in self.slots["arcs"]}:
             own = {i: slot.offset for i, slot in enumerate(self.slots["arcs"]) if slot.role == role}
             neighbours = np.stack([layout.neighbours(rows, step) for step in own.values()], axis=1)
-            sums[role] = mlp.sums(neighbours, np.array(list(own)))
-        sums["h"] += mlp.bias
-        return sums
-
-    @staticmethod
-    def _projections(
-        scorer: PartScorer, by_role: dict[str, Floats], span: slice
-    ) -> decoders.Projections:
-        distances = scorer.distances
-        if distances is not None:
-            middle, length = len(distances) // 2, span.stop - span.start - 1
-            distances = distances[middle - length : middle + length + 1]
-        siblings = by_role["s"][span] if "s" in by_role else None
-        output = scorer.mlp.output.reshape(-1)
-        return decoders.Projections(
-            by_role["h"][span], by_role["d"][span], output, siblings, distances
-        )
+            sums[role] = scorer.mlp.sums(neighbours, np.array(list(own)))
+        sums["h"] += scorer.mlp.bias
+        output, distances = scorer.mlp.output.reshape(-1), None
+        for span, length in zip(layout.spans(), layout.lengths.tolist(), strict=True):
+            if scorer.distances is not None:
+                middle = len(scorer.distances) // 2
+                distances = scorer.distances[middle - length : middle + length + 1]
+            siblings = sums["s"][span] if "s" in sums else None
+            yield decoders.Projections(
+                sums["h"][span], sums["d"][span], output, siblings, distances
+            )
 
     def _ablated_scores(
         self, scorer: PartScorer, reading: Reading, deleted: Ints, span: slice

@@ -1,0 +1,32 @@
+import logging
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import DEV, TRAIN, bparse, small_flags
+
+_QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUIET)
+settings.register_profile("fuzz", max_examples=20_000, **_QUIET)  # make fuzz
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _library_logging():
+    """The command line adds a log handler, which must not outlive a test."""
+    logger = logging.getLogger("bilstm_parser")
+    yield
+    logger.handlers = logger.handlers[:1]
+    logger.setLevel(logging.NOTSET)
+
+
+@pytest.fixture(scope="session")
+def model_file(tmp_path_factory):
+    """A small gbmin model, trained on the sample."""
+    path = tmp_path_factory.mktemp("model") / "model"
+    flags = "--epochs", 6, "--lr", 0.02, *small_flags()
+    bparse("train", "--train", TRAIN, "--dev", DEV, "--model", path, *flags)
+    return path

@@ -1,0 +1,213 @@
+"""The C extension against enumeration, networkx and NumPy. `make sanitize` runs this file."""
+
+import itertools
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from bilstm_parser import native
+from bilstm_parser.decoders import Projections, chu_liu_edmonds, eisner, score_arcs, sibling_eisner
+
+from support import all_trees, has_crossing_arcs, is_tree, sibling_of
+
+SHORT = pytest.mark.parametrize("length", range(1, 7))
+ROOTS = pytest.mark.parametrize("single_root", [True, False])
+TIES = pytest.mark.parametrize("tied", [False, True])
+
+
+@pytest.fixture(params=["portable", "avx2", "avx512"])
+def kernels(request):
+    usual = native.kernels()
+    if not native.use_kernels(request.param):
+        pytest.skip(f"this processor has no {request.param}")
+    yield
+    native.use_kernels(usual)
+
+
+def floats(random, *shape):
+    return random.normal(size=shape).astype(np.float32)
+
+
+def projections(random, length, width=19, tied=False):
+    parts = Projections(
+        head=floats(random, length + 1, width),
+        dependent=floats(random, length + 1, width),
+        output=floats(random, width),
+        sibling=floats(random, length + 1, width),
+        distance=floats(random, 2 * length + 1, width) if random.random() < 0.5 else None,
+    )
+    if not tied:
+        return parts
+    # Saturated units and whole output weights give whole scores, and so many ties.
+    whole = [None if part is None else 50 * np.sign(part[..., :3]) for part in parts]
+    return Projections(*whole)._replace(output=np.ones(3, np.float32))
+
+
+def triple_score(parts, h, s, d):
+    total = (
+        parts.head[h].astype(float) + parts.dependent[d] + (0 if s is None else parts.sibling[s])
+    )
+    if parts.distance is not None:
+        total += parts.distance[d - h + len(parts.head) - 1]
+    return np.tanh(total) @ parts.output
+
+
+def test_the_enumeration_has_the_known_sizes():
+    assert [len(all_trees(n, False, True)) for n in range(1, 6)] == [1, 3, 12, 55, 273]
+    assert [len(all_trees(n, True, True)) for n in range(1, 6)] == [1, 2, 7, 30, 143]
+    assert [len(all_trees(n, True, False)) for n in range(1, 6)] == [1, 2, 9, 64, 625]
+
+
+@SHORT
+@ROOTS
+@TIES
+@pytest.mark.parametrize("decode", [eisner, chu_liu_edmonds])
+def test_arc_decoders_find_a_best_tree(decode, length, single_root, tied):
+    trees = all_trees(length, single_root, decode is eisner)
+    random, table = np.random.default_rng(length), np.array(trees)
+    for _ in range(25):
+        scores = floats(random, length + 1, length + 1)
+        scores = np.sign(scores) if tied else scores
+        totals = scores[table, np.arange(1, length + 1)].sum(axis=1)
+        found = tuple(decode(scores, single_root)[1:])
+        assert totals[trees.index(found)] == pytest.approx(totals.max(), abs=1e-5)
+
+
+@SHORT
+@ROOTS
+@TIES
+@pytest.mark.parametrize("augmented", [False, True])
+def test_sibling_decoder_finds_a_best_tree(length, single_root, tied, augmented):
+    trees = all_trees(length, single_root, True)
+    random, words = np.random.default_rng(length), np.arange(1, length + 1)
+    heads = np.array(trees)
+    siblings = np.array([[sibling_of(tree, word) for word in words] for tree in trees])
+    for _ in range(10):
+        parts = projections(random, length, tied=tied)
+        table = np.zeros((length + 1,) * 3)
+        for h, s, d in itertools.product(range(length + 1), repeat=3):
+            table[h, s, d] = triple_score(parts, h, s, d)
+        totals, gold = table[heads, siblings, words].sum(axis=1), None
+        if augmented:
+            chosen = random.integers(len(trees))
+            totals += ((heads != heads[chosen]) | (siblings != siblings[chosen])).sum(axis=1)
+            gold = np.append(-1, heads[chosen]), np.append(-1, siblings[chosen])
+        found = tuple(sibling_eisner(parts, single_root, gold)[1:])
+        assert totals[trees.index(found)] == pytest.approx(totals.max(), abs=1e-4)
+
+
+@ROOTS
+@pytest.mark.parametrize("length", [10, 17, 30])
+def test_chu_liu_edmonds_agrees_with_networkx(length, single_root):
+    scores = floats(np.random.default_rng(length), length + 1, length + 1)
+    scores += scores.T + 0.1 * scores  # mutual preferences make nested cycles
+    graph = nx.DiGraph()
+    for h, d in itertools.permutations(range(length + 1), 2):
+        if d:
+            graph.add_edge(h, d, weight=float(scores[h, d]) - 1000 * (single_root and h == 0))
+    best = sum(scores[arc] for arc in nx.maximum_spanning_arborescence(graph).edges)
+    heads = chu_liu_edmonds(scores, single_root)[1:]
+    assert is_tree(heads, single_root)
+    assert scores[heads, range(1, length + 1)].sum() == pytest.approx(best, abs=1e-3)
+
+
+@pytest.mark.parametrize("odd", [0.0, np.nan, np.inf, -np.inf, 3e38, -3e38])
+@pytest.mark.parametrize("share", [0.3, 1.0])
+def test_any_scores_give_a_tree(odd, share):
+    random = np.random.default_rng(0)
+    for length in (1, 2, 7, 40):
+        scores, parts = floats(random, length + 1, length + 1), projections(random, length)
+        for array in (scores, parts.head, parts.output):
+            array[random.random(array.shape) < share] = odd
+        for heads in (eisner(scores), sibling_eisner(parts)):
+            assert is_tree(heads[1:]) and not has_crossing_arcs(heads[1:])
+        assert is_tree(chu_liu_edmonds(scores)[1:])
+
+
+@pytest.mark.parametrize(("decode", "length"), [(eisner, 700), (chu_liu_edmonds, 2000)])
+def test_a_very_deep_tree_is_found(decode, length):
+    scores = np.eye(length + 1, k=1) + 2 * np.eye(length + 1, k=-1)
+    scores[0, length] = 5
+    assert decode(scores)[1:].tolist() == [*range(2, length + 1), 0]
+
+
+@pytest.mark.parametrize("width", [1, 7, 16, 100])
+def test_arc_scores_equal_numpy(kernels, width):
+    for seed in range(4):
+        parts = projections(np.random.default_rng(seed), 5, width)
+        expected = [[triple_score(parts, h, None, d) for d in range(1, 6)] for h in range(6)]
+        np.testing.assert_allclose(score_arcs(parts)[:, 1:], expected, atol=1e-5)
+
+
+def test_tanh_is_exact_to_rounding(kernels):
+    x = np.linspace(-12, 12, 2001, dtype=np.float32)[:, None]
+    scores = score_arcs(Projections(x, np.zeros_like(x), np.ones(1, np.float32)))
+    np.testing.assert_allclose(scores[:, 1], np.tanh(x[:, 0].astype(float)), atol=5e-7)
+
+
+@pytest.mark.parametrize("width", [1, 9, 125])
+def test_lstm_step_equals_numpy(kernels, width):
+    random, rows = np.random.default_rng(width), np.array([4, 0, 2])
+    inputs, recurrent = floats(random, 5, 4 * width), floats(random, 3, 4 * width)
+    cell, hidden = floats(random, 2, 3, width)
+    outputs = np.zeros((5, 2 * width), np.float32)
+    *gates, candidate = np.split(inputs[rows].astype(float) + recurrent, 4, axis=1)
+    write, keep, show = (1 / (1 + np.exp(-gate)) for gate in gates)
+    expected_cell = write * np.tanh(candidate) + keep * cell
+    expected = np.zeros(outputs.shape)
+    expected[rows, width:] = show * np.tanh(expected_cell)
+    native.lstm_step(inputs, rows, recurrent, cell, hidden, outputs, width)
+    np.testing.assert_allclose(cell, expected_cell, atol=2e-6)
+    np.testing.assert_allclose(outputs, expected, atol=2e-6)
+    np.testing.assert_array_equal(hidden, outputs[rows, width:])
+
+
+def test_add_rows_skips_missing_rows(kernels):
+    table, sums = floats(np.random.default_rng(0), 4, 37), np.ones((2, 37), np.float32)
+    native.add_rows(table, np.array([[0, 3, 3], [-1, 2, -1]]), sums)
+    np.testing.assert_allclose(sums, [1 + table[0] + 2 * table[3], 1 + table[2]], atol=1e-6)
+
+
+@pytest.mark.parametrize("length", range(1, 6))
+def test_viterbi_finds_the_best_path(length):
+    random = np.random.default_rng(length)
+    for _ in range(10):
+        emissions, transitions = floats(random, length, 3), floats(random, 3, 3)
+        paths = np.array(list(itertools.product(range(3), repeat=length)))
+        totals = emissions[np.arange(length), paths].sum(axis=1)
+        totals += transitions[paths[:, :-1], paths[:, 1:]].sum(axis=1)
+        found = np.empty(length, np.int64)
+        native.viterbi(emissions, transitions, found)
+        assert found.tolist() == paths[totals.argmax()].tolist()
+
+
+def zeros(*shape):
+    return np.zeros(shape, np.float32)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: native.eisner(zeros(3, 4), True, np.zeros(3, np.int64)),
+        lambda: native.eisner(np.zeros((3, 3)), True, np.zeros(3, np.int64)),
+        lambda: native.eisner(zeros(3, 3), True, np.zeros(3, np.int32)),
+        lambda: native.eisner(zeros(6, 6)[::2, ::2], True, np.zeros(3, np.int64)),
+        lambda: native.chu_liu_edmonds(zeros(0, 0), True, np.zeros(0, np.int64)),
+        lambda: score_arcs(Projections(zeros(3, 4), zeros(3, 5), zeros(4))),
+        lambda: score_arcs(Projections(zeros(3, 4), zeros(3, 4), zeros(4), None, zeros(3, 4))),
+        lambda: sibling_eisner(Projections(zeros(3, 4), zeros(3, 4), zeros(4), zeros(2, 4))),
+        lambda: native.add_rows(zeros(2, 3), np.array([[2]]), zeros(1, 3)),
+        lambda: native.add_rows(zeros(2, 3), np.array([[-2]]), zeros(1, 3)),
+        lambda: native.lstm_step(
+            zeros(2, 4), np.array([2]), zeros(1, 4), *zeros(2, 1, 1), zeros(2, 1), 0
+        ),
+        lambda: native.lstm_step(
+            zeros(2, 4), np.array([1]), zeros(1, 4), *zeros(2, 1, 1), zeros(2, 1), 1
+        ),
+        lambda: native.viterbi(zeros(0, 2), zeros(2, 2), np.zeros(0, np.int64)),
+    ],
+)
+def test_wrong_arrays_are_refused(call):
+    with pytest.raises(ValueError):
+        call()
