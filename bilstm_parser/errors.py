@@ -34,11 +34,14 @@ def fault(source: str, line: int, cause: str) -> DataError:
 
 def quote(value: object, most: int = 40) -> str:
     """Show a user's value briefly, with control characters escaped."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        text = "a huge number"
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
 def suggest(name: object, valid: Iterable[str]) -> str:
     names = sorted(valid)
-    nearest = difflib.get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(quote(name).strip("'").lower(), names, n=1, cutoff=0.5)
     return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"

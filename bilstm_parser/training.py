@@ -150,7 +150,7 @@ class _Run:
         else:
             best = replace(model, training=model.training | result)
         record = result | {"best": improved, "loss": loss / words, "words_per_second": speed}
-        record["seconds"] = time.perf_counter() - started
+        record |= {"words": words, "seconds": time.perf_counter() - started}
         log.info(
             f"epoch {epoch}/{self.config.epochs}: loss {loss / words:.3f}, {speed:,.0f} words/s, "
             f"dev UAS {scores.uas:.2f}, LAS {scores.las_full:.2f}{' (best)' * improved}"

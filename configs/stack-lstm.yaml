@@ -2,7 +2,6 @@
 arch: stack-lstm
 extends: shared/training
 parser: stack-lstm
-epochs: 20
 word_dim: 32
 tag_dim: 12
 action_dim: 16

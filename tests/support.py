@@ -73,7 +73,7 @@ def sentence_of(heads, labels=None, forms=None):
     """From the heads of words 1..n."""
     sentence = Sentence.from_forms(forms or [f"w{i}" for i in range(len(heads))], "test", 1)
     sentence.set_column(HEAD, map(str, heads))
-    sentence.set_column(DEPREL, labels or ["dep" if head else "root" for head in heads])
+    sentence.set_column(DEPREL, labels or ["obj" if head else "root" for head in heads])
     return sentence
 
 

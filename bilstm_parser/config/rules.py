@@ -12,9 +12,9 @@ _MOST_NAMES = 64
 
 def whole(lowest: int, highest: int) -> Rule:
     def check(value: object) -> int:
-        is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
-        if is_whole and lowest <= (number := int(str(value))) <= highest:
-            return number
+        is_number = not isinstance(value, bool)
+        if is_number and isinstance(value, numbers.Integral) and lowest <= int(value) <= highest:
+            return int(value)
         raise ValueError(f"it must be a whole number from {lowest:,} to {highest:,}")
 
     return check

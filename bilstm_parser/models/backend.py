@@ -25,7 +25,7 @@ try:
 finally:
     sys.argv = _arguments
 
-__all__ = ["GRAPH_LOCK", "Expression", "columns", "constant", "dy", "entries", "values"]
+__all__ = ["GRAPH_LOCK", "Expression", "columns", "constant", "dy", "entries", "product", "values"]
 
 Expression: TypeAlias = Any
 GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
@@ -42,7 +42,20 @@ def constant(array: Floats) -> Expression:
     return dy.inputTensor(array.T)
 
 
+def product(left: Expression, right: Expression) -> Expression:
+    """Use this, not `left * right`, which adds 0 times whatever its memory held before.
+
+    A NaN from a failed run would otherwise turn up in every later run of the process.
+    """
+    (rows, *_), _ = left.dim()
+    (_, *count), _ = right.dim()
+    return dy.affine_transform([dy.zeros((rows, *count)), left, right])
+
+
 def columns(matrix: Expression, indices: Ints) -> Expression:
+    dimensions, _ = matrix.dim()
+    if len(dimensions) == 1:  # DyNet drops the axis of a single column
+        matrix = dy.reshape(matrix, (*dimensions, 1))
     return dy.select_cols(matrix, indices.tolist())
 
 

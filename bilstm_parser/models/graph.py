@@ -3,7 +3,7 @@
 import numpy as np
 
 from bilstm_parser.arrays import Ints, Layout
-from bilstm_parser.models.backend import Expression, columns, values
+from bilstm_parser.models.backend import Expression, columns, product, values
 from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import hinge, multiclass_hinge, total
@@ -30,7 +30,7 @@ class PartMlp:
         self.distances = None
         if network.has_distance:
             embedded = parameters.look_up("distances", network.distance_ids(layout))
-            self.distances = parameters[f"{name}.distance"] * embedded
+            self.distances = product(parameters[f"{name}.distance"], embedded)
 
     def scores(self, rows: Ints, offsets: Ints) -> Expression:
         """A column for each part; `offsets` is d - h."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bilstm_parser.arrays import Ints
-from bilstm_parser.models.backend import Expression, columns, dy, values
+from bilstm_parser.models.backend import Expression, columns, dy, product, values
 from bilstm_parser.models.losses import finite_values
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.mlp import ProjectedMlp, slot_cells
@@ -13,10 +13,10 @@ class SlotProjections:
     """Every vector times the matrix of every slot, in one product."""
 
     def __init__(self, matrices: Expression, vectors: Expression, hidden: int) -> None:
-        product = matrices * vectors
-        (height, *width), _ = product.dim()
+        projected = product(matrices, vectors)
+        (height, *width), _ = projected.dim()
         self.shape = (int(np.prod(width)), height // hidden, hidden)
-        self.cells = dy.reshape(product, (hidden, self.shape[0] * self.shape[1]))
+        self.cells = dy.reshape(projected, (hidden, self.shape[0] * self.shape[1]))
 
     def gather(self, rows: Ints) -> list[Expression]:
         """For each slot, a column for each decision. Row NONE is the last vector."""

@@ -1,10 +1,10 @@
 # What every architecture starts from. docs/configuration.md explains each key.
 seed: 1
-epochs: 30
+epochs: 20
 patience: 0
-batch_size: 16
+batch_size: 32
 optimizer: adam
-learning_rate: 0.002
+learning_rate: 0.003
 learning_rate_decay: 0
 clip_norm: 5
 l2: 0

@@ -1,0 +1,65 @@
+PYTHON ?= python3
+VENV ?= .venv
+TREEBANK ?= ../shared/treebanks/ko-2.0
+
+BIN := $(abspath $(VENV))/bin
+NATIVE := $(wildcard bilstm_parser/native/*.[ch])
+SAMPLE := examples/sample
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint install-check sanitize fuzz kills bench clean
+
+demo: $(VENV)/.run
+	mkdir -p build/demo
+	$(BIN)/bparse train --arch gbsibl --train $(SAMPLE)/train.conllu --dev $(SAMPLE)/dev.conllu \
+		--model build/demo/model --force
+	$(BIN)/bparse parse build/demo/model --tags predicted < $(SAMPLE)/test.conllu > build/demo/out.conllu
+	$(BIN)/bparse eval $(SAMPLE)/test.conllu build/demo/out.conllu
+	echo "The dog sleeps in the garden ." | $(BIN)/bparse parse build/demo/model --input tokens --quiet
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 8
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	mkdir -p build/lint
+	CFLAGS=-Werror $(BIN)/python setup.py -q build_ext --force -b build/lint -t build/lint
+
+install-check: $(VENV)/.dev
+	sh tests/check_install.sh $(BIN)/python
+
+# Builds a second copy of the package with GCC's sanitizers. Python itself is not built with
+# them, so their runtime is preloaded, and its own allocations are not reported as leaks.
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv -g
+sanitize: $(VENV)/.dev
+	CC=gcc CFLAGS="$(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+		$(BIN)/python setup.py -q build --force --build-base build/sanitize --build-lib build/sanitize/lib
+	cd build/sanitize/lib && LD_PRELOAD=$$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
+		$(BIN)/python -m pytest -q --capture=sys $(CURDIR)/tests/test_native.py
+
+fuzz: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --hypothesis-profile fuzz -m hypothesis \
+		tests/test_reader.py tests/test_storage.py tests/test_vectors.py
+
+kills: $(VENV)/.run
+	$(BIN)/python benchmarks/kills.py
+
+bench: $(VENV)/.run
+	$(BIN)/python benchmarks/speed.py $(TREEBANK) $(PARSERS)
+
+clean:
+	rm -rf build dist *.egg-info bilstm_parser/native/*.so $(VENV)/.run $(VENV)/.dev
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+$(VENV)/.dev: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
+	$(BIN)/pip install --quiet -e '.[dev]'
+	touch $@ $(VENV)/.run

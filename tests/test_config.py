@@ -1,0 +1,118 @@
+"""Presets, configuration files, overrides and K&G's flags."""
+
+import json
+import re
+from dataclasses import fields
+
+import pytest
+
+from bilstm_parser import ConfigError, limits
+from bilstm_parser.config import architectures, resolve
+from bilstm_parser.config.schema import SCHEMAS
+
+from support import DEV, ROOT, bparse
+
+
+def test_later_sources_win(tmp_path):
+    (tmp_path / "mine.yaml").write_bytes(
+        b"\xef\xbb\xbfarch: tbext\r\nepochs: 3\r\nseed: 4\r\nl2: 1e-3\r\n"
+    )
+    config = resolve(None, ["paper", tmp_path / "mine.yaml"], {"seed": 5})
+    assert (config.arch, config.epochs, config.seed, config.l2) == ("tbext", 3, 5, 0.001)
+    assert (config.batch_size, config.average_epochs, len(config.features)) == (1, 0, 11)
+
+
+@pytest.mark.parametrize("arch", architectures())
+def test_a_preset_works_as_a_configuration_file(arch):
+    assert resolve(None, [ROOT / "configs" / f"{arch}.yaml"]) == resolve(arch)
+
+
+def test_overlays_and_lists_typed_in_ascii():
+    typed = resolve("gbsibl", overrides={"surface": "dist,h+-1,d+-1, h+-2 d+-2"})
+    assert typed == resolve("gbsibl", ["surface-features"])
+    assert resolve("arc-hybrid", ["extended-features"]).features == resolve("tbext").features
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--arch", "gbsbl"], "did you mean 'gbsibl'"),
+        (["--arch", "../setup"], "unknown architecture"),
+        (["--set", "learnign_rate=1"], "did you mean 'learning_rate'"),
+        (["--set", "oracle=eager"], "does not apply to gbmin"),
+        (["--set", "decoder=eisnr"], "did you mean 'eisner'"),
+        (["--set", "epochs"], "KEY=VALUE"),
+        (["--set", "epochs=true"], "whole number from 1 to 100,000"),
+        (["--set", "epochs=1.5"], "whole number"),
+        (["--set", "epochs=0x" + "f" * 5000], "whole number"),
+        (["--set", "lstm_dim=100000"], "from 1 to 4,096"),
+        (["--set", "l2=.nan"], "number from 0 to 1"),
+        (["--set", "siblings=3"], "true or false"),
+        (["--seed", "-1"], "from 0 to 4,294,967,295"),
+        (["--arch", "tbmin", "--set", "features=[s0,x1]"], "s (stack) or b (buffer)"),
+        (["--arch", "tbmin", "--set", "features=[]"], "1 to 64 distinct names"),
+        (["--arch", "gbsibl", "--set", "decoder=chu-liu-edmonds"], "need decoder eisner"),
+        (["--arch", "gbsibl", "--set", "ablate=s"], "use gbmin"),
+        (["--set", "ablate=s", "--disableblstm"], "lstm_layers above 0"),
+        (["--arch", "tbmin", "--config", ROOT / "configs" / "gbmin.yaml"], "drop one"),
+        (["--lstmdims", 4096, "--lstmlayers", 8], "limit of 250,000,000"),
+        (["--predict"], "bparse parse"),
+    ],
+)
+def test_bad_settings_are_bad_usage(arguments, message, tmp_path):
+    result = bparse("train", "--train", DEV, "--model", tmp_path / "m", *arguments, status=2)
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (b"epoch: 3", "c.yaml: unknown setting 'epoch'; did you mean 'epochs'"),
+        (b"seed: 1\nepochs: [3", "c.yaml:2: not valid YAML"),
+        (b"seed: 1\nseed: 2", "c.yaml:2: 'seed' is set twice"),
+        (b"- epochs", "key: value"),
+        (b"1: 2", "unknown setting 1"),
+        (b"seed: 2020-99-99", "not valid YAML"),
+        (b"seed: \xff\x00", "not valid YAML"),
+        (b"extends: /etc/passwd", "names no preset"),
+        (b"seed: !!python/object/apply:os.getpid []", "tags are not read"),
+        (b"a: &a [1]\nb: [*a, *a]", "c.yaml:2: YAML aliases"),
+        (b"a: " + b"[" * 5000, "limit of 4 levels"),
+        (b"#" * (limits.CONFIG_BYTES + 1), "limit of 65,536 bytes"),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_bad_configuration_files(text, message, tmp_path):
+    (tmp_path / "c.yaml").write_bytes(text)
+    with pytest.raises(ConfigError, match=re.escape(message)):
+        resolve(None, [tmp_path / "c.yaml"])
+
+
+def test_the_flags_of_bist_parser(tmp_path):
+    flags = "--wembedding 9 --pembedding 3 --lstmdims 5 --hidden 7 --lr 0.01 --dynet-seed 11 --k 2"
+    flags += " --usehead --userl --bibi-lstm --disableoracle --dynet-mem 512 --activation tanh"
+    folder = tmp_path / "results"
+    bparse(
+        "train",
+        "--train",
+        DEV,
+        "--arch=arc-hybrid",
+        "--epochs=1",
+        "--outdir",
+        folder,
+        *flags.split(),
+    )
+    config = json.loads(bparse("info", folder / "model", "--json").stdout)["config"]
+    expected = {"word_dim": 9, "tag_dim": 3, "lstm_dim": 5, "hidden_dim": 7, "learning_rate": 0.01}
+    expected |= {"seed": 11, "lstm_layers": 2, "explore": False}
+    expected["features"] = ["s0", "s1", "b0", "s0L", "s0R", "s1L", "s1R", "b0L"]
+    assert {key: config[key] for key in expected} == expected
+
+
+def test_the_docs_explain_every_key():
+    page = (ROOT / "docs" / "configuration.md").read_text("utf-8")
+    first_cells = " ".join(
+        re.findall(r"(?m)^\| (`.*?) \|", page.split("## Keys")[1].split("\n## ")[0])
+    )
+    keys = {field.name for schema in SCHEMAS.values() for field in fields(schema)}
+    assert set(re.findall(r"`(\w+)`", first_cells)) == keys

@@ -1,0 +1,96 @@
+"""Scores against the official scorer and a worked example."""
+
+import json
+
+import numpy as np
+import pytest
+from udtools import udeval
+
+from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, XPOS
+
+from support import DEV, TREEBANKS, bparse, conllu_text, random_tree, read, sentence_of, shared
+
+
+def scores(*arguments, **options):
+    return json.loads(bparse("eval", "--json", *arguments, **options).stdout)
+
+
+@pytest.mark.parametrize("treebank", ["sample", *TREEBANKS])
+def test_equals_the_official_scorer(treebank, tmp_path):
+    gold = DEV if treebank == "sample" else shared("treebanks", treebank, "test.conllu")
+    sentences, random = read(gold), np.random.default_rng(0)
+    for sentence in sentences:
+        if random.random() < 0.3:
+            sentence.set_column(HEAD, map(str, random_tree(random, len(sentence))))
+        for word, chance in zip(sentence.words, random.random(len(sentence)), strict=True):
+            if chance < 0.1:
+                word[DEPREL], word[UPOS] = "unheard", "X"
+            elif chance < 0.3:
+                word[DEPREL] = word[DEPREL].split(":")[0] + ":other"
+    (tmp_path / "out").write_text(conllu_text(sentences), "utf-8")
+    official = udeval.evaluate(*(udeval.load_conllu_file(str(p)) for p in (gold, tmp_path / "out")))
+    ours = scores(gold, tmp_path / "out")
+    assert ours["words"] == official["Words"].gold_total and ours["las_full"] < ours["las"] < 100
+    for name in ("uas", "las", "upos"):
+        assert ours[name] == pytest.approx(100 * official[name.upper()].f1, abs=1e-9)
+
+
+@pytest.mark.parametrize("punctuation", [(UPOS, "PUNCT"), (UPOS, "``"), (XPOS, ",")])
+def test_a_worked_example(punctuation, tmp_path):
+    gold = [
+        sentence_of([2, 0, 2, 2], ["nmod:poss", "root", "obj", "punct"]),
+        sentence_of([0, 1, 1]),
+    ]
+    ours = [sentence_of([2, 0, 2, 3], ["nmod", "root", "iobj", "punct"]), sentence_of([0, 1, 2])]
+    for sentence in gold:
+        sentence.words[-1][punctuation[0]] = punctuation[1]
+    (tmp_path / "gold").write_text(conllu_text(gold))
+    names = "words", "uas", "las", "las_full", "exact_match"
+    for flags, expected in (
+        ([], [7, 500 / 7, 400 / 7, 300 / 7, 0]),
+        (["--no-punct"], [5, 100, 80, 60, 50]),
+    ):
+        found = scores(tmp_path / "gold", "-", *flags, stdin=conllu_text(ours))
+        assert [found[name] for name in names] == pytest.approx(expected)
+    table = bparse("eval", tmp_path / "gold", "-", stdin=conllu_text(ours)).stdout
+    assert "LAS (official)       57.14" in table and "LAS (whole labels)   42.86" in table
+
+
+@pytest.mark.parametrize("tags", ["predicted", "given"])
+def test_scoring_a_model_equals_scoring_its_output(model_file, tags):
+    output = bparse("parse", model_file, DEV, "--tags", tags).stdout
+    direct = scores("--model", model_file, DEV, *["--tags", tags] * (tags == "given"))
+    assert direct == scores(DEV, "-", stdin=output) | {"tags": tags}
+    assert (direct["upos"] == 100) == (tags == "given")
+
+
+A, B = sentence_of([0, 1], forms=["a", "b"]).to_conllu(), sentence_of([0], forms=["é"]).to_conllu()
+
+
+@pytest.mark.parametrize(
+    ("predicted", "message"),
+    [
+        ("# c\n" + A + B.replace("é", "x"), "<stdin>:5: found 'x' where gold:4 has 'é'"),
+        (B.replace("é", "a") + B, "<stdin>:2: found the end of the sentence where gold:2 has 'b'"),
+        (A, "gold:4: the predicted file ends before"),
+        ("", "gold:1: the predicted file ends before"),
+        (A + B + B, "<stdin>:6: the gold file ends before"),
+        (A + B.replace("\t0\t", "\t_\t"), "<stdin>:4: HEAD is _"),
+    ],
+)
+def test_differing_files_get_the_first_differing_line(predicted, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gold").write_text(A + B, "utf-8")
+    assert message in bparse("eval", "gold", "-", stdin=predicted, status=1).stderr
+    assert scores("gold", "-", stdin=A + B.replace("é", "e\u0301"))["las"] == 100
+
+
+def test_nothing_to_score_and_bad_usage(model_file):
+    assert "no words" in bparse("eval", "--model", model_file, "-", stdin="", status=1).stderr
+    for arguments in (
+        [DEV],
+        [DEV, DEV, "--model", model_file],
+        [DEV, DEV, "--tags=given"],
+        ["-", "-"],
+    ):
+        assert "Error" in bparse("eval", *arguments, status=2).stderr
