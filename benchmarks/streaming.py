@@ -15,9 +15,9 @@ def main(treebank: Path, model: str) -> None:
     for words in (200_000, 2_000_000):
         costs.append(run("parse", model, "--quiet", piped=corpus(treebank, words)))
         print(f"{words:,} words: {costs[-1].seconds:.1f} s, {costs[-1].megabytes:.0f} MB")
-    small, large = costs
+    time, memory = (large / small for small, large in zip(*costs, strict=True))
     print(
-        f"time x {large.seconds / small.seconds:.2f}, memory x {large.megabytes / small.megabytes:.3f}"
+        f"time x {time:.2f}, memory x {memory:.3f}"
     )
 
 
