@@ -16,9 +16,7 @@ def main(treebank: Path, model: str) -> None:
         costs.append(run("parse", model, "--quiet", piped=corpus(treebank, words)))
         print(f"{words:,} words: {costs[-1].seconds:.1f} s, {costs[-1].megabytes:.0f} MB")
     time, memory = (large / small for small, large in zip(*costs, strict=True))
-    print(
-        f"time x {time:.2f}, memory x {memory:.3f}"
-    )
+    print(f"time x {time:.2f}, memory x {memory:.3f}")
 
 
 if __name__ == "__main__":

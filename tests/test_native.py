@@ -149,15 +149,16 @@ def test_tanh_is_exact_to_rounding(kernels):
 @pytest.mark.parametrize("width", [1, 9, 125])
 def test_lstm_step_equals_numpy(kernels, width):
     random, rows = np.random.default_rng(width), np.array([4, 0, 2])
+    sources = np.array([3, 0, 1, 0, 3])
     inputs, recurrent = floats(random, 5, 4 * width), floats(random, 3, 4 * width)
-    cell, hidden = floats(random, 2, 3, width)
+    (cell, hidden), bias = floats(random, 2, 3, width), floats(random, 4 * width)
     outputs = np.zeros((5, 2 * width), np.float32)
-    *gates, candidate = np.split(inputs[rows].astype(float) + recurrent, 4, axis=1)
+    *gates, candidate = np.split(inputs[sources[rows]].astype(float) + recurrent + bias, 4, axis=1)
     write, keep, show = (1 / (1 + np.exp(-gate)) for gate in gates)
     expected_cell = write * np.tanh(candidate) + keep * cell
     expected = np.zeros(outputs.shape)
     expected[rows, width:] = show * np.tanh(expected_cell)
-    native.lstm_step(inputs, rows, recurrent, cell, hidden, outputs, width)
+    native.lstm_step(inputs, sources, rows, recurrent, bias, cell, hidden, outputs, width)
     np.testing.assert_allclose(cell, expected_cell, atol=2e-6)
     np.testing.assert_allclose(outputs, expected, atol=2e-6)
     np.testing.assert_array_equal(hidden, outputs[rows, width:])
@@ -186,6 +187,11 @@ def zeros(*shape):
     return np.zeros(shape, np.float32)
 
 
+def tiny_lstm_step(source=1, row=0, column=0):
+    indices, states = np.array([[source], [row]]), zeros(3, 1, 1)
+    native.lstm_step(zeros(2, 4), *indices, zeros(1, 4), zeros(4), *states, column)
+
+
 @pytest.mark.parametrize(
     "call",
     [
@@ -199,15 +205,13 @@ def zeros(*shape):
         lambda: sibling_eisner(Projections(zeros(3, 4), zeros(3, 4), zeros(4), zeros(2, 4))),
         lambda: native.add_rows(zeros(2, 3), np.array([[2]]), zeros(1, 3)),
         lambda: native.add_rows(zeros(2, 3), np.array([[-2]]), zeros(1, 3)),
-        lambda: native.lstm_step(
-            zeros(2, 4), np.array([2]), zeros(1, 4), *zeros(2, 1, 1), zeros(2, 1), 0
-        ),
-        lambda: native.lstm_step(
-            zeros(2, 4), np.array([1]), zeros(1, 4), *zeros(2, 1, 1), zeros(2, 1), 1
-        ),
+        lambda: tiny_lstm_step(source=2),
+        lambda: tiny_lstm_step(row=1),
+        lambda: tiny_lstm_step(column=1),
         lambda: native.viterbi(zeros(0, 2), zeros(2, 2), np.zeros(0, np.int64)),
     ],
 )
 def test_wrong_arrays_are_refused(call):
     with pytest.raises(ValueError):
         call()
+    tiny_lstm_step()

@@ -1,5 +1,6 @@
 """The `bparse` command. Commands import the library late, so that `--help` is instant."""
 
+import gc
 import logging
 import os
 import signal
@@ -62,6 +63,8 @@ def main() -> None:
     # Before NumPy loads: BLAS threads only spin at these sizes, and slow parallel jobs down.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # Sentences are many small lists without cycles, which the collector would scan in vain.
+    gc.set_threshold(200_000)
     # As an exception, a signal lets temporary files be removed and workers be stopped.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
     try:

@@ -19,8 +19,10 @@ def sibling_eisner(
 ) -> None: ...
 def lstm_step(
     inputs: Floats,
+    sources: Ints,
     rows: Ints,
     recurrent: Floats,
+    bias: Floats,
     cell: Floats,
     hidden: Floats,
     outputs: Floats,

@@ -141,23 +141,30 @@ static PyObject *py_sibling_eisner(PyObject *Py_UNUSED(module), PyObject *args) 
 }
 
 static PyObject *py_lstm_step(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *gates, *indices, *products, *cells, *hiddens, *result;
+    PyObject *gates, *origins, *indices, *products, *biases, *cells, *hiddens, *result;
     Py_ssize_t column;
-    if (!PyArg_ParseTuple(args, "OOOOOOn", &gates, &indices, &products, &cells, &hiddens, &result,
-                          &column))
+    if (!PyArg_ParseTuple(args, "OOOOOOOOn", &gates, &origins, &indices, &products, &biases,
+                          &cells, &hiddens, &result, &column))
         return NULL;
     Call call = {.count = 0};
     Array rows = take(&call, indices, "rows", INTEGERS, ANY, VECTOR);
     Array cell = take(&call, cells, "cell", FLOATS | WRITABLE, rows.rows, ANY);
     Size width = cell.columns;
     Array hidden = take(&call, hiddens, "hidden", FLOATS | WRITABLE, rows.rows, width);
-    Array recurrent = take(&call, products, "recurrent", FLOATS, rows.rows, 4 * width);
+    Array recurrent = take(&call, products, "recurrent", FLOATS | WRITABLE, rows.rows, 4 * width);
+    Array bias = take(&call, biases, "bias", FLOATS, 4 * width, VECTOR);
     Array inputs = take(&call, gates, "inputs", FLOATS, ANY, 4 * width);
-    Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, inputs.rows, ANY);
+    Array sources = take(&call, origins, "sources", INTEGERS, ANY, VECTOR);
+    Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, sources.rows, ANY);
     require(&call, 0 <= column && column <= outputs.columns - width, "column", "is out of range");
-    require_range(&call, rows, "rows", 0, inputs.rows);
-    RUN(call, lstm_step(inputs.data, rows.data, recurrent.data, rows.rows, width, cell.data,
-                        hidden.data, (float *)outputs.data + column, outputs.columns));
+    require_range(&call, rows, "rows", 0, sources.rows);
+    for (Size b = 0; b < rows.rows && !call.failed; b++) { /* only those that this step reads */
+        Array source = {(int64_t *)sources.data + ((int64_t *)rows.data)[b], 1, 1};
+        require_range(&call, source, "sources", 0, inputs.rows);
+    }
+    RUN(call, lstm_step(inputs.data, sources.data, rows.data, recurrent.data, bias.data, rows.rows,
+                        width, cell.data, hidden.data, (float *)outputs.data + column,
+                        outputs.columns));
     return finish(&call, 0);
 }
 

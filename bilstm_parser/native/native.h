@@ -31,8 +31,9 @@ int sibling_eisner(const Projections *parts, const GoldTree *gold, int single_ro
                    int64_t *heads);
 int chu_liu_edmonds(const float *scores, Size nodes, int single_root, int64_t *heads);
 
-void lstm_step(const float *inputs, const int64_t *rows, const float *recurrent, Size count,
-               Size width, float *cell, float *hidden, float *outputs, Size output_stride);
+void lstm_step(const float *inputs, const int64_t *sources, const int64_t *rows, float *recurrent,
+               const float *bias, Size count, Size width, float *cell, float *hidden,
+               float *outputs, Size output_stride);
 void add_rows(const float *table, const int64_t *rows, Size count, Size slots, Size width,
               float *sums);
 int viterbi(const float *emissions, const float *transitions, Size length, Size tags,

@@ -1,5 +1,6 @@
 #include "simd.h"
 
+const float tanh_limit = 8.0f;
 Isa active_isa = ISA_PORTABLE;
 
 int isa_supported(Isa isa) {

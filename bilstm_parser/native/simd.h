@@ -9,8 +9,10 @@ int isa_supported(Isa isa);
 
 #ifdef __GNUC__
 #define INLINE static inline __attribute__((always_inline))
+#define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define INLINE static inline
+#define PREFETCH(address) ((void)0)
 #endif
 
 /* KERNEL(name, (parameters), (arguments)) defines `name` from the inline `name_body`. */
@@ -33,10 +35,14 @@ int isa_supported(Isa isa);
     void name parameters { name##_body arguments; }
 #endif
 
+/* 8, hidden from the optimiser: given a literal, GCC turns the clamp below into slow blends. */
+extern const float tanh_limit;
+
 /* A minimax rational fit on [-8, 8], exact to float rounding. Unlike tanhf, it vectorises. */
 INLINE float fast_tanh(float x) {
-    x = x < 8.0f ? x : 8.0f;
-    x = x > -8.0f ? x : -8.0f;
+    float high = tanh_limit, low = -tanh_limit;
+    x = x < high ? x : high;
+    x = x > low ? x : low;
     float z = x * x;
     float p = (((1.506204734e-8f * z + 2.177339875e-5f) * z + 3.564164854e-3f) * z
                + 1.343819835e-1f) * z + 1.0f;

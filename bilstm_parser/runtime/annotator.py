@@ -16,7 +16,7 @@ from bilstm_parser.treebank.trees import read_tree
 from bilstm_parser.vocabulary import UNKNOWN
 
 TAG_MODES = ("auto", "given", "predicted")
-_BATCH_ROWS = 4096
+_BATCH_ROWS = 2048
 _HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
 log = logging.getLogger(__name__)
 

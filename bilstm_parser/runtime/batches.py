@@ -70,6 +70,13 @@ class Batch:
         columns = (self.words, self.tags, self.vectors, self.heads, self.labels)
         return Batch(layout, sentences, *(column[rows] for column in columns))
 
+    def distinct_rows(self) -> tuple[Ints, Ints]:
+        """A row for each distinct (word, tag, vector), and each row's place among them."""
+        columns = self.words, self.tags, self.vectors
+        keys = np.ravel_multi_index(columns, [int(column.max()) + 1 for column in columns])
+        _, rows, places = np.unique(keys, return_index=True, return_inverse=True)
+        return rows, places
+
     def trees(self) -> list[list[int]]:
         return [self.heads[span].tolist() for span in self.layout.spans()]
 

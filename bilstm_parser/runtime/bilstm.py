@@ -72,31 +72,39 @@ class BilstmNetwork(Network[B]):
 
     def encode(self, weights: Weights, batch: Batch, reading: Reading) -> Floats:
         """A vector for each output of the reading, then the one for a missing position."""
-        inputs = embed(weights, batch)[reading.sources]
-        vectors = np.empty((len(inputs) + 1, self.width), np.float32)
+        # The first layer multiplies each distinct input once, however often it occurs.
+        distinct, sources = batch.distinct_rows()
+        inputs, sources = embed(weights, batch)[distinct], sources[reading.sources]
+        vectors = np.empty((len(sources) + 1, self.width), np.float32)
+        if not self.config.lstm_layers:
+            vectors[:-1] = inputs[sources]
         directions = reading.steps(backward=False), reading.steps(backward=True)
         for layer in self.layers():
             # Both products come first, so that the layer can overwrite its own input.
-            gates = [dense(weights, name, inputs) for name in layer]
+            gates = [inputs @ weights[f"{name}.matrix"] for name in layer]
             inputs = vectors[:-1]
             for side, name in enumerate(layer):
-                _run_lstm(gates[side], weights[f"{name}.recurrent"], directions[side], inputs, side)
-        if not self.config.lstm_layers:
-            vectors[:-1] = inputs
+                _run_lstm(weights, name, gates[side], sources, directions[side], inputs, side)
+            sources = np.arange(len(inputs))
         vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
         return vectors
 
 
 def _run_lstm(
-    gates: Floats, recurrent: Floats, steps: list[Ints], outputs: Floats, side: int
+    weights: Weights,
+    name: str,
+    gates: Floats,
+    sources: Ints,
+    steps: list[Ints],
+    outputs: Floats,
+    side: int,
 ) -> None:
+    recurrent, bias = weights[f"{name}.recurrent"], weights[f"{name}.bias"]
     width = len(recurrent)
     cell, hidden = np.zeros((2, len(steps[0]), width), np.float32)
     products = np.zeros((len(steps[0]), 4 * width), np.float32)
     for time, rows in enumerate(steps):
-        count = len(rows)
+        cell, hidden, products = cell[: len(rows)], hidden[: len(rows)], products[: len(rows)]
         if time:
-            np.matmul(hidden[:count], recurrent, out=products[:count])
-        native.lstm_step(
-            gates, rows, products[:count], cell[:count], hidden[:count], outputs, side * width
-        )
+            np.matmul(hidden, recurrent, out=products)
+        native.lstm_step(gates, sources, rows, products, bias, cell, hidden, outputs, side * width)
