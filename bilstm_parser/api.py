@@ -5,16 +5,16 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, overload
 
-from conllu import Token, TokenList
+from conllu import Metadata, Token, TokenList
 
 from bilstm_parser import limits
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError, DataError, quote
-from bilstm_parser.files import PathLike
+from bilstm_parser.files import PathLike, check_distinct
 from bilstm_parser.runtime.annotator import Annotator
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.model import Model
-from bilstm_parser.treebank.gold import Source, read_source
+from bilstm_parser.treebank.gold import Source, listed, paths_in, read_source
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS, Reader
 from bilstm_parser.treebank.scoring import Scores, align, score
 from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, UPOS, Sentence
@@ -61,7 +61,9 @@ class Parser:
         if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
             raise DataError(f"expected words, as in ['Dogs', 'bark'], not {quote(sentences)}")
         items = sentences if isinstance(sentences, TokenList) else list(sentences)
-        single = isinstance(items, TokenList) or any(isinstance(item, str) for item in items)
+        single = isinstance(items, TokenList) or any(
+            isinstance(item, str | Mapping) for item in items
+        )
         results = [_token_list(item) for item in ([items] if single else items)]
         annotator = Annotator(self._model, tags, beam)
         annotator.announce()
@@ -84,11 +86,11 @@ def load(path: PathLike) -> Parser:
 
 def train(
     train: Source,
-    dev: "Source | None" = None,
+    dev: Source | None = None,
     *,
     arch: str | None = None,
     model: PathLike | None = None,
-    config: PathLike | Mapping[str, object] | None = None,
+    config: PathLike | Sequence[PathLike] | Mapping[str, object] | None = None,
     vectors: PathLike | None = None,
     log: PathLike | None = None,
     resume: bool = False,
@@ -99,8 +101,8 @@ def train(
 ) -> Parser:
     """Train a parser as `bparse train` does, and return that of the best epoch.
 
-    `train` and `dev` are each a path, several paths, or `conllu.TokenList`s. `config` is a YAML
-    file or a mapping, and any other keyword is a configuration key, such as `epochs=10`.
+    `train` and `dev` are each a path, several paths, or `conllu.TokenList`s. `config` is one or
+    more YAML files, or a mapping. Any other keyword is a configuration key, such as `epochs=10`.
     Without `model`, no model or checkpoint is written.
     """
     from bilstm_parser import training  # late: parsing must not import DyNet
@@ -110,10 +112,14 @@ def train(
 
     if isinstance(config, Mapping):
         settings, config = {**config, **settings}, None
-    resolved = resolve(arch, [] if config is None else [config], settings)
+    config_files = [] if config is None else listed(config)
+    resolved = resolve(arch, config_files, settings)
     if resume and model is None:
         raise ConfigError("resume needs the path of the run; pass model")
     files = None if model is None else RunFiles(model, resume, force)
+    train, dev = listed(train), None if dev is None else listed(dev)
+    inputs = paths_in([*train, *(dev or ()), vectors, *config_files])
+    check_distinct([*(files.paths if files else ()), log], inputs)
     monitor = Monitor(log)
     data = TrainingData.read(resolved, Reader(encoding, skip_invalid), train, dev, vectors)
     return Parser(training.train(resolved, data, files, monitor))
@@ -121,7 +127,7 @@ def train(
 
 def evaluate(
     gold: Source,
-    predicted: "Source | Parser",
+    predicted: Source | Parser,
     *,
     punctuation: bool = True,
     tags: str = "predicted",
@@ -143,14 +149,18 @@ def evaluate(
 
 
 def _token_list(sentence: object) -> TokenList:
-    if isinstance(sentence, TokenList):
-        return copy.deepcopy(sentence)
-    if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+    if isinstance(sentence, str | Mapping) or not isinstance(sentence, Iterable):
         raise DataError(f"expected a list of words or a conllu.TokenList, not {quote(sentence)}")
     blank = dict.fromkeys(column.lower() for column in COLUMNS)
-    return TokenList(
-        [Token(blank, id=number, form=form) for number, form in enumerate(sentence, 1)]
-    )
+    tokens = [
+        Token(
+            blank
+            | {"id": number}
+            | (copy.deepcopy(dict(word)) if isinstance(word, Mapping) else {"form": word})
+        )
+        for number, word in enumerate(sentence, 1)
+    ]
+    return TokenList(tokens, Metadata(getattr(sentence, "metadata", {})))
 
 
 def _words(tokens: TokenList) -> list[Token]:
@@ -162,9 +172,11 @@ def _sentence(tokens: TokenList, number: int) -> Sentence:
     words, name = _words(tokens), f"<sentence {number}>"
     if len(words) > limits.SENTENCE_WORDS:
         raise DataError(f"{name}: {TOO_MANY_WORDS}")
-    forms = [word.get("form") for word in words]
+    if [word["id"] for word in words] != list(range(1, len(words) + 1)):
+        raise DataError(f"{name}: the words must have the ids 1, 2, 3, ...; renumber them")
+    forms = [word["form"] for word in words]
     for form in forms:
-        if not isinstance(form, str) or not form or not set("\t\r\n").isdisjoint(form):
+        if not isinstance(form, str) or not form.strip(" ") or not set("\t\r\n").isdisjoint(form):
             raise DataError(
                 f"{name}: a word must be text without tabs or line breaks, not {quote(form)}"
             )

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import logging
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from bilstm_parser.config import Config
@@ -15,6 +17,7 @@ from bilstm_parser.storage import read_archive, reading, require, require_shapes
 
 _MAY_CHANGE = ("epochs", "patience")
 _START_OVER = "repeat the first command, or start over with --force and without --resume"
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -49,6 +52,8 @@ class RunFiles:
     def __init__(self, model: PathLike, resume: bool = False, force: bool = False) -> None:
         self.model = os.fspath(model)
         self.checkpoint = f"{self.model}.checkpoint"
+        self._previous = f"{self.checkpoint}.previous"
+        self.paths = self.model, self.checkpoint, self._previous
         if is_stream(self.model):
             raise ConfigError("a model cannot go to a stream or a device; give --model a file name")
         check_writable(self.model)
@@ -67,13 +72,17 @@ class RunFiles:
         remove_leftovers(self.checkpoint)
         if not self._resuming:
             if os.path.exists(self.checkpoint):
-                os.remove(self.checkpoint)
+                log.warning(
+                    f"starting afresh, without --resume; the last run's checkpoint is kept as "
+                    f"{self._previous} until the first epoch ends"
+                )
+                os.replace(self.checkpoint, self._previous)
             return None
         checkpoint, replacing = self._read()
         self._check_same_run(checkpoint.best, config, data_checksum)
         if os.path.exists(self.model):
             self._published = self._existing_record()
-            if self._published.get("run") == run_id(config, data_checksum):
+            if self._published.get("run") == checkpoint.best.training.get("run", ""):
                 self._replacing = replacing
             else:
                 check_replaceable(self.model, self._force)
@@ -91,6 +100,7 @@ class RunFiles:
             "replacing": self._replacing,
         }
         write_archive(self.checkpoint, archive)
+        Path(self._previous).unlink(missing_ok=True)
         if not self._replacing:
             self.publish(checkpoint.best)
 

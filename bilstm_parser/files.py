@@ -4,24 +4,28 @@ import glob
 import gzip
 import io
 import os
+import re
 import secrets
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from bilstm_parser.errors import FileError
+from bilstm_parser.errors import ConfigError, FileError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
-_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_MAGIC = b"\x1f\x8b\x08"
+_OTHER_ARCHIVES = re.compile(
+    rb"\xfd7zXZ|BZh.1AY&SY|PK\x03\x04|\x28\xb5\x2f\xfd"
+)  # xz, bzip2, zip, zstd
 
 
 def input_name(path: PathLike) -> str:
-    return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
+    return "<stdin>" if path == STANDARD_STREAM else os.fspath(path) or "''"
 
 
 @contextmanager
@@ -37,7 +41,11 @@ def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
                 stream = cast(io.BufferedReader, sys.stdin.buffer)
                 if not hasattr(stream, "peek"):
                     stream = io.BufferedReader(stream)
-            if stream.peek(2).startswith(_GZIP_MAGIC):
+            if _OTHER_ARCHIVES.match(stream.peek(10)):
+                raise FileError(
+                    f"{input_name(path)} is compressed, but not by gzip; unpack it first"
+                )
+            if stream.peek(3).startswith(_GZIP_MAGIC):
                 stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream)))
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -46,11 +54,7 @@ def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
             "get the file again"
         ) from None
     except OSError as error:
-        raise unreadable(path, error) from None
-
-
-def unreadable(path: PathLike, error: OSError) -> FileError:
-    return FileError(f"cannot read {input_name(path)}: {error.strerror or error}")
+        raise FileError(f"cannot read {input_name(path)}: {error.strerror or error}") from None
 
 
 def is_stream(path: PathLike) -> bool:
@@ -116,8 +120,16 @@ def remove_leftovers(path: PathLike) -> None:
         leftover.unlink(missing_ok=True)
 
 
-def same_file(first: PathLike, second: PathLike) -> bool:
-    return os.path.realpath(first) == os.path.realpath(second)
+def check_distinct(
+    outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()
+) -> None:
+    """No output may take the place of another output, or of these inputs."""
+    taken = [path for path in inputs if path and not is_stream(path)]
+    for path in filter(None, outputs):
+        for other in taken:
+            if os.path.realpath(path) == os.path.realpath(other) != os.devnull:
+                raise ConfigError(f"writing {path} would destroy {other}; name another file")
+        taken.append(path)
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """The container of models, taggers and checkpoints. docs/model-format.md describes it."""
 
+import gzip
 import hashlib
 import json
 import os
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 from bilstm_parser import limits
 from bilstm_parser.arrays import Floats
 from bilstm_parser.errors import ConfigError, ModelError, quote
-from bilstm_parser.files import PathLike, atomic_output, unreadable
+from bilstm_parser.files import PathLike, atomic_output, open_input
 
 FORMAT_VERSION = 1
 _STAMP = "bparse"  # the one metadata key: with several, their order would vary between runs
@@ -56,8 +58,7 @@ def write_archive(path: PathLike, archive: Archive) -> None:
 
 def read_archive(path: PathLike) -> Archive:
     name = os.fspath(path)
-    _check_start(name)
-    with reading(name), safetensors.safe_open(name, "numpy") as file:
+    with _unpacked(name) as plain, reading(name), safetensors.safe_open(plain, "numpy") as file:
         stamp = json.loads(file.metadata()[_STAMP])
         version = stamp["format_version"]
         require(type(version) is int and version > 0, "the format version is no number")
@@ -126,22 +127,29 @@ def _checksum(tensors: Mapping[str, NDArray[Any]]) -> str:
     return digest.hexdigest()
 
 
-def _check_start(name: str) -> None:
+@contextmanager
+def _unpacked(name: str) -> Iterator[str]:
+    """A path that safetensors can map, once the file's first bytes show that it is ours."""
     if not os.path.exists(name):
         raise ModelError(f"there is no model file {name}; check the path, or train one first")
     if not os.path.isfile(name):
         raise ModelError(f"{name} is not a bparse model: a model is one regular file")
-    try:
-        with open(name, "rb") as stream:
-            start = stream.read(256)
-    except OSError as error:
-        raise unreadable(name, error) from None
-    if start.startswith(b"\x1f\x8b\x08"):
-        raise ModelError(f"{name} is not a bparse model but a gzip file; unpack it first")
-    if start[8:9] != b"{" or f'"{_STAMP}"'.encode() not in start:
-        cause = "is empty or truncated" if len(start) < 40 else "is not a bparse model"
-        raise ModelError(f"{name} {cause}; name a file that `bparse train` wrote")
-    _check_size(name, "size", os.path.getsize(name), limits.MODEL_BYTES)
+    with open_input(name) as stream:
+        data = stream.read(256)
+        if data[8:9] != b"{" or f'"{_STAMP}"'.encode() not in data:
+            cause = "is empty or truncated" if len(data) < 40 else "is not a bparse model"
+            raise ModelError(f"{name} {cause}; name a file that `bparse train` wrote")
+        if not isinstance(stream.raw, gzip.GzipFile):
+            _check_size(name, "size", os.path.getsize(name), limits.MODEL_BYTES)
+            yield name
+            return
+        with tempfile.TemporaryDirectory(prefix="bparse-") as folder:
+            with open(os.path.join(folder, "model"), "wb") as plain:
+                while data:
+                    plain.write(data)
+                    _check_size(name, "size", plain.tell(), limits.MODEL_BYTES)
+                    data = stream.read(1 << 20)
+            yield plain.name
 
 
 def _check_size(name: str, what: str, size: int, limit: int) -> None:

@@ -108,6 +108,7 @@ class _Run:
             log.info(f"resuming after epoch {len(checkpoint.history)}")
             self.average = Average(checkpoint.averaged, config.average_epochs, checkpoint.snapshots)
             tagger = checkpoint.best.tagger
+            self.model.training["run"] = checkpoint.best.training.get("run")
         else:
             log.info("training the tagger")
             tagger = fit_tagger(data.train, config)
@@ -141,7 +142,10 @@ class _Run:
         speed = words / (time.perf_counter() - started)
 
         model = replace(self.model, weights=self.average.weights)
-        scores = score(Annotator(model).predictions(self.dev))
+        annotator = Annotator(model)
+        scores = score(annotator.predictions(self.dev))
+        if not before:
+            annotator.warn_of_tags()
         result = {"epoch": epoch, "dev_uas": scores.uas, "dev_las": scores.las}
         result["dev_las_full"] = scores.las_full
         improved = not before or scores.las_full > before.best.training["dev_las_full"]
@@ -196,6 +200,8 @@ class _Run:
             f"training {self.config.arch} on {len(trees):,} sentences ({lengths.sum():,} words, "
             f"{crossing.sum():,} non-projective), with {len(self.dev):,} dev sentences"
         )
+        if not self.model.vocabulary.single_root:
+            log.warning("the model may give a sentence several roots; for UD, set roots=single")
         usable = self.learner.study(self.corpus) & (lengths <= self.model.network.word_limit)
         if left_out := int((~usable).sum()):
             non_projective = int((crossing & ~usable).sum())

@@ -34,12 +34,13 @@ class TrainingData:
         config: Config,
         reader: Reader,
         train: Source,
-        dev: "Source | None" = None,
+        dev: Source | None = None,
         vectors: PathLike | None = None,
     ) -> "TrainingData":
         sentences, *rest = read_checked([train] if dev is None else [train, dev], reader)
-        wanted = vectors is not None and config.max_vectors > 0
-        pretrained = read_vectors(vectors, config.max_vectors) if vectors and wanted else None
+        pretrained = None
+        if vectors is not None and config.max_vectors:
+            pretrained = read_vectors(vectors, config.max_vectors)
         return cls.of(config, sentences, rest[0] if rest else None, pretrained)
 
     @classmethod

@@ -22,7 +22,7 @@ MISSING: Final = 2
 RESERVED: Final = 3
 
 _UD_ROOT_LABEL = "root"
-_STRAY_SHARE = 0.01  # up to this share of sentences, several roots count as slips
+_UD_SLIP_SHARE = 0.1  # in UD data, several roots in up to this share of sentences are slips
 
 
 def composed(form: str) -> str:
@@ -60,10 +60,9 @@ class Vocabulary:
         root_labels = set(on_root)
         inner_labels = {row[DEPREL] for row in rows if int(row[HEAD])}
         several_roots = sum(sum(int(head) == 0 for head in s.column(HEAD)) > 1 for s in sentences)
-        single_root = {"single": True, "multiple": False}.get(
-            config.roots, several_roots <= _STRAY_SHARE * len(sentences)
-        )
         usual = on_root.most_common(1)[0][0]
+        slips = _UD_SLIP_SHARE * len(sentences) if usual == _UD_ROOT_LABEL else 0
+        single_root = several_roots <= slips if config.roots == "auto" else config.roots == "single"
         if usual.lower() == _UD_ROOT_LABEL:  # then slips in the data must not reach the output
             inner_labels.discard(usual)
             root_labels = {usual} if single_root else root_labels

@@ -14,4 +14,4 @@ composition: true
 oracle: lazy
 normalize_words: false
 word_dropout: 0
-singleton_dropout: 0.5
+singleton_dropout: 0.2

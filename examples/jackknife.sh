@@ -21,7 +21,7 @@ trap 'exit 130' INT TERM
 
 fold=1
 while [ "$fold" -le "$folds" ]; do
-    bparse split "$treebank" --fold "$fold/$folds" --train "$work/rest" --test "$work/fold"
+    bparse split "$treebank" --fold "$fold/$folds" --train-out "$work/rest" --test-out "$work/fold"
     if [ $# -eq 0 ]; then
         bparse tag --train "$work/rest" --model "$work/model" --force
         bparse tag "$work/model" < "$work/fold" >> "$work/result"

@@ -97,3 +97,25 @@ def test_the_documented_example_runs_silently_whatever_the_arguments(tmp_path):
     assert all(
         f"`{name}" in page and getattr(bilstm_parser, name) for name in bilstm_parser.__all__
     )
+
+
+def test_words_may_be_mappings_but_need_their_ids_in_order(model_file):
+    parser, (sentence, *_) = load(model_file), token_lists(DEV)
+    expected = parser.parse(sentence)
+    assert (
+        parser.parse(list(sentence)) == list(expected) and evaluate(expected, expected).las == 100
+    )
+    (word,) = parser.parse([{"form": "Dogs", "upos": "X"}])
+    assert (word["id"], word["form"], word["upos"], word["head"]) == (1, "Dogs", "X", 0)
+    with pytest.raises(DataError, match="renumber"):
+        parser.parse(sentence[2:])
+
+
+def test_training_never_writes_over_its_input(tmp_path):
+    data = tmp_path / "data"
+    data.write_bytes(DEV.read_bytes())
+    for paths in ({"log": data}, {"model": data}, {"model": tmp_path / "m", "log": tmp_path / "m"}):
+        with pytest.raises(ConfigError, match="would destroy"):
+            train(iter([data]), force=True, **paths)
+    assert "would destroy" in bparse("tag", "--train", data, "-o", data, stdin="", status=2).stderr
+    assert data.read_bytes() == DEV.read_bytes()

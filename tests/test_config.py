@@ -17,7 +17,7 @@ def test_later_sources_win(tmp_path):
     (tmp_path / "mine.yaml").write_bytes(
         b"\xef\xbb\xbfarch: tbext\r\nepochs: 3\r\nseed: 4\r\nl2: 1e-3\r\n"
     )
-    config = resolve(None, ["paper", tmp_path / "mine.yaml"], {"seed": 5})
+    config = resolve(None, ["falenska-kuhn", tmp_path / "mine.yaml"], {"seed": 5})
     assert (config.arch, config.epochs, config.seed, config.l2) == ("tbext", 3, 5, 0.001)
     assert (config.batch_size, config.average_epochs, len(config.features)) == (1, 0, 11)
 

@@ -1,6 +1,7 @@
 """The C extension against enumeration, networkx and NumPy. `make sanitize` runs this file."""
 
 import itertools
+import signal
 
 import networkx as nx
 import numpy as np
@@ -215,3 +216,15 @@ def test_wrong_arrays_are_refused(call):
     with pytest.raises(ValueError):
         call()
     tiny_lstm_step()
+
+
+def test_a_signal_stops_the_decoding_of_a_long_sentence():
+    parts = projections(np.random.default_rng(0), 1000)
+    heads = np.full(1001, -7)
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+    with pytest.raises(KeyboardInterrupt):
+        arrays = parts.head, parts.sibling, parts.dependent, None, parts.output
+        native.sibling_eisner(*arrays, None, None, True, heads)
+    signal.signal(signal.SIGVTALRM, before)
+    assert (heads == -7).all()

@@ -134,7 +134,7 @@ def test_a_tree_depends_neither_on_its_batch_nor_on_old_annotation(arch):
 def test_slips_in_ud_data_do_not_reach_the_output():
     slips = [sentence_of([0, 1], ["nsubj", "root"]), sentence_of([0, 0], ["root", "root"])]
     for seed in range(5):
-        model = random_model("tbmin", seed, sentences=SENTENCES + slips)
+        model = random_model("tbmin", seed, sentences=SENTENCES[:20] + slips)
         for sentence in parsed(model, read(DEV)):
             assert_valid_ud(sentence)
 

@@ -1,6 +1,7 @@
 """`split`, `tag` and `jackknife`, alone and joined by the example script."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -39,7 +40,17 @@ def ids(path):
 def test_folds_cover_the_file_in_order(flags):
     joined = []
     for fold in range(1, 8):
-        bparse("split", TRAIN, "--fold", f"{fold}/7", "--train", "rest", "--test", "fold", *flags)
+        bparse(
+            "split",
+            TRAIN,
+            "--fold",
+            f"{fold}/7",
+            "--train-out",
+            "rest",
+            "--test-out",
+            "fold",
+            *flags,
+        )
         assert ids("rest") == [each for each in ids(TRAIN) if each not in ids("fold")]
         assert len(ids("fold")) in ((20, 30) if flags else (28, 29))
         assert not flags or read("fold")[0].comment("newdoc id")
@@ -50,7 +61,7 @@ def test_folds_cover_the_file_in_order(flags):
 
 def test_seeded_parts():
     def parts(*flags):
-        bparse("split", TRAIN, "--train", "a", "--dev", "b", "--test", "c.gz", *flags)
+        bparse("split", TRAIN, "--train-out", "a", "--dev-out", "b", "--test-out", "c.gz", *flags)
         return [ids(name) for name in ("a", "b", "c.gz")]
 
     first = parts()
@@ -68,10 +79,10 @@ def test_seeded_parts():
         (["--fold", "6/5"], 2, "K/N"),
         (["--fold", "1/31"], 1, "need at least 31 sentences, but there are 30"),
         (["--fold", "1/4", "--documents"], 1, "need at least 4 documents"),
-        (["--train", "a"], 2, "at least two"),
-        (["--train", "a", "--dev", "a"], 2, "would destroy"),
-        (["--train", "a", "--dev", "b", "--shares", "1:nan"], 2, "positive number"),
-        (["--train", "a", "--dev", "no/b"], 1, "folder does not exist"),
+        (["--train-out", "a"], 2, "at least two"),
+        (["--train-out", "a", "--dev-out", "a"], 2, "would destroy"),
+        (["--train-out", "a", "--dev-out", "b", "--shares", "1:nan"], 2, "positive number"),
+        (["--train-out", "a", "--dev-out", "no/b"], 1, "folder does not exist"),
     ],
 )
 def test_a_refused_split_writes_nothing(flags, status, message):
@@ -162,10 +173,32 @@ def test_the_script_equals_the_command_at_any_number_of_jobs(arch):
 
 
 def test_a_workers_error_is_one_message():
-    result = bparse_process(
-        "jackknife", "--jobs=2", input=sentence_of([0]).to_conllu() * 5, text=True
-    )
+    untagged = sentence_of([0] * 20).to_conllu() * 500  # more than the pipes to the workers hold
+    result = bparse_process("jackknife", "--jobs=2", "--folds=10", input=untagged, text=True)
     assert result.returncode == 1 and result.stderr.startswith(
         "Error: <stdin>: no sentence has UPOS"
     )
     assert result.stderr.count("\n") == 1
+
+
+def test_jackknife_copies_skipped_sentences_through_in_place():
+    bad = b"# broken\n1\tonly two\n\n"
+    result = bparse("jackknife", "--skip-invalid", stdin=bad + DEV.read_bytes() + bad)
+    assert result.stdout_bytes.startswith(bad + b"# newdoc") and result.stdout_bytes.endswith(bad)
+    assert "need --arch" in bparse("jackknife", DEV, "--set", "arch=tbmin", status=2).stderr
+
+
+def test_a_signal_stops_the_taggers_training():
+    def interrupt(_, frame):
+        if frame.f_code.co_name == "message":  # inside CRFsuite's loop, not after it
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            fit_tagger(read(TRAIN), resolve())
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import lzma
 import re
 from contextlib import suppress
 
@@ -72,6 +73,7 @@ REFUSED = {
     "Legacy encoding, without the flag": (CLEAN.encode("cp1252"), r":2: byte 0xE9.*--encoding"),
     "UTF-16 without a mark": (CLEAN.encode("utf-16-le"), r":1: .*UTF-16.*--encoding"),
     "Truncated gzip": (gzip.compress(BYTES)[:-20], r"in: the gzip data is cut short"),
+    "xz, bzip2, zip or zstd": (lzma.compress(BYTES), r"in is compressed, but not by gzip"),
     "A title line above the first sentence": (
         b"My corpus\n" + BYTES,
         r":1: .*title.*begin it with #",
@@ -309,3 +311,13 @@ def test_any_bytes_give_a_result_or_our_own_error(folder, data, encoding, skip_i
         ]
         for sentence in found:
             read_tree(sentence)
+
+
+@pytest.mark.parametrize("extra", [1, 2, limits.SENTENCE_LINES + 5])
+def test_a_huge_skipped_block_passes_in_bounded_pieces(extra, model_file, tmp_path):
+    data = b"plain text\n" * (limits.SENTENCE_LINES + extra) + b"\n" + SECOND
+    pieces = read_bytes(data, tmp_path, skip_invalid=True)
+    assert max(len(piece.lines) for piece in pieces) <= limits.SENTENCE_LINES + 1
+    assert conllu_text(pieces).encode() == data and len(pieces[-1]) == 2
+    assert "copied 1 invalid" in bparse("parse", model_file, "--skip-invalid", stdin=data).stderr
+    assert "found 1 invalid" in bparse("split", "--fold=1/2", stdin=data, status=1).stderr

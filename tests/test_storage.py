@@ -1,5 +1,6 @@
 """Model files: damaged ones are refused by name, and released ones keep opening."""
 
+import gzip
 import json
 import pickle
 import shutil
@@ -178,3 +179,9 @@ def test_any_description_is_refused_or_parses(name, data):
     with suppress(ModelError):
         for sentence in parsed(Model.from_archive(archive, name), read(DEV)[:2], tags="predicted"):
             assert read_tree(sentence)
+
+
+def test_a_gzipped_model_opens(model_file, tmp_path):
+    Model.load(model_file).save(tmp_path / "m.gz")
+    assert gzip.decompress((tmp_path / "m.gz").read_bytes()) == model_file.read_bytes()
+    assert bparse("parse", tmp_path / "m.gz", DEV).stdout == bparse("parse", model_file, DEV).stdout

@@ -37,8 +37,8 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def command(*flags, data=TRAIN, arch="gbmin"):
-    return ["train", "--train", data, "--dev", DEV, "--epochs", 2, *small_flags(arch), *flags]
+def command(*flags, data=TRAIN, dev=DEV, arch="gbmin"):
+    return ["train", "--train", data, "--dev", dev, "--epochs", 2, *small_flags(arch), *flags]
 
 
 def train(*flags, status=0, stdin=None, **options):
@@ -84,7 +84,7 @@ def test_without_dev_a_tenth_is_held_out():
 def test_the_papers_protocol_updates_after_each_sentence_and_does_not_average(monkeypatch):
     updates, update = [], Optimizer.update
     monkeypatch.setattr(Optimizer, "update", lambda self: updates.append(update(self)))
-    train("--config", "paper", data=TEST)
+    train("--config", "falenska-kuhn", data=TEST)
     archive = checkpoint.read_archive("model.checkpoint")
     assert len(updates) == 2 * 30
     np.testing.assert_equal(archive.group("raw"), archive.group("averaged"))
@@ -121,7 +121,7 @@ def test_predicted_tags_equal_the_jackknifing_pipeline():
     quick = "--set", "tagger_iterations=15"
     bparse("jackknife", TRAIN, "-o", "train", *quick)
     bparse("tag", "--train", TRAIN, DEV, "-o", "dev", *quick)
-    train("--dev", "dev", data="train")
+    train(dev="dev", data="train")
     np.testing.assert_equal(Model.load("direct").weights, Model.load("model").weights)
     assert content("train") != content(TRAIN)
     assert bparse("tag", "direct", DEV).stdout_bytes == content("dev")
@@ -153,12 +153,12 @@ def test_faults_of_all_files_are_listed_before_training(tmp_path):
     bad = [sentence_of([2, 1]), sentence_of([0, 5]), sentence_of(["_"]), sentence_of([0], ["_"])]
     (tmp_path / "a").write_text(conllu_text(bad) + TRAIN.read_text("utf-8"), "utf-8")
     (tmp_path / "b").write_text("1\tword\n\n" * 9 + DEV.read_text("utf-8"), "utf-8")
-    log = train("--dev", "b", data="a", status=1)
+    log = train(dev="b", data="a", status=1)
     listed = "13 invalid.*a:1: .*cycle.*a:5: HEAD is '5'.*a:7: HEAD is _.*a:9: DEPREL"
     listed += ".*b:1: .*and 3 more"
     assert re.search(listed, log, re.DOTALL) and "--skip-invalid" in log
     assert sorted(os.listdir()) == ["a", "b"]
-    assert "skipped 13 invalid" in train("--dev", "b", "--skip-invalid", data="a")
+    assert "skipped 13 invalid" in train("--skip-invalid", dev="b", data="a")
     train("--model", "clean")
     assert content() == content("clean")
 
@@ -238,7 +238,7 @@ def test_resuming_a_finished_run():
     assert "seed was 1, not 2" in train("--resume", "--seed=2", status=1)
     assert "arch was gbmin, not tbmin" in train("--resume", "--force", arch="tbmin", status=1)
     assert "other data" in train("--resume", data=TEST, status=1)
-    assert "other data" in train("--resume", "--dev", TEST, status=1)
+    assert "other data" in train("--resume", dev=TEST, status=1)
     assert (content(), os.stat("model").st_ino) == before
     os.remove("model")  # as if killed between writing the checkpoint and the model
     train("--resume")
@@ -307,3 +307,19 @@ def test_a_terminal_gets_a_progress_bar():
     assert re.search(
         r"━.*epoch \d/8: loss [\d.]+, [\d,]+ words/s, 0:\d\d:\d\d left", shown.decode()
     )
+
+
+def test_a_fresh_run_keeps_the_last_checkpoint_until_it_has_its_own(monkeypatch):
+    train()
+    old = content("model.checkpoint")
+    with monkeypatch.context() as patch:
+        interrupt_in_epoch(patch, 1)
+        assert "without --resume" in train("--force", "--seed=2", status=130)
+    assert content("model.checkpoint.previous") == old
+    train("--force", "--seed=2", "--resume")
+    assert sorted(os.listdir()) == ["model", "model.checkpoint"]
+
+
+def test_dev_tags_from_another_tag_set_get_a_warning():
+    other = DEV.read_text("utf-8").replace("\tNOUN\t", "\tNN\t")
+    assert "the model has not seen" in train(dev="-", stdin=other)

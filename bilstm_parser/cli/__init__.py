@@ -66,9 +66,13 @@ def main() -> None:
     # Sentences are many small lists without cycles, which the collector would scan in vain.
     gc.set_threshold(200_000)
     # As an exception, a signal lets temporary files be removed and workers be stopped.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNALLED + number))
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(_SIGNALLED + number))
     try:
         cli(prog_name="bparse")
+    except OSError as error:
+        sys.exit(f"Error: {error}")
     finally:
         _drop_unwritable_output()
 

@@ -26,6 +26,7 @@ _METRICS = {
 @click.option("--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation.")
 @options.as_json
 @options.encoding
+@options.quiet
 def evaluate(
     gold: str,
     predicted: str | None,

@@ -9,7 +9,6 @@ import click
 from bilstm_parser import limits
 from bilstm_parser.cli.messages import show_messages
 from bilstm_parser.errors import ConfigError, quote
-from bilstm_parser.files import same_file
 
 if TYPE_CHECKING:
     from bilstm_parser.config import Config
@@ -57,7 +56,7 @@ jobs = click.option(
 )  # fmt: skip
 config_files = click.option(
     "--config", "config_files", multiple=True, metavar="YAML",
-    help="Settings over the preset: a file, or paper, extended-features or surface-features.",
+    help="Settings over the preset: a file, falenska-kuhn, extended-features or surface-features.",
 )  # fmt: skip
 assignments = click.option(
     "--set", "assignments", multiple=True, metavar="KEY=VALUE",
@@ -82,12 +81,3 @@ def resolve_config(
         overrides[key.strip()] = read_value(value)
     overrides |= {key: value for key, value in flags.items() if value is not None}
     return resolve(arch, files, overrides)
-
-
-def check_distinct(outputs: Sequence[str | None], inputs: Sequence[str | None] = ()) -> None:
-    """No output may take the place of another output, or of these inputs."""
-    written = [path for path in outputs if path and path != "-"]
-    for index, path in enumerate(written):
-        for other in filter(None, [*written[:index], *inputs]):
-            if same_file(path, other):
-                raise ConfigError(f"writing {path} would destroy {other}; name another file")

@@ -4,6 +4,7 @@ import time
 import click
 
 from bilstm_parser.cli import options
+from bilstm_parser.files import check_distinct
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ def parse(
     from bilstm_parser.treebank.reader import Reader
     from bilstm_parser.treebank.sentence import Sentence
 
-    options.check_distinct([output], [model])
+    check_distinct([output], [model])
     annotator = Annotator(Model.load(model), tags, beam)
     annotator.announce()
 

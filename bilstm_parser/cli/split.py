@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import click
 
 from bilstm_parser.cli import options
+from bilstm_parser.files import check_distinct
 
 _USUAL_SHARES = {"train": 8.0, "dev": 1.0, "test": 1.0}
 log = logging.getLogger(__name__)
@@ -14,10 +15,15 @@ log = logging.getLogger(__name__)
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @click.option(
-    "--train", metavar="OUT", help="Write the training part: with --fold, all other folds."
+    "--train-out",
+    "train",
+    metavar="FILE",
+    help="Write the training part: with --fold, all other folds.",
 )
-@click.option("--dev", metavar="OUT", help="Write a development part.")
-@click.option("--test", metavar="OUT", help="Write the test part: with --fold, that fold.")
+@click.option("--dev-out", "dev", metavar="FILE", help="Write a development part.")
+@click.option(
+    "--test-out", "test", metavar="FILE", help="Write the test part: with --fold, that fold."
+)
 @click.option("--fold", metavar="K/N", help="Fold K of N consecutive folds, counted from 1.")
 @click.option(
     "--shares", metavar="A:B:C", show_default="train 8, dev 1, test 1",
@@ -47,8 +53,8 @@ def split(
 
     \b
     Examples:
-      bparse split all.conllu --fold 2/5 --train rest.conllu --test fold.conllu
-      bparse split all.conllu --train tr.conllu --dev dv.conllu --test te.conllu
+      bparse split all.conllu --fold 2/5 --train-out rest --test-out fold
+      bparse split all.conllu --train-out train --dev-out dev --test-out test
     """
     from bilstm_parser.files import atomic_output, writing
     from bilstm_parser.treebank import splits
@@ -59,14 +65,12 @@ def split(
     outputs = {name: path for name in _USUAL_SHARES if (path := paths[name])}
     if fold:
         if "dev" in outputs or shares or seed is not None:
-            raise click.UsageError(
-                "--fold goes with --train and --test, not --dev, --shares or --seed"
-            )
+            raise click.UsageError("--fold does not go with --dev-out, --shares or --seed")
         number, count = _read_fold(fold)
         outputs = outputs or {"test": "-"}
     else:
         sizes = _read_shares(shares, list(outputs))
-    options.check_distinct(list(outputs.values()), files)
+    check_distinct(list(outputs.values()), files)
     with ExitStack() as stack:  # no file is replaced until all are written
         streams = {name: stack.enter_context(atomic_output(path)) for name, path in outputs.items()}
         (sentences,) = read_checked([files or "-"], Reader(encoding, skip_invalid), check=None)
@@ -94,7 +98,9 @@ def _read_fold(text: str) -> tuple[int, int]:
 
 def _read_shares(text: str | None, parts: list[str]) -> list[float]:
     if len(parts) < 2:
-        raise click.UsageError("give --fold K/N, or at least two of --train, --dev and --test")
+        raise click.UsageError(
+            "give --fold K/N, or at least two of --train-out, --dev-out, --test-out"
+        )
     if text is None:
         return [_USUAL_SHARES[part] for part in parts]
     try:

@@ -35,8 +35,9 @@ def annotate_files(
                 except DataError as error:
                     if not reader.skip_invalid:
                         raise
-                    skipped += 1
-                    log.warning(f"{error} (copied through unchanged)")
+                    if not sentence.unfinished:
+                        skipped += 1
+                        log.warning(f"{error} (copied through unchanged)")
             annotate(sound)
             write_sentences(window, stream)
             stream.flush()

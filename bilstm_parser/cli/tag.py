@@ -3,6 +3,7 @@ import logging
 import click
 
 from bilstm_parser.cli import options
+from bilstm_parser.files import check_distinct
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ def tag(
                 "--train with --model only saves; tag with: bparse tag MODEL FILE"
             )
         config = options.resolve_config(None, config_files, assignments, {})
-        options.check_distinct([model], train_files)
+        check_distinct([model or output], train_files)
         check_writable(model or output)
         if model:
             check_replaceable(model, force)
@@ -83,7 +84,7 @@ def tag(
         raise click.UsageError("give a MODEL to tag with, or --train FILE and any settings")
     else:
         model = model or files.pop(0)
-        options.check_distinct([output], [model])
+        check_distinct([output], [model])
         tagger = load_tagger(model)
     reader = Reader(encoding, skip_invalid, tokens=input_format == "tokens")
     annotate_files(reader, files, output, lambda window: tagger.annotate(window, not keep))

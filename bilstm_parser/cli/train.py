@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.bist import bist_options, bist_settings
-from bilstm_parser.files import writing
+from bilstm_parser.files import check_distinct, writing
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +32,8 @@ class _PresetDefaults(click.Command):
     help="Training treebank; may be repeated.",
 )  # fmt: skip
 @click.option(
-    "--dev", metavar="FILE", show_default="a seeded tenth of the training data",
-    help="Treebank that chooses the best epoch.",
+    "--dev", multiple=True, metavar="FILE", show_default="a seeded tenth of the training data",
+    help="Treebank that chooses the best epoch; may be repeated.",
 )  # fmt: skip
 @click.option("--arch", metavar="NAME")
 @click.option("--model", default="model", metavar="PATH", help="Where the best model is kept.")
@@ -64,7 +64,7 @@ class _PresetDefaults(click.Command):
 @bist_options
 def train(
     train_files: tuple[str, ...],
-    dev: str | None,
+    dev: tuple[str, ...],
     arch: str | None,
     model: str,
     vectors: str | None,
@@ -101,11 +101,12 @@ def train(
         with writing(outdir):
             os.makedirs(outdir, exist_ok=True)
         model = os.path.join(outdir, model)
-    inputs = [*train_files, dev, vectors, *config_files]
-    options.check_distinct([model, f"{model}.checkpoint", log_file], inputs)
     files = RunFiles(model, resume, force)
+    check_distinct([*files.paths, log_file], [*train_files, *dev, vectors, *config_files])
     monitor = ProgressMonitor(log_file, config.epochs)
-    data = TrainingData.read(config, Reader(encoding, skip_invalid), train_files, dev, vectors)
+    data = TrainingData.read(
+        config, Reader(encoding, skip_invalid), train_files, dev or None, vectors
+    )
 
     from bilstm_parser import training  # DyNet loads only once all is checked
 

@@ -3,12 +3,27 @@
 import multiprocessing
 import os
 import signal
+import tempfile
 import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 from bilstm_parser.errors import TrainingError
+from bilstm_parser.files import writing
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Workers start here. They inherit the mask, so only the parent ever sees Ctrl-C."""
+        if not hasattr(signal, "pthread_sigmask"):
+            return super().submit(fn, *args, **kwargs)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        try:
+            return super().submit(fn, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -17,19 +32,24 @@ def workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
+    with writing("a temporary folder"):
+        scratch = tempfile.TemporaryDirectory(prefix="bparse-", ignore_cleanup_errors=True)
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, context, initializer=_follow_parent) as executor:
+    with scratch, _Pool(jobs, context, _start_worker, (scratch.name,)) as executor:
         try:
             yield executor
-        except BrokenExecutor:
-            raise TrainingError("a worker process died; if memory ran out, lower --jobs") from None
-        finally:
+        except BaseException as error:
             for child in multiprocessing.active_children():
                 child.kill()
+            if isinstance(error, BrokenExecutor):
+                raise TrainingError("a worker died; if memory ran out, lower --jobs") from None
+            raise
 
 
-def _follow_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it, and stops the workers
+def _start_worker(scratch: str) -> None:
+    tempfile.tempdir = scratch  # the parent removes what a killed worker leaves
+    if hasattr(signal, "pthread_sigmask"):  # the pool ends a worker with SIGTERM
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
 
     def leave_with_parent() -> None:
         parent = multiprocessing.parent_process()

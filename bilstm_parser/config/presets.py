@@ -27,7 +27,7 @@ def resolve(
     files: Iterable[PathLike] = (),
     overrides: Mapping[str, object] | None = None,
 ) -> Config:
-    """Later sources win. A file may also be the name of a packaged overlay, such as `paper`."""
+    """Later sources win. A file may also be a bare name from `configs/overlays/`."""
     layers = [(input_name(path), _read_file(path)) for path in files]
     chosen: Settings = {}
     origins: dict[str, str] = {}

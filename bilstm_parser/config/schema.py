@@ -156,11 +156,9 @@ def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None =
     rules = _rules(schema)
     for key in settings:
         if key not in rules:
-            owners = [name for name, other in SCHEMAS.items() if key in _rules(other)]
-            if owners:
-                kinds = ", ".join(owners)
-                cause = f"'{key}' does not apply to {settings.get('arch')}, only to: {kinds}"
-                raise problem(key, f"{cause}; remove it or change --arch")
+            if any(key in _rules(other) for other in SCHEMAS.values()):
+                cause = f"'{key}' does not apply to {settings.get('arch')}"
+                raise problem(key, f"{cause}; change --arch, or drop the option that sets it")
             raise problem(key, f"unknown setting {quote(key)}; {suggest(key, rules)}")
     return schema(**{key: checked(key, rule) for key, rule in rules.items()})
 

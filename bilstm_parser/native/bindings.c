@@ -64,8 +64,15 @@ static void require_range(Call *call, Array indices, const char *name, Size lowe
 static PyObject *finish(Call *call, int status) {
     while (call->count) PyBuffer_Release(call->views + --call->count);
     if (call->failed) return NULL;
-    if (status < 0) return PyErr_NoMemory();
+    if (status < 0) return PyErr_Occurred() ? NULL : PyErr_NoMemory();
     Py_RETURN_NONE;
+}
+
+int interrupted(void) {
+    PyGILState_STATE state = PyGILState_Ensure();
+    int raised = PyErr_CheckSignals() < 0;
+    PyGILState_Release(state);
+    return raised;
 }
 
 #define RUN(call, work)            \

@@ -4,6 +4,8 @@
 
 #include "native.h"
 
+#define SLOW_NODES 300 /* from about here, a user may want to stop a single sentence */
+
 typedef enum { COMPLETE, ARC, GAP } Kind;
 
 /* COMPLETE: head `from` with all its descendants up to `to`. ARC: from -> to and all between.
@@ -87,8 +89,9 @@ static Split split_arc(const Chart *chart, Size h, Size d) {
     return best;
 }
 
-static void fill(Chart *chart) {
-    for (Size width = 1; width < chart->nodes; width++)
+static int fill(Chart *chart) {
+    for (Size width = 1; width < chart->nodes; width++) {
+        if (chart->nodes > SLOW_NODES && interrupted()) return -1;
         for (Size i = 0, j = width; j < chart->nodes; i++, j++) {
             ROW(gap, i)[j] = ROW(gap, j)[i] = split_gap(chart, i, j).score;
             ROW(arc, i)[j] = split_arc(chart, i, j).score;
@@ -97,6 +100,8 @@ static void fill(Chart *chart) {
             ROW(arc, j)[i] = split_arc(chart, j, i).score;
             ROW(leftward, i)[j] = ROW(leftward, j)[i] = split_complete(chart, j, i).score;
         }
+    }
+    return 0;
 }
 
 /* Searches again for the O(n) splits of the best tree, which is cheaper than back-pointers. */
@@ -145,9 +150,9 @@ static int decode(Chart *chart, int64_t *heads) {
         chart->leftward = memory + 3 * cells;
         chart->candidates = memory + 4 * cells;
         chart->pair = chart->candidates + nodes;
-        fill(chart);
-        read_tree(chart, pending, heads);
+        status = fill(chart);
     }
+    if (status == 0) read_tree(chart, pending, heads);
     free(memory);
     free(pending);
     return status;

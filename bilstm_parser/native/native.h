@@ -1,5 +1,6 @@
 /* Arrays are row-major. Node 0 is ROOT, and `nodes` counts it. Functions that return an int
-   give 0, or -1 when memory ran out. Decoders return a tree whatever the scores, NaN included. */
+   give 0, or -1 when memory ran out or they were interrupted. Decoders return a tree whatever
+   the scores, NaN included. */
 #ifndef BPARSE_NATIVE_H
 #define BPARSE_NATIVE_H
 
@@ -21,6 +22,8 @@ typedef struct {
 typedef struct {
     const int64_t *heads, *siblings;
 } GoldTree;
+
+int interrupted(void); /* whether a signal handler raised; the bindings supply it */
 
 void score_rows(const float *base, const float *rows, const float *extra_rows, Size count,
                 const float *output, Size width, float *scores);

@@ -50,6 +50,8 @@ class Annotator:
             )
 
     def announce(self) -> None:
+        if self.tags == "predicted" and not self.model.tagger:
+            log.warning("this model has no tagger, so the tags stay as they are")
         if self.model.network.reads_gold:
             log.warning(
                 "this ablated model reads the gold tree: its score is a diagnostic, "

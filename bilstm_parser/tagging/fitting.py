@@ -15,6 +15,11 @@ from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.vocabulary import check_class_count
 
 
+class _Trainer(pycrfsuite.BaseTrainer):  # type: ignore[misc]
+    def message(self, message: str) -> None:
+        """Called at each iteration. Being Python code, it lets Ctrl-C and SIGTERM through."""
+
+
 def fit_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger | None:
     """Learn from the fully tagged sentences. None if there are none."""
     tagged = [s for s in sentences if s.words and BLANK not in s.column(UPOS)]
@@ -26,7 +31,7 @@ def fit_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger | None:
     tag_ids = {tag: str(number) for number, tag in enumerate(tags)}
     feature_ids: dict[str, str] = {}
     describe = _describer(feature_ids)
-    trainer = pycrfsuite.BaseTrainer("lbfgs", verbose=False)
+    trainer = _Trainer("lbfgs")
     trainer.set_params(
         {
             "c1": config.tagger_l1,

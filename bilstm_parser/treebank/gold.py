@@ -1,11 +1,14 @@
 """Reading annotated data for training: everything is checked before any of it is used."""
 
+import io
 import itertools
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any
+
+from conllu import TokenList
 
 from bilstm_parser.errors import ConfigError, DataError
 from bilstm_parser.files import PathLike, input_name
@@ -13,10 +16,7 @@ from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.treebank.trees import read_tree
 
-if TYPE_CHECKING:
-    from conllu import TokenList
-
-Source: TypeAlias = "PathLike | Iterable[PathLike] | Iterable[TokenList]"
+Source = PathLike | TokenList | Iterable[PathLike] | Iterable[TokenList]
 
 _FAULTS_SHOWN = 10
 log = logging.getLogger(__name__)
@@ -24,34 +24,42 @@ log = logging.getLogger(__name__)
 
 def read_source(source: Source, reader: Reader) -> Iterator[Sentence]:
     """Read a file, several files, or `conllu.TokenList`s."""
-    items = [source] if isinstance(source, str | os.PathLike) else source
-    for number, item in enumerate(items, 1):
-        if isinstance(item, str | os.PathLike):
-            yield from reader.read(item)
-        elif hasattr(item, "serialize"):
+    for number, item in enumerate(_items(source), 1):
+        if isinstance(item, TokenList):
             yield from reader.read_conllu(item.serialize().split("\n"), f"<sentence {number}>")
+        elif isinstance(item, str | os.PathLike):
+            yield from reader.read(item)
         else:
             raise ConfigError(f"expected a path or a conllu.TokenList, not {type(item).__name__}")
 
 
-def source_name(source: Source) -> str:
-    if isinstance(source, str | os.PathLike):
-        return input_name(source)
-    if isinstance(source, list | tuple) and source and isinstance(source[0], str | os.PathLike):
-        return ", ".join(map(source_name, source))
-    return "the given sentences"
+def listed(source: Source) -> list[Any]:
+    return list(_items(source))
+
+
+def paths_in(items: Iterable[object]) -> list[PathLike]:
+    return [item for item in items if isinstance(item, str | os.PathLike)]
+
+
+def _items(source: Source) -> Iterable[Any]:
+    single = isinstance(source, str | os.PathLike | TokenList | io.IOBase)
+    return source if isinstance(source, Iterable) and not single else [source]
 
 
 def read_checked(
     sources: Iterable[Source],
     reader: Reader,
     check: Callable[[Sentence], object] | None = read_tree,
+    keep_skipped: bool = False,
 ) -> list[list[Sentence]]:
-    """The sound blocks of each source. Faults are raised together, or skipped and counted."""
+    """The sound blocks of each source. Faults are raised together, or skipped and counted.
+
+    With `keep_skipped`, a skipped sentence stays in place as a block without words.
+    """
     lenient = replace(reader, skip_invalid=True)
     faults: list[DataError] = []
     treebanks: list[tuple[str, list[Sentence]]] = []
-    for source in sources:
+    for source in map(listed, sources):
         sound = []
         for sentence in read_source(source, lenient):
             try:
@@ -61,8 +69,13 @@ def read_checked(
                     check(sentence)
                 sound.append(sentence)
             except DataError as error:
-                faults.append(error.with_traceback(None))
-        treebanks.append((source_name(source), sound))
+                if keep_skipped:
+                    sound.append(replace(sentence, words=[], word_lines=[]))
+                if not (sentence.unfinished and reader.skip_invalid):
+                    faults.append(error.with_traceback(None))
+                if sentence.unfinished and not reader.skip_invalid:
+                    break  # past a limit: do not read on
+        treebanks.append((", ".join(map(input_name, paths_in(source))) or "the given data", sound))
     if faults:
         _report(faults, reader.skip_invalid)
     for name, sound in treebanks:

@@ -1,7 +1,8 @@
 """Annotating each fold of a treebank with what was learned from the other folds."""
 
+import itertools
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 
 from bilstm_parser.treebank.sentence import Sentence
@@ -20,12 +21,21 @@ def jackknife(
     executor: Executor | None = None,
 ) -> list[Sentence]:
     """Annotated copies of the sentences, in their own order."""
-    others, held_out = zip(*folds(sentences, count, documents), strict=True)
+    tasks = folds(sentences, count, documents)
     results = (
-        executor.map(annotate, others, held_out) if executor else map(annotate, others, held_out)
+        itertools.starmap(annotate, tasks) if executor is None else _run(executor, annotate, tasks)
     )
     annotated: list[Sentence] = []
     for number, fold in enumerate(results, 1):
         log.info(f"jackknifed fold {number} of {count}")
         annotated += fold
     return annotated
+
+
+def _run(
+    executor: Executor, annotate: Annotate, tasks: list[tuple[list[Sentence], list[Sentence]]]
+) -> Iterator[list[Sentence]]:
+    # Not `executor.map`: it cancels futures after an error, and a process pool whose workers
+    # are then killed hangs on those.
+    futures = [executor.submit(annotate, *task) for task in tasks]
+    return (future.result() for future in futures)

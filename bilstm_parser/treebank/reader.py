@@ -39,25 +39,28 @@ class Reader:
 
     def read_conllu(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
         block: list[str] = []
+        error: DataError | None = None  # of a block that is past the limit, and still goes on
         for number, line in enumerate(itertools.chain(lines, [""]), 1):
-            if line.strip(" \t"):
-                block.append(line)
-                if len(block) > limits.SENTENCE_LINES and not self.skip_invalid:
-                    _parse_block(block, source, number - len(block) + 1)  # raises
-            elif block:
+            blank = not line.strip(" \t")
+            if block and (blank or len(block) > limits.SENTENCE_LINES):
                 start = number - len(block)
                 try:
+                    if error:
+                        raise error
                     sentence = _parse_block(block, source, start)
-                except DataError as error:
-                    sentence = self._skipped(Sentence(source, start, block), error)
+                except DataError as found:
+                    piece, error = Sentence(source, start, block, unfinished=not blank), found
+                    sentence = self._skipped(piece, error)
                 yield sentence
-                block = []
+                block, error = [], None if blank else error
+            if not blank:
+                block.append(line)
 
     def _read_tokens(
         self, lines: Iterable[str], source: str, sentence_ids: Iterator[int]
     ) -> Iterator[Sentence]:
         for number, line in enumerate(lines, 1):
-            forms = _TOKEN.findall(line)
+            forms = [form for form in _TOKEN.findall(line) if not form.isspace()]
             if not forms:
                 continue
             comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]

@@ -1,6 +1,7 @@
 """The one scorer: attachment scores of predicted sentences against gold ones."""
 
 import itertools
+import logging
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,10 +9,11 @@ from dataclasses import dataclass
 
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, XPOS, Sentence
-from bilstm_parser.treebank.trees import read_heads, read_tree
+from bilstm_parser.treebank.trees import read_heads, read_tree, word_in_cycle
 
 _PUNCTUATION_TAGS = frozenset({"PUNCT", "``", "''", ",", ".", ":"})
 _SAME_WORDS = "both files must hold the same sentences and words"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,13 @@ def score(pairs: Iterable[tuple[Sentence, Sentence]], punctuation: bool = True) 
     """Score (gold, predicted) pairs. Gold tags decide what is punctuation."""
     count: Counter[str] = Counter()
     for gold, predicted in pairs:
+        their_heads = read_heads(predicted)
+        if word_in_cycle(their_heads) is not None and not count["cyclic"]:
+            count["cyclic"] = 1
+            log.warning(predicted.fault(0, "this sentence is no tree, and later ones may not be"))
         words = heads = labels = whole_labels = tags = 0
         for ours, theirs, our_head, their_head in zip(
-            gold.words, predicted.words, read_tree(gold)[1:], read_heads(predicted)[1:], strict=True
+            gold.words, predicted.words, read_tree(gold)[1:], their_heads[1:], strict=True
         ):
             if not punctuation and is_punctuation(ours):
                 continue

@@ -21,6 +21,7 @@ class Sentence:
     words: list[list[str]] = field(default_factory=list)  # ten columns each; these are written
     word_lines: list[int] = field(default_factory=list)  # where in `lines` each word stands
     error: DataError | None = None  # why the reader skipped this block
+    unfinished: bool = False  # a skipped block comes in pieces if it is huge; more of it follows
 
     @classmethod
     def from_forms(
@@ -77,7 +78,7 @@ class Sentence:
         lines = self.lines.copy()
         for index, word in zip(self.word_lines, self.words, strict=True):
             lines[index] = "\t".join(word)
-        return "\n".join(lines) + "\n\n"
+        return "\n".join(lines) + ("\n" if self.unfinished else "\n\n")
 
 
 def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> None:
