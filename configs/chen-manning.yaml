@@ -12,7 +12,7 @@ hidden_dim: 200
 dropout: 0.5
 precomputed_words: 2000
 optimizer: adagrad
-learning_rate: 0.01
+learning_rate: 0.03
 clip_norm: 0
 l2: 1.0e-8
 word_dropout: 0

@@ -12,6 +12,4 @@ hidden_dim: 100
 cell: coupled
 composition: true
 oracle: lazy
-normalize_words: false
-word_dropout: 0
-singleton_dropout: 0.2
+dropout: 0.25

@@ -158,8 +158,7 @@ def test_the_transition_hinge_follows_from_runtime_scores(variant):
 
 @pytest.mark.parametrize("variant", variants_of("stack-lstm", "chen-manning"))
 def test_softmax_scores_and_loss(variant):
-    no_dropout = {"dropout": 0, "scale": 0.2} if "chen" in variant else {}
-    model, learner, batch = both_faces(variant, **no_dropout)
+    model, learner, batch = both_faces(variant, dropout=0, scale=0.2 if "chen" in variant else 0.5)
     scores, legal, gold = oracle_scores(model, batch)
     learned, steps = learner.scores(batch)
     order = np.argsort(steps.get("sentence", steps.get("start")), kind="stable")

@@ -17,6 +17,7 @@ TRANSITION_POSITIONS = (
 
 Width = Annotated[int, whole(1, 4096)]
 Probability = Annotated[float, real(0, 1)]
+Dropout = Annotated[float, real(0, 0.95)]
 Flag = Annotated[bool, flag]
 Features = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1)]
 Oracle = Annotated[str, one_of("lazy", "eager")]
@@ -118,6 +119,7 @@ class StackLstmConfig(Config):
     lstm_layers: Annotated[int, whole(1, 8)]
     cell: Annotated[str, one_of("coupled", "separate", "simple")]
     composition: Flag
+    dropout: Dropout
     oracle: Oracle
 
 
@@ -125,7 +127,7 @@ class StackLstmConfig(Config):
 class ChenManningConfig(Config):
     features: Features
     label_dim: Width
-    dropout: Annotated[float, real(0, 0.95)]
+    dropout: Dropout
     precomputed_words: Annotated[int, whole(0, 100_000)]
 
 

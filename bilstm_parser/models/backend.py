@@ -25,7 +25,17 @@ try:
 finally:
     sys.argv = _arguments
 
-__all__ = ["GRAPH_LOCK", "Expression", "columns", "constant", "dy", "entries", "product", "values"]
+__all__ = [
+    "GRAPH_LOCK",
+    "Expression",
+    "columns",
+    "constant",
+    "drop_out",
+    "dy",
+    "entries",
+    "product",
+    "values",
+]
 
 Expression: TypeAlias = Any
 GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
@@ -50,6 +60,10 @@ def product(left: Expression, right: Expression) -> Expression:
     (rows, *_), _ = left.dim()
     (_, *count), _ = right.dim()
     return dy.affine_transform([dy.zeros((rows, *count)), left, right])
+
+
+def drop_out(matrix: Expression, rate: float) -> Expression:
+    return dy.dropout(matrix, rate) if rate else matrix
 
 
 def columns(matrix: Expression, indices: Ints) -> Expression:

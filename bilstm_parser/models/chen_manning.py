@@ -3,7 +3,7 @@
 import numpy as np
 
 from bilstm_parser.arrays import Bools, rows_of
-from bilstm_parser.models.backend import Expression, dy, product
+from bilstm_parser.models.backend import Expression, drop_out, dy, product
 from bilstm_parser.models.derivations import Derivations, Steps
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import cross_entropy
@@ -49,5 +49,4 @@ class ChenManningLearner(Learner[ChenManningNetwork]):
             slots = SlotProjections(parameters[f"{kind}.slots"], items, network.config.hidden_dim)
             terms += slots.gather(features[kind])
         hidden = dy.cube(dy.colwise_add(dy.esum(terms), parameters["bias"]))
-        hidden = dy.dropout(hidden, dropout) if dropout else hidden
-        return product(parameters["output"], hidden), steps
+        return product(parameters["output"], drop_out(hidden, dropout)), steps

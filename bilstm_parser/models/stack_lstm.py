@@ -7,7 +7,7 @@ computes all compositions by height, and then each stack's states by depth.
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints
-from bilstm_parser.models.backend import Expression, columns, dy
+from bilstm_parser.models.backend import Expression, columns, drop_out, dy
 from bilstm_parser.models.derivations import Derivations, Steps
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import cross_entropy
@@ -62,10 +62,10 @@ class StackLstmLearner(Learner[StackLstmNetwork]):
         return self.derivations.learnable
 
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
-        scores, steps = self.scores(batch)
+        scores, steps = self.scores(batch, self.network.config.dropout)
         return cross_entropy(scores, steps["action"], steps["legal"], self.network.system.move_of)
 
-    def scores(self, batch: Batch) -> tuple[Expression, Steps]:
+    def scores(self, batch: Batch, dropout: float = 0.0) -> tuple[Expression, Steps]:
         """A column for each of the oracle's steps."""
         network, parameters = self.network, self.parameters
         recorder, states = Recorder(batch.layout.size), network.system.initial(batch.layout)
@@ -77,9 +77,8 @@ class StackLstmLearner(Learner[StackLstmNetwork]):
             memory.advance,
             states,
         )
-        items = self._items(
-            dy.rectify(parameters.dense("token", parameters.embed(batch))), recorder
-        )
+        embedded = drop_out(parameters.embed(batch), dropout)
+        items = self._items(dy.rectify(parameters.dense("token", embedded)), recorder)
         summaries = []
         for stack in STACKS:
             pushed = np.array(recorder.items[stack])
@@ -93,7 +92,7 @@ class StackLstmLearner(Learner[StackLstmNetwork]):
             for name in network.layers(stack):
                 outputs = unroll(parameters, name, network.config.cell, outputs, levels)
             summaries.append(columns(outputs, steps[stack]))
-        state = dy.rectify(parameters.dense("state", dy.concatenate(summaries)))
+        state = dy.rectify(parameters.dense("state", drop_out(dy.concatenate(summaries), dropout)))
         return parameters.dense("output", state), steps
 
     def _items(self, tokens: Expression, recorder: Recorder) -> Expression:
