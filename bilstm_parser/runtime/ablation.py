@@ -12,11 +12,12 @@ from bilstm_parser.transitions.states import States
 def transition_candidates(position: str, states: States) -> Bools:
     """[row, node]. Unlike a feature slot, a child position has a side and no stand-in."""
     area = states.on_stack if position[0] == "s" else states.in_buffer
-    anchor = area(int(position[1]))[:, None]
+    item = position.rstrip("LR~")
+    anchor = area(int(item[1:]))[:, None]
     nodes = np.arange(states.heads.shape[1])
-    if len(position) == 2:
+    if position == item:
         return np.asarray(nodes == anchor)
-    left = position[2] == "L"
+    left = "L" in position
     children = (states.heads == anchor) & (anchor != NONE)
     children &= nodes < anchor if left else nodes > anchor
     outermost = (states.lowest if left else states.highest)[states.rows, 0, anchor[:, 0]]
