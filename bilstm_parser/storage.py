@@ -127,6 +127,11 @@ def _checksum(tensors: Mapping[str, NDArray[Any]]) -> str:
     return digest.hexdigest()
 
 
+def starts_archive(start: bytes) -> bool:
+    """Whether a file with these first 256 bytes is one of ours, sound or not."""
+    return start[8:9] == b"{" and f'"{_STAMP}"'.encode() in start
+
+
 @contextmanager
 def _unpacked(name: str) -> Iterator[str]:
     """A path that safetensors can map, once the file's first bytes show that it is ours."""
@@ -136,7 +141,7 @@ def _unpacked(name: str) -> Iterator[str]:
         raise ModelError(f"{name} is not a bparse model: a model is one regular file")
     with open_input(name) as stream:
         data = stream.read(256)
-        if data[8:9] != b"{" or f'"{_STAMP}"'.encode() not in data:
+        if not starts_archive(data):
             cause = "is empty or truncated" if len(data) < 40 else "is not a bparse model"
             raise ModelError(f"{name} {cause}; name a file that `bparse train` wrote")
         if not isinstance(stream.raw, gzip.GzipFile):
