@@ -1,0 +1,1 @@
+"""Where a parser errs and what its BiLSTM knows. Measurements return tables; `views` draws them."""

@@ -1,0 +1,122 @@
+"""Scores by kind of word, sentence and label, and the commonest confusions."""
+
+from collections import defaultdict
+from collections.abc import Sequence, Set
+
+import numpy as np
+
+from bilstm_parser.analysis.evaluation import METRICS, Evaluation
+from bilstm_parser.analysis.gold import Gold
+from bilstm_parser.analysis.table import Row, Table, percent
+from bilstm_parser.errors import DataError
+from bilstm_parser.files import PathLike, input_name
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import FORM, UPOS
+from bilstm_parser.treebank.trees import dependents, is_projective
+from bilstm_parser.vocabulary import word_key
+
+_SENTENCE_BINS = ["1-10", "11-20", "21-30", "31-40", "41-50", "51+"]
+_EXAMPLES = 3
+_CONFUSIONS_SHOWN = 10
+
+
+def by_group(evaluation: Evaluation, known: Sequence[Set[str]] = ()) -> Table:
+    """`known` holds the training words of each treebank."""
+    gold = evaluation.gold
+    tags = [word[UPOS] for word in gold.words]
+    bins = np.minimum((gold.lengths[gold.sentence_of] - 1) // 10, len(_SENTENCE_BINS) - 1)
+    shapes = ["projective", "non-projective"]
+    # Each word's group, and the order of the groups.
+    groupings = {
+        "all": (["all"] * len(tags), ["all"]),
+        "upos": (tags, [tag for tag, _ in evaluation.count(tags).most_common()]),
+        "sentence_length": ([_SENTENCE_BINS[index] for index in bins], _SENTENCE_BINS),
+        "projectivity": ([shapes[x] for tree in gold.trees for x in non_projective(tree)], shapes),
+    }
+    if known:
+        groupings["vocabulary"] = _seen(gold, known), ["seen", "unseen"]
+    rows = []
+    for by, (groups, order) in groupings.items():
+        sizes = evaluation.count(groups)
+        for output in evaluation.outputs:
+            right = {name: evaluation.count(groups, output.right[name]) for name in METRICS}
+            rows += [
+                {"by": by, "group": group, "words": sizes[group], "system": output.name}
+                | {name: percent(right[name][group], sizes[group]) for name in METRICS}
+                for group in order
+                if sizes[group]
+            ]
+    return Table("scores", "Scores by kind of word", tuple(rows[0]), rows, across=("system",))
+
+
+def by_label(evaluation: Evaluation) -> Table:
+    gold_labels = evaluation.compared(evaluation.gold.labels)
+    gold = evaluation.count(gold_labels)
+    predictions = [evaluation.compared(output.labels) for output in evaluation.outputs]
+    labels = set(gold).union(*map(evaluation.count, predictions))
+    rows = []
+    for output, own in zip(evaluation.outputs, predictions, strict=True):
+        right, predicted = evaluation.right(output), evaluation.count(own)
+        # The two differ only under UAS, where a right word may have another label.
+        found, confirmed = evaluation.count(gold_labels, right), evaluation.count(own, right)
+        rows += [
+            {
+                "label": label,
+                "gold": gold[label],
+                "system": output.name,
+                "predicted": predicted[label],
+                "recall": percent(found[label], gold[label]),
+                "precision": percent(confirmed[label], predicted[label]),
+            }
+            for label in sorted(labels, key=lambda label: (-gold[label], label))
+        ]
+    title = "Recall and precision by label"
+    return Table("labels", title, tuple(rows[0]), rows, across=("system",))
+
+
+def confusions(evaluation: Evaluation) -> Table:
+    gold = evaluation.gold
+    columns = "system", "error", "gold_label", "predicted_label", "count", "examples"
+    rows: list[Row] = []
+    for output in evaluation.outputs:
+        labels = evaluation.compared(gold.labels), evaluation.compared(output.labels)
+        kinds = zip(evaluation.errors(output), *labels, strict=True)
+        places = defaultdict(list)
+        for kind, sentence in zip(kinds, gold.sentence_of.tolist(), strict=True):
+            if kind[0]:
+                places[kind].append(sentence)
+        for kind, sentences in sorted(places.items(), key=lambda item: -len(item[1])):
+            examples = [gold.ids[index] for index in sorted(set(sentences))[:_EXAMPLES]]
+            values = output.name, *kind, len(sentences), examples
+            rows.append(dict(zip(columns, values, strict=True)))
+    brief = {output.name: _CONFUSIONS_SHOWN for output in evaluation.outputs}
+    return Table("confusions", "Commonest errors", columns, rows, brief=brief)
+
+
+def known_words(path: PathLike, reader: Reader) -> set[str]:
+    forms = {word[FORM] for sentence in reader.read(path) for word in sentence.words}
+    if not forms:
+        raise DataError(f"{input_name(path)}: there are no words; give the training file")
+    return {word_key(form, normalize=True) for form in forms}
+
+
+def non_projective(heads: Sequence[int]) -> list[bool]:
+    """For each word, whether its arc passes over a word that its head does not dominate."""
+    if is_projective(heads):
+        return [False] * (len(heads) - 1)
+    children, under = dependents(heads), np.eye(len(heads), dtype=bool)  # [node, ancestor]
+    top_down = [0]
+    for node in top_down:
+        under[children[node]] |= under[node]
+        top_down += children[node]
+    arcs = enumerate(heads[1:], 1)
+    return [not under[min(head, word) : max(head, word), head].all() for word, head in arcs]
+
+
+def _seen(gold: Gold, known: Sequence[Set[str]]) -> list[str]:
+    return [
+        "seen" if word_key(word[FORM], normalize=True) in words else "unseen"
+        for treebank, words in zip(gold.treebanks, known, strict=True)
+        for sentence in treebank
+        for word in sentence.words
+    ]

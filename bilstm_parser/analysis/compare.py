@@ -1,0 +1,100 @@
+"""Whether a difference is more than chance: over seeds for groups, over sentences for two runs."""
+
+import itertools
+import logging
+import math
+import statistics
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from bilstm_parser.analysis.evaluation import METRICS, Evaluation, Output
+from bilstm_parser.analysis.table import Row, Table
+from bilstm_parser.arrays import Ints
+
+_LEVEL = 0.05
+_DRAWS_AT_ONCE = 2_000_000
+_TEST_COLUMNS = "first", "second", "difference", "test", "p", "significant", "low", "high"
+log = logging.getLogger(__name__)
+
+
+def compare(
+    evaluation: Evaluation,
+    groups: Mapping[str, Sequence[Output]],
+    samples: int = 10_000,
+    seed: int = 1,
+) -> list[Table]:
+    """The tests between every two groups, then the groups, then their runs."""
+    scores = {name: list(map(evaluation.score, runs)) for name, runs in groups.items()}
+    means = {name: statistics.fmean(values) for name, values in scores.items()}
+    tests: list[Row] = []
+    for first, second in itertools.combinations(groups, 2):
+        row: Row = {"first": first, "second": second, "difference": means[second] - means[first]}
+        if len(groups[first]) == len(groups[second]) == 1:
+            gains = np.subtract(
+                *(evaluation.per_sentence(evaluation.right(groups[n][0])) for n in (second, first))
+            )
+            words = evaluation.per_sentence(evaluation.counted)
+            test, (p, low, high) = "bootstrap", paired_bootstrap(gains, words, samples, seed)
+            interval: Row = {"low": low, "high": high}
+        else:
+            _warn_of_few_runs(first, second, len(groups[first]), len(groups[second]))
+            test, p = "rank-sum", rank_sum(scores[first], scores[second])
+            interval = {"low": None, "high": None}
+        tests.append(row | {"test": test, "p": p, "significant": p < _LEVEL} | interval)
+    summaries = [
+        {
+            "group": name,
+            "runs": len(values),
+            "mean": means[name],
+            "sd": statistics.stdev(values) if len(values) > 1 else None,
+        }
+        for name, values in scores.items()
+    ]
+    runs = [
+        {"group": name, "system": output.name, "score": score}
+        for name in groups
+        for output, score in zip(groups[name], scores[name], strict=True)
+    ]
+    metric = METRICS[evaluation.metric]
+    return [
+        Table("tests", f"Differences in {metric}: second minus first", _TEST_COLUMNS, tests),
+        Table("groups", f"{metric} by group", tuple(summaries[0]), summaries),
+        Table("runs", f"{metric} by run", tuple(runs[0]), runs),
+    ]
+
+
+def rank_sum(first: Sequence[float], second: Sequence[float]) -> float:
+    """The exact two-sided p of Wilcoxon's rank-sum test, which is Mann and Whitney's U test."""
+    from scipy.stats import mannwhitneyu
+
+    return float(mannwhitneyu(first, second, alternative="two-sided", method="exact").pvalue)
+
+
+def paired_bootstrap(
+    gains: Ints, words: Ints, samples: int, seed: int
+) -> tuple[float, float, float]:
+    """The two-sided p and the 95% interval of a difference in points, by resampling sentences.
+
+    `gains` is how many more words of each sentence the second output has right.
+    """
+    gains, words = gains[words > 0], words[words > 0]
+    random, step = np.random.default_rng(seed), max(1, _DRAWS_AT_ONCE // len(words))
+    pieces = []
+    for done in range(0, samples, step):
+        drawn = random.integers(len(words), size=(min(step, samples - done), len(words)))
+        pieces.append(100 * gains[drawn].sum(axis=1) / words[drawn].sum(axis=1))
+    differences, observed = np.concatenate(pieces), 100 * gains.sum() / words.sum()
+    # Centred on the observed difference, the samples stand for two equally good parsers.
+    as_extreme = int((abs(differences - observed) >= abs(observed)).sum())
+    low, high = np.percentile(differences, [50 * _LEVEL, 100 - 50 * _LEVEL]).tolist()
+    return (as_extreme + 1) / (samples + 1), low, high
+
+
+def _warn_of_few_runs(first: str, second: str, ours: int, theirs: int) -> None:
+    smallest = 2 / math.comb(ours + theirs, ours)
+    if smallest >= _LEVEL:
+        log.warning(
+            f"with {ours} and {theirs} runs, p for {first!r} against {second!r} cannot fall below "
+            f"{smallest:.2g}, so no difference can be significant; train at least 4 seeds of each"
+        )

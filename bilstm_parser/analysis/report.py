@@ -1,0 +1,97 @@
+"""What the report holds: each analysis with its tables, its panels and how to read them."""
+
+from collections.abc import Callable, Sequence, Set
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from bilstm_parser.analysis import impact_tables
+from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
+from bilstm_parser.analysis.compare import compare
+from bilstm_parser.analysis.evaluation import METRICS, Evaluation
+from bilstm_parser.analysis.gold import Gold
+from bilstm_parser.analysis.impact import work
+from bilstm_parser.analysis.length import by_length
+from bilstm_parser.analysis.systems import System
+from bilstm_parser.analysis.views import plots
+from bilstm_parser.analysis.views.page import Section
+from bilstm_parser.treebank.sentence import Sentence
+
+Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]
+
+_HEAT_MAP_WORDS = 10
+
+
+def on_errors(evaluation: Evaluation, known: Sequence[Set[str]]) -> list[Section]:
+    metric = evaluation.metric
+    length, scores, labels = (
+        by_length(evaluation),
+        by_group(evaluation, known),
+        by_label(evaluation),
+    )
+    overall = replace(
+        scores,
+        title="Scores of all words",
+        columns=("system", *METRICS),
+        rows=scores.where(by="all"),
+        across=(),
+    )
+    summary, text = [overall], "las cuts labels at the colon; las_full compares them whole."
+    if len(evaluation.outputs) > 1:
+        summary.append(compare(evaluation, {run.name: [run] for run in evaluation.outputs})[0])
+        text += (
+            " Each pair is tested by a paired bootstrap over sentences, with the 95% interval from "
+            "low to high. That says nothing of how much another seed would change a score."
+        )
+    return [
+        Section("Scores", text, summary),
+        Section(
+            "Arc length",
+            "Recall is the share of gold arcs of a length that were found, and precision the share "
+            "of predicted arcs of a length that are right.",
+            [length],
+            plots.length(length, metric),
+        ),
+        Section(
+            "Kinds of word",
+            "Words are grouped by the gold file. The size of each group is in brackets.",
+            [scores, labels],
+            plots.errors(scores, labels, metric),
+        ),
+        Section(
+            "Confusions",
+            "The error is in the head, the label or both. The examples are sentence ids.",
+            [confusions(evaluation)],
+        ),
+    ]
+
+
+def on_impact(
+    systems: Sequence[System], gold: Gold, count: int, tags: str, progress: Progress
+) -> list[Section]:
+    """On `count` sentences of each treebank, for the systems that are models."""
+    causes = [(s, impact_tables.obstacle(s)) for s in systems if any(s.models)]
+    able = [system for system, cause in causes if not cause]
+    left_out = "".join(f" Left out: {cause}." for _, cause in causes if cause)
+    if not able:
+        return [Section("Impact", left_out)] if left_out else []
+    sample = [_evenly_spaced(treebank, count) for treebank in gold.treebanks]
+    shown = int(abs(gold.lengths - _HEAT_MAP_WORDS).argmin())
+    with progress(2 * len(able) * sum(map(work, sample))) as advance:
+        tables = [
+            impact_tables.on_vectors(able, sample, tags, advance),
+            impact_tables.on_decisions(able, sample, tags, advance),
+        ]
+        if gold.lengths[shown] <= plots.HEAT_MAP_WORDS:
+            tables.append(
+                impact_tables.in_sentence(able, gold, shown, "decisions", tags, lambda _: None)
+            )
+    text = (
+        "A word's impact is its share of the gradient at the inputs. The means are over "
+        f"{sum(map(len, sample)):,} of the {len(gold.sentences):,} sentences.{left_out}"
+    )
+    return [Section("Impact", text, tables, [p for t in tables for p in plots.impact(t.top())])]
+
+
+def _evenly_spaced(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
+    count = min(count, len(sentences))
+    return [sentences[step * len(sentences) // count] for step in range(count)]

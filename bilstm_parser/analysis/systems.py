@@ -1,0 +1,90 @@
+"""What is analysed: a parser's output file, or a model that is run on the gold file."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from bilstm_parser.analysis.gold import Gold, read_sentences
+from bilstm_parser.files import is_stream, open_input
+from bilstm_parser.storage import starts_archive
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.scoring import align
+from bilstm_parser.treebank.sentence import Sentence
+
+if TYPE_CHECKING:
+    from bilstm_parser.runtime.model import Model
+
+_READS_GOLD = " (reads gold)"
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    paths: Sequence[str]  # one for each treebank
+    models: "Sequence[Model | None]" = field(repr=False)  # None for an output file
+
+    @classmethod
+    def open(cls, name: str, paths: Sequence[str], only_models: bool = False) -> "System":
+        models = [_load(path) if only_models or is_model(path) else None for path in paths]
+        return cls(name, paths, models)
+
+    @property
+    def reads_gold(self) -> bool:
+        return any(model and model.network.reads_gold for model in self.models)
+
+    def predictions(self, gold: Gold, reader: Reader, tags: str) -> Iterator[Sentence]:
+        for treebank, path, model in zip(gold.treebanks, self.paths, self.models, strict=True):
+            if model:
+                yield from parse(model, treebank, tags)
+            else:
+                yield from (theirs for _, theirs in align(treebank, read_sentences(path, reader)))
+
+
+def parse(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[Sentence]:
+    """Parsed copies, with the tags that the model saw."""
+    from bilstm_parser.runtime.annotator import Annotator
+
+    annotator = Annotator(model, tags)
+    annotator.announce()
+    copies = [copy for _, copy in annotator.predictions(sentences)]
+    annotator.warn_of_tags()
+    return copies
+
+
+def flagged(name: str, reads_gold: bool) -> str:
+    """The warning is part of the name, so that no score can be shown without it."""
+    return name + _READS_GOLD * reads_gold
+
+
+def short_names(groups: Sequence[Sequence[str]]) -> list[str]:
+    """A name for each group of files: what its file names share, or its path if that is unclear."""
+    stems = [[_stem(path) for path in group] for group in groups]
+    for names in (list(map(_shared, stems)), [_shared(group) for group in groups]):
+        if all(names) and len(set(names)) == len(names):
+            return names
+    return [f"{number}:{group[0]}" for number, group in enumerate(stems, 1)]
+
+
+def _stem(path: str) -> str:
+    name = os.path.basename(path).removesuffix(".gz")
+    stem, extension = os.path.splitext(name)
+    return stem if extension in (".conllu", ".conll", ".model") else name
+
+
+def _shared(names: Sequence[str]) -> str:
+    start = os.path.commonprefix(names)  # noqa: RUF071 (by character, as in run-1 and run-2)
+    return start if len(names) == 1 else start.rstrip("-_./")
+
+
+def is_model(path: str) -> bool:
+    if is_stream(path):  # it can be read only once
+        return False
+    with open_input(path) as stream:
+        return starts_archive(stream.read(256))
+
+
+def _load(path: str) -> "Model":
+    from bilstm_parser.runtime.model import Model  # late: files alone need no runtime
+
+    return Model.load(path)

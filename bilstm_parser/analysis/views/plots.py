@@ -1,0 +1,206 @@
+"""The panels of each table. Wherever a mean is drawn, so is the size of its bin."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from bilstm_parser.analysis.evaluation import METRICS
+from bilstm_parser.analysis.table import Row, Table
+from bilstm_parser.analysis.views.figure import Panel
+from bilstm_parser.analysis.views.palette import BLUE, GREY, INK, MARKERS, PALE, SERIES
+from bilstm_parser.analysis.views.text import shortened
+
+HEAT_MAP_WORDS = 150
+_NAME = 50  # characters of a system's name
+_GROUPS_DRAWN = 20
+_FEWEST_SAMPLES = 10  # a mean of fewer is noise
+
+
+def length(table: Table, metric: str) -> list[Panel]:
+    def draw(measure: str, size: str, axes: Axes) -> None:
+        bins, systems = table.distinct("length"), table.distinct("system")
+        places = [*range(len(bins))[1:], len(bins) + 0.5]  # root last, and apart
+        lines = []
+        for index, system in enumerate(systems):
+            root, *values = _values(table.where(system=system), measure)
+            lines += axes.plot(places[:-1], values, **_look(index))
+            axes.plot(places[-1], root, **_look(index))
+        sizes = np.mean([_values(table.where(system=name), size) for name in systems], axis=0)
+        mean = ", mean of systems" * (size == "predicted" and len(systems) > 1)
+        axes.set_xticks(places, [*bins[1:], bins[0]], fontsize=8)
+        axes.set(xlabel="Arc length", ylabel=f"{measure.capitalize()} (%)")
+        axes.grid(axis="y")
+        _legend(axes, lines, systems, loc="best", ncols=1 + (len(systems) > 4))
+        top = axes.secondary_xaxis("top")
+        counts = [f"{count:,.0f}" for count in np.roll(sizes, -1)]
+        top.set_xticks(places, counts, rotation=90, fontsize=7, color=GREY)
+        top.set_xlabel(f"{size.capitalize()} arcs{mean}", fontsize=8, color=GREY)
+        top.tick_params(length=0)
+        top.spines["top"].set_visible(False)
+
+    return [
+        Panel(f"{measure.capitalize()} by {METRICS[metric]}", partial(draw, measure, size), 3.9)
+        for measure, size in (("recall", "gold"), ("precision", "predicted"))
+    ]
+
+
+def errors(scores: Table, labels: Table, metric: str) -> list[Panel]:
+    def panel(title: str, axis: str, *groupings: str) -> Panel:
+        rows = [row for by in groupings for row in scores.where(by=by)]
+        return _dots(title, rows, ("group", "words", metric), axis, METRICS[metric])
+
+    in_gold = [row for row in labels.rows if row["gold"]]
+    recall = f"Recall by {METRICS[metric]}"
+    vocabulary = " and vocabulary" * bool(scores.where(by="vocabulary"))
+    return [
+        _dots("By label", in_gold, ("label", "gold", "recall"), "Gold label", recall),
+        panel("By UPOS", "UPOS", "upos"),
+        panel("By sentence length", "Length", "sentence_length"),
+        panel(f"By projectivity{vocabulary}", "Kind", "projectivity", "vocabulary"),
+    ]
+
+
+def groups(summaries: Table, runs: Table, metric: str) -> list[Panel]:
+    def draw(axes: Axes) -> None:
+        for place, row in enumerate(summaries.rows):
+            own = _values(runs.where(group=row["group"]), "score")
+            dots = axes.plot(own, [place - 0.18] * len(own), "o", color=BLUE, alpha=0.6)
+            bar = axes.errorbar(row["mean"], place + 0.1, xerr=row["sd"], fmt="D", c=INK, capsize=3)
+        names = [f"{shortened(row['group'], _NAME)} ({row['runs']})" for row in summaries.rows]
+        axes.set_yticks(range(len(names)), names)
+        axes.set(xlabel=f"{METRICS[metric]}, %", ylabel="Group (runs)")
+        axes.set_ylim(len(names) - 0.4, -0.6)
+        axes.ticklabel_format(axis="x", useOffset=False)
+        axes.grid(axis="x")
+        _legend_above(axes, [*dots, bar], ["run", "mean ± s.d."])
+
+    return [Panel("Scores by group", draw, 1.5 + 0.4 * len(summaries.rows))]
+
+
+def impact(table: Table) -> list[Panel]:
+    return {"vectors": _vectors, "decisions": _decisions, "sentence": _heat_map}[table.name](table)
+
+
+def _vectors(table: Table) -> list[Panel]:
+    def drawn(row: Row) -> bool:
+        return bool(row["distance"] and row["samples"] >= _FEWEST_SAMPLES)
+
+    def draw(system: str, axes: Axes) -> None:
+        lines, names = [], []
+        for index, relation in enumerate(table.distinct("relation")):
+            rows = table.where(system=system, relation=relation)
+            impacts = [row["impact"] if drawn(row) else math.nan for row in rows]
+            lines += axes.plot(_values(rows, "distance"), impacts, **_look(index))
+            sizes = [row["samples"] for row in rows if drawn(row)]
+            names.append(f"{relation} ({min(sizes):,}–{max(sizes):,})" if sizes else relation)
+        far = max(table.distinct("distance"))
+        inner = range(5 - far, far, 5)
+        axes.set_xticks([-far, *inner, far], [f"≤{-far}", *map(str, inner), f"≥{far}"])
+        axes.set_xlabel("Distance i − j (negative: word j is right of word i; positive: left)")
+        axes.set(ylabel="Mean impact of word j (%)", ylim=(0, 1.08 * highest))
+        axes.grid(axis="y")
+        heading = {"title": "Word j (pairs per point)", "title_fontsize": 7.5, "fontsize": 7.5}
+        axes.legend(lines, names, loc="upper left", alignment="left", **heading)
+
+    highest = max((row["impact"] for row in table.rows if drawn(row)), default=0) or 1
+    return [
+        Panel(f"Impact on BiLSTM vectors: {shortened(system, _NAME)}", partial(draw, system))
+        for system in table.distinct("system")
+    ]
+
+
+def _decisions(table: Table) -> list[Panel]:
+    def draw(rows: list[Row], axes: Axes) -> None:
+        places = range(len(rows))
+        bars = axes.barh(places, _values(rows, "impact"), color=BLUE)
+        axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
+        axes.set_yticks(places, [row["position"] for row in rows])
+        axes.set(xlabel="Mean impact (%)", ylabel="Position", ylim=(len(rows) - 0.4, -0.6))
+        axes.margins(x=0.1)
+        side = axes.secondary_yaxis("right")
+        counts = [f"{row['decisions']:,} ({row['frequency']:.1f}%)" for row in rows]
+        side.set_yticks(places, counts, fontsize=8, color=GREY)
+        side.set_ylabel("Decisions with the position", color=GREY)
+        side.tick_params(length=0)
+        side.spines["right"].set_color(PALE)
+
+    own = {system: table.where(system=system) for system in table.distinct("system")}
+    return [
+        Panel(f"Impact on decisions: {shortened(name, _NAME)}", partial(draw, rows), _tall(rows))
+        for name, rows in own.items()
+    ]
+
+
+def _heat_map(table: Table) -> list[Panel]:
+    def draw(rows: list[Row], axes: Axes) -> None:
+        matrix = np.reshape(_values(rows, "impact"), (-1, len(words)))
+        image = axes.imshow(matrix, cmap="Blues", vmin=0, aspect="auto", interpolation="none")
+        axes.set_xticks(range(len(words)), words, rotation=60, ha="right", rotation_mode="anchor")
+        targets = [shortened(row["target"], _NAME) for row in rows[:: len(words)]]
+        axes.set_yticks(range(len(targets)), targets)
+        axes.set(xlabel="Input word", ylabel="Target")
+        axes.figure.colorbar(image, ax=axes, label="Impact (%)")
+
+    words = [shortened(form) for form in {r["node"]: r["form"] for r in table.rows}.values()]
+    own = {system: table.where(system=system) for system in table.distinct("system")}
+    return [
+        Panel(
+            f"Impact in one sentence: {shortened(name, _NAME)}",
+            partial(draw, rows),
+            height=1 + _tall(rows[:: len(words)]),
+            width=max(5.4, 3 + 0.22 * len(words)),
+        )
+        for name, rows in own.items()
+    ]
+
+
+def _dots(title: str, rows: list[Row], columns: Sequence[str], axis: str, score: str) -> Panel:
+    """A line for each group, with a mark on it for each system."""
+    key, size, measure = columns
+    sizes = {row[key]: row[size] for row in rows}
+    shown = list(sizes)[:_GROUPS_DRAWN]
+    systems = list(dict.fromkeys(row["system"] for row in rows))
+
+    def draw(axes: Axes) -> None:
+        marks = []
+        for index, system in enumerate(systems):
+            values = _values([row for row in rows if row["system"] == system], measure)
+            shift = 0.5 * ((index + 0.5) / len(systems) - 0.5)  # so that equal scores both show
+            places = np.arange(len(shown)) + shift
+            marks += axes.plot(values[: len(shown)], places, linestyle="", **_look(index))
+        axes.set_yticks(range(len(shown)), [f"{shortened(g)} ({sizes[g]:,})" for g in shown])
+        most = f"; the {len(shown)} commonest" * (len(shown) < len(sizes))
+        axes.set(xlabel=f"{score}, %", ylabel=f"{axis} (words{most})")
+        axes.set(xlim=(-2, 102), ylim=(len(shown) - 0.5, -0.5))
+        axes.grid()
+        _legend_above(axes, marks, systems)
+
+    return Panel(title, draw, max(2.4, _tall(shown)) + 0.1 * len(systems))
+
+
+def _values(rows: Sequence[Row], column: str) -> list[float]:
+    return [math.nan if row[column] is None else row[column] for row in rows]
+
+
+def _look(index: int) -> dict[str, Any]:
+    return {"color": SERIES[index % len(SERIES)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def _legend(axes: Axes, marks: Sequence[Artist], systems: Sequence[str], **place: Any) -> None:
+    axes.legend(marks, [shortened(name, _NAME) for name in systems], fontsize=8, **place)
+
+
+def _legend_above(axes: Axes, marks: Sequence[Any], names: Sequence[str]) -> None:
+    """Among scattered marks, those of a legend would pass for data."""
+    across = max(1, _NAME // (max(map(len, names)) + 6))
+    _legend(axes, marks, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=across, borderpad=0)
+    axes.set_title(axes.get_title("left"), loc="left", pad=8 + 12 * math.ceil(len(names) / across))
+
+
+def _tall(lines: Sequence[object]) -> float:
+    return 1 + 0.19 * len(lines)

@@ -1,0 +1,71 @@
+"""Arc diagrams for the terminal.
+
+A word has a line to itself and stands last in it, so neither its width nor its direction can
+disturb the arcs. Each head has one vertical trunk, from which its dependents branch to the right.
+"""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from bilstm_parser.analysis.trees import Arc, Parses, summary
+from bilstm_parser.analysis.views.text import padded, printable
+
+_UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
+_STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the sum of the directions
+
+
+def draw(sentence: Parses) -> str:
+    columns = [["", *map(str, range(1, len(sentence.forms) + 1))], ["gold", *_tree(sentence.gold)]]
+    for name, arcs in sentence.predicted.items():
+        columns.append([printable(summary(name, arcs)), *_tree(arcs)])
+    widths = [max(map(cell_len, column)) for column in columns]
+    lines = [f"Sentence {printable(sentence.id)}"]
+    for number, *cells, form in zip(*columns, ["", *sentence.forms], strict=True):
+        parts = padded(number, widths[0], right=True), *map(padded, cells, widths[1:])
+        lines.append("  ".join([*parts, padded(printable(form), 0)]).rstrip(" "))
+    return "\n".join(lines)
+
+
+def _tree(arcs: Sequence[Arc]) -> list[str]:
+    reach: dict[int, range] = {}  # the lines that each head's trunk runs through
+    for head, word, *_ in arcs:
+        known = reach.get(head, range(head, head + 1))
+        reach[head] = range(min(known.start, word), max(known.stop, word + 1))
+    reach.pop(0, None)
+    place = _places(arcs, reach)
+    place[0] = max(place.values(), default=0) + 1
+
+    # [word, place]: place 0 is beside the label, and higher places are further left.
+    cells = [[0] * (place[0] + 1) for _ in range(len(arcs) + 1)]
+    for head, lines in reach.items():
+        for line in lines:
+            cells[line][place[head]] = _UP * (line > lines[0]) + _DOWN * (line < lines[-1])
+    drawn = []
+    for head, word, label, error in arcs:
+        row, joints = cells[word], (place[head], place.get(word, 0))
+        for at in range(max(joints) + 1):
+            if at in joints or not row[at]:  # it passes behind any other trunk
+                row[at] |= _RIGHT + _LEFT * (at < max(joints) or head == 0)
+        strokes = "".join(_STROKES[cell] for cell in reversed(row))
+        mark = f" ✗ {error}" if error else ""
+        drawn.append(f"{strokes} {head:>{len(str(len(arcs)))}} {printable(label)}{mark}")
+    return drawn
+
+
+def _places(arcs: Sequence[Arc], reach: dict[int, range]) -> dict[int, int]:
+    """Deep heads first, each to the left of every trunk that already runs through its lines."""
+
+    def depth(node: int) -> int:
+        path = set()
+        while node and node not in path:  # another parser's output may have a cycle
+            path.add(node)
+            node = arcs[node - 1].head
+        return len(path)
+
+    place, taken = {}, [0] * (len(arcs) + 1)
+    for head in sorted(reach, key=lambda head: (-depth(head), len(reach[head]))):
+        place[head] = max(taken[line] for line in reach[head]) + 1
+        for line in reach[head]:
+            taken[line] = place[head]
+    return place
