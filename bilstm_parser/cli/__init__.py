@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from bilstm_parser import __version__
+from bilstm_parser.cli.analyze import analyze
 from bilstm_parser.cli.evaluate import evaluate
 from bilstm_parser.cli.info import info
 from bilstm_parser.cli.jackknife import jackknife
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[train, parse, evaluate, tag, split, jackknife, info],
+    commands=[train, parse, evaluate, analyze, tag, split, jackknife, info],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, prog_name="bparse")

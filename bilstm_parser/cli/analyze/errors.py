@@ -1,0 +1,47 @@
+from typing import Any
+
+import click
+
+from bilstm_parser.cli.analyze import inputs, results
+
+
+@click.command()
+@inputs.files()
+@inputs.train
+@results.plot
+@results.forms
+@results.table("scores", "labels", "confusions")
+@results.top("Confusions", "10")
+@inputs.scoring
+@inputs.reading
+def errors(
+    files: tuple[str, ...],
+    plot: str | None,
+    as_json: bool,
+    as_tsv: bool,
+    only: str | None,
+    top: int | None,
+    **reading: Any,
+) -> None:
+    """Scores by kind of word, and the commonest confusions.
+
+    Words are grouped by UPOS, sentence length, projectivity, label and, with --train, by whether
+    they were seen in training.
+
+    \b
+    Example:
+      bparse analyze errors dev.conllu out.conllu --train train.conllu
+    """
+    from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
+
+    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
+    wanted = results.Results(as_json, as_tsv, plot, only, top)
+    wanted.check(given)
+    gold, systems = given.open()
+    evaluation = given.evaluate(gold, systems)
+    scores, labels = by_group(evaluation, given.known_words()), by_label(evaluation)
+    if plot:
+        from bilstm_parser.analysis.views import plots
+
+        wanted.draw(plots.errors(scores, labels, evaluation.metric))
+    wanted.show([scores, labels, confusions(evaluation)], given.conditions(systems))

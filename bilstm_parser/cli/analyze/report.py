@@ -1,0 +1,55 @@
+from typing import Any
+
+import click
+
+from bilstm_parser.cli.analyze import inputs, results
+
+
+@click.command()
+@inputs.files()
+@click.option(
+    "-o", "--output", "--plot", "output", default="-", metavar="FILE",
+    help="The HTML page. Written whole or not at all.",
+)  # fmt: skip
+@inputs.train
+@click.option(
+    "--worst", type=click.IntRange(1), default=20, metavar="N",
+    help="Draw this many of the sentences with the most wrong words.",
+)  # fmt: skip
+@click.option(
+    "--impact-sentences", type=click.IntRange(0), default=200, metavar="N",
+    help="For models: measure impact on this many evenly spaced sentences of each treebank. "
+    "0 leaves it out.",
+)  # fmt: skip
+@inputs.scoring
+@inputs.reading
+def report(
+    files: tuple[str, ...], output: str, worst: int, impact_sentences: int, **reading: Any
+) -> None:
+    """Write all analyses as one HTML page that needs no network.
+
+    \b
+    Example:
+      bparse analyze report dev.conllu gbmin.model other.conllu -o report.html
+    """
+    from bilstm_parser.analysis.extras import require
+
+    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
+    results.check_output(output, given)
+    require("the report", "matplotlib", "jinja2")
+
+    from bilstm_parser.analysis import report as sections
+    from bilstm_parser.analysis import trees
+    from bilstm_parser.analysis.views.page import page
+    from bilstm_parser.cli.analyze.progress import progress
+
+    gold, systems = given.open()
+    evaluation = given.evaluate(gold, systems)
+    parts = sections.on_errors(evaluation, given.known_words())
+    if impact_sentences:
+        parts += sections.on_impact(systems, gold, impact_sentences, given.tags, progress)
+    title = ", ".join(treebank[0].source for treebank in gold.treebanks)
+    size = f"{int(evaluation.counted.sum()):,} words in {len(gold.sentences):,} sentences"
+    sentences = list(trees.parses(evaluation, trees.worst(evaluation, worst)))
+    text = page(title, {"scored": size} | given.conditions(systems), parts, sentences)
+    results.write(output, text.encode())

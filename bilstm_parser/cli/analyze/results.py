@@ -1,0 +1,99 @@
+"""Where the tables of an analysis go: to standard output in one of three forms, and to a plot."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from bilstm_parser.cli import options
+from bilstm_parser.cli.analyze.inputs import Inputs, together
+from bilstm_parser.cli.messages import print_json, print_result
+from bilstm_parser.files import atomic_output, check_writable
+
+if TYPE_CHECKING:
+    from bilstm_parser.analysis.table import Table
+    from bilstm_parser.analysis.views.figure import Panel
+
+_PLOT_KINDS = "png", "svg", "pdf"
+
+forms = together(
+    options.as_json,
+    click.option("--tsv", "as_tsv", is_flag=True, help="Print one table with tabs."),
+)
+plot = click.option("--plot", metavar="FILE", help="Also draw a plot: .png, .svg or .pdf.")
+
+
+def table(*names: str) -> Callable[..., Callable[..., None]]:
+    return click.option(
+        "--table", "only", type=click.Choice(names), show_default=f"all; with --tsv, {names[0]}",
+        help="Print only this table.",
+    )  # fmt: skip
+
+
+def top(what: str, usual: str) -> Callable[..., Callable[..., None]]:
+    return click.option(
+        "--top", type=click.IntRange(1), metavar="N",
+        show_default=f"{usual}; with --json or --tsv, all", help=f"{what} for each system.",
+    )  # fmt: skip
+
+
+def check_output(path: str, inputs: Inputs) -> None:
+    options.check_distinct([path], inputs.paths)
+    check_writable(path)
+
+
+def write(path: str, content: bytes) -> None:
+    with atomic_output(path) as stream:
+        stream.write(content)
+
+
+@dataclass(frozen=True)
+class Results:
+    as_json: bool
+    as_tsv: bool
+    plot: str | None = None
+    only: str | None = None
+    top: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.as_json and self.as_tsv:
+            raise click.UsageError("give either --json or --tsv")
+
+    @property
+    def kind(self) -> str:
+        return os.path.splitext(self.plot or "")[1][1:].lower()
+
+    def check(self, inputs: Inputs) -> None:
+        """Fail before the work starts."""
+        from bilstm_parser.analysis.extras import require
+
+        if self.plot is not None:
+            if self.kind not in _PLOT_KINDS:
+                raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
+            check_output(self.plot, inputs)
+            require("--plot", "matplotlib")
+
+    def show(self, tables: "Sequence[Table]", conditions: Mapping[str, str]) -> None:
+        from bilstm_parser.analysis.views.tables import as_text, as_tsv
+
+        tables = [table for table in tables if self.only in (None, table.name)]
+        if self.top or not (self.as_json or self.as_tsv):
+            tables = [table.top(self.top) for table in tables]
+        if self.as_json:
+            print_json({**conditions, **{table.name: table.rows for table in tables}})
+        elif self.as_tsv:
+            print_result(as_tsv(tables[0]))
+        else:
+            print_result("\n\n".join([*map(as_text, tables), footer(conditions)]))
+
+    def draw(self, panels: "Sequence[Panel]") -> None:
+        from bilstm_parser.analysis.views.figure import render
+
+        assert self.plot
+        write(self.plot, render(panels, self.kind))
+
+
+def footer(conditions: Mapping[str, str]) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in conditions.items())

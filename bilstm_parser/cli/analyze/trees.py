@@ -1,0 +1,63 @@
+from typing import Any
+
+import click
+
+from bilstm_parser.cli.analyze import inputs, results
+from bilstm_parser.cli.messages import print_result
+
+_WORST = 5
+
+
+@click.command()
+@inputs.files()
+@click.option(
+    "--sentence", "sentences", multiple=True, metavar="ID",
+    help="Show this sentence: its sent_id or number. May be repeated.",
+)  # fmt: skip
+@click.option(
+    "--worst", type=click.IntRange(1), metavar="N", show_default=f"{_WORST}, without --sentence",
+    help="Show the sentences with the most wrong words.",
+)  # fmt: skip
+@click.option("--plot", metavar="FILE", help="Also draw the trees in an .svg file.")
+@results.forms
+@inputs.scoring
+@inputs.reading
+def trees(
+    files: tuple[str, ...],
+    sentences: tuple[str, ...],
+    worst: int | None,
+    plot: str | None,
+    as_json: bool,
+    as_tsv: bool,
+    **reading: Any,
+) -> None:
+    """Draw gold and predicted trees, with the errors marked.
+
+    \b
+    Example:
+      bparse analyze trees dev.conllu out.conllu --worst 3 --plot trees.svg
+    """
+    from bilstm_parser.analysis import trees as selection
+    from bilstm_parser.analysis.views import tree_svg, tree_text
+
+    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
+    wanted = results.Results(as_json, as_tsv, plot)
+    if plot is not None:
+        if wanted.kind != "svg":
+            raise click.UsageError(
+                "trees are drawn as SVG; end the name of the --plot file in .svg"
+            )
+        results.check_output(plot, given)
+    gold, systems = given.open()
+    chosen = list(map(gold.find, sentences))
+    evaluation = given.evaluate(gold, systems)
+    if worst or not chosen:
+        chosen += selection.worst(evaluation, worst or _WORST)
+    parses = list(selection.parses(evaluation, list(dict.fromkeys(chosen))))
+    if plot:
+        results.write(plot, tree_svg.draw(parses).encode())
+    conditions = given.conditions(systems)
+    if as_json or as_tsv:
+        wanted.show([selection.word_table(parses)], conditions)
+    else:
+        print_result("\n\n".join([*map(tree_text.draw, parses), results.footer(conditions)]))

@@ -1,0 +1,142 @@
+"""Diagrams, plots, tables and the page: what they show, and that users' text stays text."""
+
+import base64
+import csv
+import io
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from rich.cells import cell_len
+
+from support import DEV, TRAIN, bparse, sentence_of
+
+WORDS = ["<script>", "$x^2$", "[bold]", "=1+1", "$\\bad{$", '"&amp;', "{{7*7}}", "_hidden"]
+CONTROLS = "\x1b[2J\u202e\x08"
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+@pytest.fixture
+def awkward(write):
+    """The words are also labels, tags and an id."""
+    words = [*WORDS, CONTROLS]
+    gold = sentence_of([0] + [1] * len(WORDS), words, words)
+    gold.set_column(3, words)
+    gold.lines.insert(0, "# sent_id = <script>=1+1")
+    gold.word_lines = [line + 1 for line in gold.word_lines]
+    wrong = sentence_of([0, *range(1, len(words))], words[::-1], words)
+    return write("gold", gold), write("out", wrong)
+
+
+def svg_texts(source):
+    root = ElementTree.fromstring(source)
+    assert not list(root.iter(f"{SVG}script"))
+    return ["".join(element.itertext()) for element in root.iter(f"{SVG}text")]
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.links, self.texts = set(), [], []
+        self.feed(source)
+        images = [link.partition(";base64,")[2] for link in self.links]
+        self.images = [svg_texts(base64.b64decode(image)) for image in images if image]
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_a_crossing_arc_passes_behind_a_trunk(worked):
+    assert bparse("analyze", "trees", *worked, "--sentence=2").stdout.split("\n")[:6] == [
+        "Sentence 2",
+        "   gold          out: 1 of 4 wrong",
+        "1    ┌─ 2 det      ┌─ 2 det         A",
+        "2   ┌┼─ 3 nsubj   ┌┴─ 3 nsubj       talk",
+        "3  ─┴│─ 0 root   ─┼── 0 root        began",
+        "4    └─ 2 nmod    └── 3 obl ✗ both  about",
+    ]
+
+
+def test_the_worst_sentence_comes_first(worked, analyze):
+    rows = analyze("trees", *worked, "--worst=1")["words"]
+    assert [row["error"] for row in rows] == ["label", None, None, None, "head"]
+
+
+def test_outputs_that_are_no_trees_can_be_drawn(write):
+    files = write("gold", sentence_of([0, 1, 1, 1, 1])), write("out", sentence_of([2, 1, 3, 0, 0]))
+    assert "4 of 5 wrong" in bparse("analyze", "trees", *files, "--plot=trees.svg").stdout
+    assert svg_texts(Path("trees.svg").read_bytes()).count("✗root") == 2
+
+
+def test_wide_and_right_to_left_words(write):
+    chinese = sentence_of([2, 0, 2], ["主语", "root", "obj"], ["中华人民共和国", "是", "国家"])
+    hebrew = sentence_of([2, 0, 2], forms=["אני", "אוהב", "חתולים"])
+    path = write("gold", chinese, hebrew)
+    lines = bparse("analyze", "trees", path, path, "--plot=trees.svg").stdout.split("\n")
+    assert len({cell_len(line.rpartition(" ")[0]) for line in lines[2:5]}) == 1
+    texts = ElementTree.parse("trees.svg").iter(f"{SVG}text")
+    x = {text.text: float(text.get("x")) for text in texts}
+    assert x["是"] - x["中华人民共和国"] > 14 * (7 + 1) / 2
+    assert x["אני"] > x["אוהב"] > x["חתולים"]
+
+
+@pytest.mark.parametrize("command", ["errors", "trees"])
+def test_words_stay_text_in_the_terminal_and_in_svg(awkward, command):
+    names = "--name=_$a$"
+    stdout = bparse("analyze", command, *awkward, names, "--plot=plot.svg").stdout
+    for text in (stdout, "\n".join(svg_texts(Path("plot.svg").read_bytes()))):
+        assert all(word in text for word in [*WORDS, "_$a$", "\\x1b[2J\\u202e\\x08"])
+        assert not set("\x1b\u202e\x08") & set(text)
+
+
+def test_words_stay_text_in_a_heat_map(awkward, save):
+    bparse("analyze", "impact", save("gbmin"), awkward[0], "--sentence=1", "--plot=heat.svg")
+    assert set(WORDS) <= set(svg_texts(Path("heat.svg").read_bytes()))
+
+
+def test_tsv_holds_no_formula_and_json_the_exact_words(awkward, analyze):
+    stdout = bparse("analyze", "trees", *awkward, "--tsv").stdout
+    forms = [row["form"] for row in csv.DictReader(io.StringIO(stdout), delimiter="\t")]
+    assert forms[:-1] == [word.replace("=", "'=") for word in WORDS]
+    assert [row["form"] for row in analyze("trees", *awkward)["words"]] == [*WORDS, CONTROLS]
+
+
+def test_words_stay_text_in_the_page(awkward):
+    page = Page(bparse("analyze", "report", *awkward, "--name=<b>").stdout)
+    assert not page.tags & {"script", "b"}
+    assert set(WORDS) <= set(page.texts)
+    assert set(WORDS) <= set(page.images[-1])
+
+
+def test_the_page_holds_every_analysis_and_links_to_nothing(save):
+    models = save("tbmin"), save("stack-lstm"), save("gbmin-ablate-s")
+    flags = "--train", TRAIN, "--worst=3", "--impact-sentences=4", "-o", "report.html"
+    bparse("analyze", "report", DEV, *models, DEV, *flags)
+    page = Page(Path("report.html").read_text(encoding="utf-8"))
+    assert all(link.startswith(("data:", "#")) for link in page.links)
+    assert len(page.images) == 2 + 4 + 3 + 3  # length, errors, impact, sentences
+    text = " ".join(page.texts)
+    for part in ("bootstrap", "unseen", "over 4 of the", "no BiLSTM", "ablate-s (reads gold)"):
+        assert part in text
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF"), ("svg", b"<?x")]
+)
+def test_plots_are_repeatable(worked, kind, start):
+    for name in "ab":
+        bparse("analyze", "compare", *worked, worked[0], "--samples=100", f"--plot={name}.{kind}")
+    assert Path(f"a.{kind}").read_bytes().startswith(start)
+    assert Path(f"a.{kind}").read_bytes() == Path(f"b.{kind}").read_bytes()
+
+
+def test_the_length_plot_names_its_axes_systems_and_bin_sizes(write):
+    path = write("gold", *[sentence_of([0, 1])] * 1234)
+    bparse("analyze", "length", path, path, path, "--name=x", "--name=y", "--plot=length.svg")
+    expected = {"Arc length", "Recall (%)", "Precision (%)", "x", "y", "1,234", "15+", "root"}
+    assert expected <= set(svg_texts(Path("length.svg").read_bytes()))
