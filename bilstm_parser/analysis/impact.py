@@ -71,7 +71,7 @@ def measure(
         if on == "vectors":
             norms = gradients.of_vectors(batch)
             norms[:, 0] = 0  # ROOT is no source
-            targets = [_words(sentence)[1:] for sentence in sentences]
+            targets = [_words(sentence) for sentence in sentences]
             groups = [[positions.relations(trees[index])] for index in group]
         elif isinstance(network, GraphNetwork):
             norms = gradients.of_arcs(batch)
@@ -125,12 +125,11 @@ def _shares(norms: Shares) -> Shares:
 
 
 def _words(sentence: Sentence) -> list[str]:
-    return [f"{node} {form}" for node, form in enumerate(["ROOT", *sentence.column(FORM)])]
+    return [f"{node} {form}" for node, form in enumerate(sentence.column(FORM), 1)]
 
 
 def _arcs(sentence: Sentence, heads: Sequence[int]) -> list[str]:
-    words = _words(sentence)
-    return [f"{words[head]} → {word}" for head, word in zip(heads[1:], words[1:], strict=True)]
+    return [f"{head} → {word}" for head, word in zip(heads[1:], _words(sentence), strict=True)]
 
 
 def _actions(model: Model, actions: Ints) -> list[str]:

@@ -94,6 +94,8 @@ def on_decisions(
     rows: list[Row] = []
     for system in systems:
         tally = Tally(_measure(system, treebanks, "decisions", tags, advance))
+        if not tally.targets:
+            raise ModelError(f"no decision of {system.paths[0]} has a gradient; train it anew")
         rows += [
             {
                 "system": system.name,

@@ -165,6 +165,11 @@ def test_unfit_models_are_refused(save, variant, cause):
     assert f"{variant}.model: {cause}" in stderr
 
 
+def test_a_model_without_gradients_gets_a_message(save):
+    stderr = bparse("analyze", "impact", save("gbmin", scale=0), DEV, status=1).stderr
+    assert "no decision of gbmin.model has a gradient" in stderr
+
+
 def test_families_cannot_be_pooled(save):
     files = save("gbmin"), DEV, "+", save("tbmin"), DEV
     assert "cannot pool" in bparse("analyze", "impact", *files, status=1).stderr

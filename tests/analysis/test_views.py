@@ -96,7 +96,8 @@ def test_words_stay_text_in_the_terminal_and_in_svg(awkward, command):
 
 def test_words_stay_text_in_a_heat_map(awkward, save):
     bparse("analyze", "impact", save("gbmin"), awkward[0], "--sentence=1", "--plot=heat.svg")
-    assert set(WORDS) <= set(svg_texts(Path("heat.svg").read_bytes()))
+    numbered = {f"{node} {word}" for node, word in enumerate(WORDS, 1)}
+    assert numbered <= set(svg_texts(Path("heat.svg").read_bytes()))
 
 
 def test_tsv_holds_no_formula_and_json_the_exact_words(awkward, analyze):

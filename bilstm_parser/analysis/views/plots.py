@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from rich.cells import cell_len
 
 from bilstm_parser.analysis.evaluation import METRICS
 from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.analysis.views.figure import Panel
 from bilstm_parser.analysis.views.palette import BLUE, GREY, INK, MARKERS, PALE, SERIES
-from bilstm_parser.analysis.views.text import shortened
+from bilstm_parser.analysis.views.text import isolated, shortened
 
 HEAT_MAP_WORDS = 150
 _NAME = 50  # characters of a system's name
@@ -44,7 +45,7 @@ def length(table: Table, metric: str) -> list[Panel]:
         top.spines["top"].set_visible(False)
 
     return [
-        Panel(f"{measure.capitalize()} by {METRICS[metric]}", partial(draw, measure, size), 3.9)
+        Panel(f"{measure.capitalize()}: {METRICS[metric]}", partial(draw, measure, size), 3.9)
         for measure, size in (("recall", "gold"), ("precision", "predicted"))
     ]
 
@@ -55,7 +56,7 @@ def errors(scores: Table, labels: Table, metric: str) -> list[Panel]:
         return _dots(title, rows, ("group", "words", metric), axis, METRICS[metric])
 
     in_gold = [row for row in labels.rows if row["gold"]]
-    recall = f"Recall by {METRICS[metric]}"
+    recall = f"Recall: {METRICS[metric]}"
     vocabulary = " and vocabulary" * bool(scores.where(by="vocabulary"))
     return [
         _dots("By label", in_gold, ("label", "gold", "recall"), "Gold label", recall),
@@ -83,7 +84,10 @@ def groups(summaries: Table, runs: Table, metric: str) -> list[Panel]:
 
 
 def impact(table: Table) -> list[Panel]:
-    return {"vectors": _vectors, "decisions": _decisions, "sentence": _heat_map}[table.name](table)
+    if table.name == "vectors":
+        return _vectors(table)
+    panel = _decisions if table.name == "decisions" else _heat_map
+    return [panel(system, table.where(system=system)) for system in table.distinct("system")]
 
 
 def _vectors(table: Table) -> list[Panel]:
@@ -114,8 +118,8 @@ def _vectors(table: Table) -> list[Panel]:
     ]
 
 
-def _decisions(table: Table) -> list[Panel]:
-    def draw(rows: list[Row], axes: Axes) -> None:
+def _decisions(system: str, rows: list[Row]) -> Panel:
+    def draw(axes: Axes) -> None:
         places = range(len(rows))
         bars = axes.barh(places, _values(rows, "impact"), color=BLUE)
         axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
@@ -129,34 +133,26 @@ def _decisions(table: Table) -> list[Panel]:
         side.tick_params(length=0)
         side.spines["right"].set_color(PALE)
 
-    own = {system: table.where(system=system) for system in table.distinct("system")}
-    return [
-        Panel(f"Impact on decisions: {shortened(name, _NAME)}", partial(draw, rows), _tall(rows))
-        for name, rows in own.items()
+    return Panel(f"Impact on decisions: {shortened(system, _NAME)}", draw, _tall(rows))
+
+
+def _heat_map(system: str, rows: list[Row]) -> Panel:
+    words = [
+        isolated(f"{row['node']} {shortened(row['form'])}") for row in rows if row["step"] == 1
     ]
+    targets = [isolated(shortened(row["target"], _NAME)) for row in rows[:: len(words)]]
 
-
-def _heat_map(table: Table) -> list[Panel]:
-    def draw(rows: list[Row], axes: Axes) -> None:
-        matrix = np.reshape(_values(rows, "impact"), (-1, len(words)))
+    def draw(axes: Axes) -> None:
+        matrix = np.reshape(_values(rows, "impact"), (len(targets), len(words)))
         image = axes.imshow(matrix, cmap="Blues", vmin=0, aspect="auto", interpolation="none")
-        axes.set_xticks(range(len(words)), words, rotation=60, ha="right", rotation_mode="anchor")
-        targets = [shortened(row["target"], _NAME) for row in rows[:: len(words)]]
+        axes.set_xticks(range(len(words)), words, rotation=90)
         axes.set_yticks(range(len(targets)), targets)
         axes.set(xlabel="Input word", ylabel="Target")
         axes.figure.colorbar(image, ax=axes, label="Impact (%)")
 
-    words = [shortened(form) for form in {r["node"]: r["form"] for r in table.rows}.values()]
-    own = {system: table.where(system=system) for system in table.distinct("system")}
-    return [
-        Panel(
-            f"Impact in one sentence: {shortened(name, _NAME)}",
-            partial(draw, rows),
-            height=1 + _tall(rows[:: len(words)]),
-            width=max(5.4, 3 + 0.22 * len(words)),
-        )
-        for name, rows in own.items()
-    ]
+    below, beside = (0.08 * max(map(cell_len, labels)) for labels in (words, targets))
+    width = beside + 1.4 + max(3, 0.2 * len(words))
+    return Panel(f"Impact: {shortened(system, _NAME)}", draw, below + _tall(targets), width)
 
 
 def _dots(title: str, rows: list[Row], columns: Sequence[str], axis: str, score: str) -> Panel:

@@ -15,9 +15,9 @@ def printable(text: str) -> str:
 
 
 def shortened(text: str, most: int = 30) -> str:
-    """For pictures, where one huge word would leave no room for the rest."""
-    text = printable(text)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """For pictures. The end is kept, since it tells paths apart and may hold a warning."""
+    text, half = printable(text), most // 2
+    return text if len(text) <= most else f"{text[: half - 1]}…{text[-half:]}"
 
 
 def is_right_to_left(text: str) -> bool:
@@ -26,10 +26,14 @@ def is_right_to_left(text: str) -> bool:
     return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
+def isolated(text: str) -> str:
+    """Keeps a right-to-left word from reversing the numbers, arrows and columns around it."""
+    if text.isascii() or not is_right_to_left(text):
+        return text
+    return _LEFT_TO_RIGHT_MARK + text + _LEFT_TO_RIGHT_MARK
+
+
 def padded(text: str, width: int, right: bool = False) -> str:
     """To a width in terminal cells."""
     space = " " * (width - cell_len(text))
-    if not text.isascii() and is_right_to_left(text):
-        # Or a terminal would reverse this column and its neighbours as one run.
-        text = _LEFT_TO_RIGHT_MARK + text + _LEFT_TO_RIGHT_MARK
-    return space + text if right else text + space
+    return space + isolated(text) if right else isolated(text) + space

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from bilstm_parser.analysis.trees import Arc, Parses, summary
-from bilstm_parser.analysis.views.text import padded, printable
+from bilstm_parser.analysis.views.text import isolated, padded, printable
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the sum of the directions
@@ -23,7 +23,7 @@ def draw(sentence: Parses) -> str:
     lines = [f"Sentence {printable(sentence.id)}"]
     for number, *cells, form in zip(*columns, ["", *sentence.forms], strict=True):
         parts = padded(number, widths[0], right=True), *map(padded, cells, widths[1:])
-        lines.append("  ".join([*parts, padded(printable(form), 0)]).rstrip(" "))
+        lines.append("  ".join([*parts, isolated(printable(form))]).rstrip(" "))
     return "\n".join(lines)
 
 
