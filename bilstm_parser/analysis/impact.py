@@ -67,7 +67,7 @@ def measure(
     gradients = Gradients(network, model.weights, lambda share: advance(share * batch_work))
     for group in group_by_size(whole.layout.lengths + 1, _BATCH_ROWS):
         batch, sentences = whole.select(group), [parsed[index] for index in group]
-        batch_work = work(sentences)
+        batch_work = work(sentences)  # read by the callback above
         if on == "vectors":
             norms = gradients.of_vectors(batch)
             norms[:, 0] = 0  # ROOT is no source

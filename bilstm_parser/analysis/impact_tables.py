@@ -10,7 +10,7 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import Impacts
 from bilstm_parser.analysis.positions import FARTHEST, OTHER, RELATIONS
 from bilstm_parser.analysis.systems import System
-from bilstm_parser.analysis.table import Row, Table
+from bilstm_parser.analysis.table import FEWEST_SAMPLES, Row, Table
 from bilstm_parser.errors import ModelError
 from bilstm_parser.treebank.sentence import FORM, Sentence
 
@@ -33,6 +33,10 @@ class Tally:
 
     def mean(self, group: str) -> float | None:
         return self.sums[group] / self.samples[group] if self.samples[group] else None
+
+    def ranking(self) -> list[str]:
+        sizes = self.samples
+        return sorted(sizes, key=lambda g: (sizes[g] < FEWEST_SAMPLES, -self.sums[g] / sizes[g]))
 
     def _add(self, impacts: Impacts) -> None:
         defined = impacts.shares.sum(axis=1) > 0
@@ -105,7 +109,7 @@ def on_decisions(
                 "decisions": tally.occurrences[position],
                 "frequency": 100 * tally.occurrences[position] / tally.targets,
             }
-            for position in sorted(tally.samples, key=lambda name: -(tally.mean(name) or 0))
+            for position in tally.ranking()
         ]
     columns = "system", "position", "impact", "samples", "decisions", "frequency"
     brief = {s.name: _POSITIONS_SHOWN[m.config.parser] for s in systems for m in s.models if m}

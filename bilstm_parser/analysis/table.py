@@ -7,6 +7,8 @@ from typing import Any
 
 Row = dict[str, Any]  # text, numbers, truth values, lists of text, or None where undefined
 
+FEWEST_SAMPLES = 10  # a mean of fewer is noise: it is listed, but ranks last or is not drawn
+
 
 @dataclass(frozen=True)
 class Table:

@@ -114,6 +114,12 @@ def test_each_word_is_a_sample_and_each_target_counts_once():
     assert (tally.samples["s"], tally.occurrences["s"], tally.targets) == (3, 2, 2)
 
 
+def test_a_rare_position_ranks_last_however_high_its_mean():
+    groups = np.array([["rare", "high", "low"]] + [["", "high", "low"]] * 9)
+    tally = Tally([Impacts(["target"] * 10, np.tile([70.0, 20, 10], (10, 1)), [groups])])
+    assert tally.ranking() == ["high", "low", "rare"]
+
+
 def test_vectors_are_grouped_by_the_gold_tree(write, save, analyze):
     files = save("tbmin"), write("gold", SENTENCE), "--on=vectors"
     cells = analyze("impact", *files, "--sentence=1")["sentence"]
@@ -143,11 +149,10 @@ def test_people_see_the_highest_positions_and_programs_all(save, analyze):
     files = save("tbmin"), save("gbmin"), DEV
     lines = bparse("analyze", "impact", *files).stdout.split("\n")
     assert [sum(line.startswith(name) for line in lines) for name in ("tbmin", "gbmin")] == [15, 10]
-    impacts = [row["impact"] for row in analyze("impact", *files[1:])["decisions"]]
+    rows = analyze("impact", *files[1:])["decisions"]
+    impacts = [row["impact"] for row in rows if row["samples"] >= 10]
     assert len(impacts) > 10 and impacts == sorted(impacts, reverse=True)
-    assert [r["impact"] for r in analyze("impact", *files[1:], "--top=2")["decisions"]] == impacts[
-        :2
-    ]
+    assert analyze("impact", *files[1:], "--top=2")["decisions"] == rows[:2]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from rich.cells import cell_len
 
 from bilstm_parser.analysis.evaluation import METRICS
-from bilstm_parser.analysis.table import Row, Table
+from bilstm_parser.analysis.table import FEWEST_SAMPLES, Row, Table
 from bilstm_parser.analysis.views.figure import Panel
 from bilstm_parser.analysis.views.palette import BLUE, GREY, INK, MARKERS, PALE, SERIES
 from bilstm_parser.analysis.views.text import isolated, shortened
@@ -19,7 +19,6 @@ from bilstm_parser.analysis.views.text import isolated, shortened
 HEAT_MAP_WORDS = 150
 _NAME = 50  # characters of a system's name
 _GROUPS_DRAWN = 20
-_FEWEST_SAMPLES = 10  # a mean of fewer is noise
 
 
 def length(table: Table, metric: str) -> list[Panel]:
@@ -92,7 +91,7 @@ def impact(table: Table) -> list[Panel]:
 
 def _vectors(table: Table) -> list[Panel]:
     def drawn(row: Row) -> bool:
-        return bool(row["distance"] and row["samples"] >= _FEWEST_SAMPLES)
+        return bool(row["distance"] and row["samples"] >= FEWEST_SAMPLES)
 
     def draw(system: str, axes: Axes) -> None:
         lines, names = [], []
