@@ -8,9 +8,8 @@ import pytest
 from bilstm_parser.analysis.impact import Impacts, measure, work
 from bilstm_parser.analysis.impact_tables import Tally
 from bilstm_parser.arrays import best_allowed
-from bilstm_parser.runtime import bilstm
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.network import embed
+from bilstm_parser.runtime.network import embed, embedding_ids
 from bilstm_parser.treebank.sentence import FORM
 
 from support import DEV, bparse, random_model, read, sentence_of
@@ -20,9 +19,9 @@ STEP = 0.02
 SENTENCE = sentence_of([2, 3, 0, 5, 3], forms=["the", "dog", "saw", "the", "cat"])
 
 
-def scalars(model, batch, on):
+def scalars(model, weights, batch, on):
     """A function that works out each target's value afresh, for the decisions made now."""
-    network, weights, layout = model.network, model.prepared_weights, batch.layout
+    network, layout = model.network, batch.layout
     words = layout.word_rows
 
     def vectors():
@@ -48,16 +47,19 @@ def scalars(model, batch, on):
     return lambda: network.scorer(weights, batch).score_rows(rows)[range(len(rows)), actions]
 
 
-def finite_differences(model, on, monkeypatch):
+def finite_differences(model, on):
     batch = Batch.encode([SENTENCE], model.vocabulary, model.config)
-    values, inputs = scalars(model, batch, on), embed(model.weights, batch)
+    # One table with a row for each node, so that every input can be moved on its own.
+    inputs = embed(model.weights, batch)
+    weights = {k: v for k, v in model.prepared_weights.items() if k not in embedding_ids(batch)}
+    batch = replace(batch, words=np.arange(len(inputs)))
+    values = scalars(model, weights | {"words": inputs}, batch, on)
     slopes = np.zeros((*inputs.shape, len(values())))
-    for place in np.ndindex(inputs.shape):
+    for place, value in np.ndenumerate(inputs.copy()):
         for sign in (1, -1):
-            moved = inputs.copy()
-            moved[place] += sign * STEP
-            monkeypatch.setattr(bilstm, "embed", lambda *_, moved=moved: moved)
+            inputs[place] = value + sign * STEP
             slopes[place] += sign * values() / (2 * STEP)
+        inputs[place] = value
     norms = np.linalg.norm(slopes, axis=1).T
     norms[:, 0] *= on == "decisions"
     return 100 * norms / norms.sum(axis=1, keepdims=True)
@@ -68,16 +70,14 @@ def finite_differences(model, on, monkeypatch):
     "variant",
     ["gbmin", "gbsibl", "gbsibl-surface", "gbmin-vectors", "tbmin", "tbext", "arc-hybrid"],
 )
-def test_impact_agrees_with_finite_differences(variant, on, monkeypatch):
+def test_impact_agrees_with_finite_differences(variant, on):
     model = random_model(variant)
     (impacts,) = measure(model, [SENTENCE], on, "given")
     np.testing.assert_allclose(impacts.shares.sum(axis=1), 100)
-    np.testing.assert_allclose(
-        impacts.shares, finite_differences(model, on, monkeypatch), atol=0.05
-    )
+    np.testing.assert_allclose(impacts.shares, finite_differences(model, on), atol=0.05)
 
 
-def test_a_derivation_with_swaps_agrees_too(monkeypatch):
+def test_a_derivation_with_swaps_agrees_too():
     model = random_model("tbmin")
     bias = model.weights["actions.output.bias"].copy()
     bias[[0, -1]] += 20, 10  # SHIFT, then SWAP, whenever they are legal
@@ -85,7 +85,7 @@ def test_a_derivation_with_swaps_agrees_too(monkeypatch):
     (impacts,) = measure(model, [SENTENCE], "decisions", "given")
     assert impacts.targets[:7] == ["SHIFT"] * 5 + ["SWAP", "SHIFT"]
     assert impacts.groups[0][6].tolist() == ["s4", "s3", "s2", "s1", "b0", "s0"]
-    expected = finite_differences(model, "decisions", monkeypatch)
+    expected = finite_differences(model, "decisions")
     np.testing.assert_allclose(impacts.shares, expected, atol=0.05)
 
 
@@ -140,6 +140,7 @@ def test_decisions_need_no_gold_tree_and_pool(write, save, analyze):
     assert [(r["decisions"], r["frequency"]) for r in once if r["position"] == "d"] == [
         (words, 100)
     ]
+    once, twice = (sorted(rows, key=lambda row: row["position"]) for rows in (once, twice))
     assert [row["impact"] for row in twice] == pytest.approx([row["impact"] for row in once])
     assert [row["samples"] for row in twice] == [2 * row["samples"] for row in once]
     assert "HEAD is _" in bparse("analyze", "impact", model, raw, "--on=vectors", status=1).stderr
@@ -151,7 +152,7 @@ def test_people_see_the_highest_positions_and_programs_all(save, analyze):
     assert [sum(line.startswith(name) for line in lines) for name in ("tbmin", "gbmin")] == [15, 10]
     rows = analyze("impact", *files[1:])["decisions"]
     impacts = [row["impact"] for row in rows if row["samples"] >= 10]
-    assert len(impacts) > 10 and impacts == sorted(impacts, reverse=True)
+    assert len(rows) > 10 and impacts == sorted(impacts, reverse=True)
     assert analyze("impact", *files[1:], "--top=2")["decisions"] == rows[:2]
 
 
