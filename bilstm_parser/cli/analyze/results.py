@@ -10,7 +10,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze.inputs import Inputs, together
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.files import atomic_output, check_writable
+from bilstm_parser.files import atomic_output, check_distinct, check_writable
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.table import Table
@@ -40,7 +40,7 @@ def top(what: str, usual: str) -> Callable[..., Callable[..., None]]:
 
 
 def check_output(path: str, inputs: Inputs) -> None:
-    options.check_distinct([path], inputs.paths)
+    check_distinct([path], inputs.paths)
     check_writable(path)
 
 
