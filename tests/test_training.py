@@ -323,3 +323,8 @@ def test_a_fresh_run_keeps_the_last_checkpoint_until_it_has_its_own(monkeypatch)
 def test_dev_tags_from_another_tag_set_get_a_warning():
     other = DEV.read_text("utf-8").replace("\tNOUN\t", "\tNN\t")
     assert "the model has not seen" in train(dev="-", stdin=other)
+
+
+def test_the_stack_lstm_learns_under_dyers_protocol():
+    train("--config", "dyer", "--log", "log", data=TEST, arch="stack-lstm")
+    assert records()[1]["loss"] < records()[0]["loss"]

@@ -56,7 +56,7 @@ jobs = click.option(
 )  # fmt: skip
 config_files = click.option(
     "--config", "config_files", multiple=True, metavar="YAML",
-    help="Settings over the preset: a file, falenska-kuhn, extended-features or surface-features.",
+    help="Settings over the preset: a file, or an overlay such as falenska-kuhn.",
 )  # fmt: skip
 assignments = click.option(
     "--set", "assignments", multiple=True, metavar="KEY=VALUE",

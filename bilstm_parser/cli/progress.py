@@ -8,12 +8,20 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
+from rich.progress import BarColumn, Progress, ProgressColumn, TextColumn
 
 from bilstm_parser.monitor import Monitor
 
 _SECONDS_BETWEEN_LINES = 60
 log = logging.getLogger(__name__)
+
+
+def wants_bar() -> bool:
+    return bool(sys.stderr) and sys.stderr.isatty() and log.isEnabledFor(logging.INFO)
+
+
+def new_bar(*columns: ProgressColumn) -> Progress:
+    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
 class ProgressMonitor(Monitor):
@@ -26,14 +34,10 @@ class ProgressMonitor(Monitor):
 
     @contextmanager
     def shown(self) -> Iterator[None]:
-        if not (sys.stderr and sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
+        if not wants_bar():
             yield
             return
-        columns = BarColumn(bar_width=16), TextColumn("{task.description}")
-        console = Console(stderr=True)
-        with Progress(
-            *columns, console=console, transient=True, redirect_stdout=False
-        ) as self._bar:
+        with new_bar(BarColumn(bar_width=16), TextColumn("{task.description}")) as self._bar:
             self._task = self._bar.add_task("preparing", total=None)
             yield
 

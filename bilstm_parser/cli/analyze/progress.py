@@ -1,13 +1,11 @@
 """The progress of gradient passes: a bar on a terminal, and a plain line now and then elsewhere."""
 
 import logging
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import Progress
+from bilstm_parser.cli.progress import new_bar, wants_bar
 
 _SECONDS_BETWEEN_LINES = 20
 log = logging.getLogger(__name__)
@@ -16,8 +14,8 @@ log = logging.getLogger(__name__)
 @contextmanager
 def progress(total: float) -> Iterator[Callable[[float], None]]:
     """Yields the function that hears of each piece of work done."""
-    if sys.stderr and sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    if wants_bar():
+        with new_bar() as bar:
             task = bar.add_task("measuring impact", total=total)
             yield lambda amount: bar.advance(task, amount)
         return
