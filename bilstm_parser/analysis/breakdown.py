@@ -5,12 +5,13 @@ from collections.abc import Sequence, Set
 
 import numpy as np
 
-from bilstm_parser.analysis.evaluation import METRICS, Evaluation
+from bilstm_parser.analysis.evaluation import Evaluation
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.table import Row, Table, percent
 from bilstm_parser.errors import DataError
 from bilstm_parser.files import PathLike, input_name
 from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.scoring import METRICS
 from bilstm_parser.treebank.sentence import FORM, UPOS
 from bilstm_parser.treebank.trees import dependents, is_projective
 from bilstm_parser.vocabulary import word_key

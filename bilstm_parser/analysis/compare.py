@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bilstm_parser.analysis.evaluation import METRICS, Evaluation, Output
+from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.arrays import Ints
+from bilstm_parser.treebank.scoring import METRICS
 
 _LEVEL = 0.05
+_FEW_SENTENCES = 20
 _DRAWS_AT_ONCE = 2_000_000
 _TEST_COLUMNS = "first", "second", "difference", "test", "p", "significant", "low", "high"
 log = logging.getLogger(__name__)
@@ -35,6 +37,11 @@ def compare(
                 *(evaluation.per_sentence(evaluation.right(groups[n][0])) for n in (second, first))
             )
             words = evaluation.per_sentence(evaluation.counted)
+            if 0 < (differing := np.count_nonzero(gains)) < _FEW_SENTENCES:
+                log.warning(
+                    f"{first!r} and {second!r} score differently on only {differing} sentences, "
+                    "so the bootstrap's p is too low to trust; compare them on more data"
+                )
             test, (p, low, high) = "bootstrap", paired_bootstrap(gains, words, samples, seed)
             interval: Row = {"low": low, "high": high}
         else:

@@ -18,8 +18,6 @@ from bilstm_parser.treebank.trees import read_heads
 
 K = TypeVar("K")
 
-METRICS = {"uas": "UAS", "las": "LAS (official)", "las_full": "LAS (whole labels)"}
-
 
 @dataclass(frozen=True)
 class Output:

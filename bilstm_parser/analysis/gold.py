@@ -1,5 +1,6 @@
 """The gold trees of one treebank, or of several pooled, as a value for each word."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -37,11 +38,13 @@ class Gold:
     def ids(self) -> list[str]:
         """`sent_id`, or else the number in the file; after the file's name if there are several."""
         pooled = len(self.treebanks) > 1
-        return [
+        names = [
             f"{sentence.source}:" * pooled + (sentence.comment("sent_id") or str(number))
             for treebank in self.treebanks
             for number, sentence in enumerate(treebank, 1)
         ]
+        uses = Counter(names)  # joined files repeat their ids, and an id must find one sentence
+        return [name if uses[name] == 1 else f"{name}@{at}" for at, name in enumerate(names, 1)]
 
     def span(self, sentence: int) -> slice:
         start = int(self.starts[sentence])

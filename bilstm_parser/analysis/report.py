@@ -1,19 +1,20 @@
 """What the report holds: each analysis with its tables, its panels and how to read them."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from bilstm_parser.analysis import impact_tables
 from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
 from bilstm_parser.analysis.compare import compare
-from bilstm_parser.analysis.evaluation import METRICS, Evaluation
+from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import work
 from bilstm_parser.analysis.length import by_length
 from bilstm_parser.analysis.systems import System
 from bilstm_parser.analysis.views import plots
 from bilstm_parser.analysis.views.page import Section
+from bilstm_parser.treebank.scoring import METRICS
 from bilstm_parser.treebank.sentence import Sentence
 
 Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]
@@ -63,6 +64,14 @@ def on_errors(evaluation: Evaluation, known: Sequence[Set[str]]) -> list[Section
             [confusions(evaluation)],
         ),
     ]
+
+
+def on_groups(evaluation: Evaluation, groups: Mapping[str, Sequence[Output]]) -> Section:
+    tests, means, runs = compare(evaluation, groups)
+    text = "Groups of runs are compared by the exact Wilcoxon rank-sum test on their scores."
+    return Section(
+        "Groups of runs", text, [means, tests], plots.groups(means, runs, evaluation.metric)
+    )
 
 
 def on_impact(

@@ -16,6 +16,7 @@ class Arc(NamedTuple):
     dependent: int
     label: str
     error: str | None = None  # head, label or both
+    counted: bool = True
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,21 @@ def parses(evaluation: Evaluation, sentences: Sequence[int]) -> Iterator[Parses]
     for index in sentences:
         span = gold.span(index)
         nodes = gold.nodes[span].tolist()
+        counted = evaluation.counted[span].tolist()
         yield Parses(
             gold.ids[index],
             gold.sentences[index].column(FORM),
             list(map(Arc, gold.heads[span].tolist(), nodes, gold.labels[span])),
             {
                 own.name: list(
-                    map(Arc, own.heads[span].tolist(), nodes, own.labels[span], errors[span])
+                    map(
+                        Arc,
+                        own.heads[span].tolist(),
+                        nodes,
+                        own.labels[span],
+                        errors[span],
+                        counted,
+                    )
                 )
                 for own, errors in judged
             },
@@ -74,4 +83,5 @@ def word_table(sentences: Sequence[Parses]) -> Table:
 
 
 def summary(name: str, arcs: Sequence[Arc]) -> str:
-    return f"{name}: {sum(arc.error is not None for arc in arcs)} of {len(arcs)} wrong"
+    wrong, counted = sum(arc.error is not None for arc in arcs), sum(arc.counted for arc in arcs)
+    return f"{name}: {wrong} of {counted} wrong"

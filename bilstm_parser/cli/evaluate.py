@@ -5,14 +5,6 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.messages import print_json, print_pairs
 
-_METRICS = {
-    "uas": "UAS",
-    "las": "LAS (official)",
-    "las_full": "LAS (whole labels)",
-    "upos": "UPOS",
-    "exact_match": "Exact match",
-}
-
 
 @click.command("eval")
 @click.argument("gold")
@@ -47,7 +39,7 @@ def evaluate(
       bparse eval --model model test.conllu --json
     """
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.scoring import align, score
+    from bilstm_parser.treebank.scoring import METRICS, align, score
 
     reader = Reader(encoding)
     conditions = {"punctuation": "left out" if no_punct else "counted", "tokens": "gold"}
@@ -75,9 +67,10 @@ def evaluate(
     if as_json:
         print_json(figures | conditions)
         return
+    labels = METRICS | {"upos": "UPOS", "exact_match": "Exact match"}
     print_pairs(
         [
-            *((label, f"{figures[name]:6.2f}") for name, label in _METRICS.items()),
+            *((label, f"{figures[name]:6.2f}") for name, label in labels.items()),
             ("Scored", f"{scores.words:,} words in {scores.sentences:,} sentences"),
             *((name.capitalize(), value) for name, value in conditions.items()),
         ]

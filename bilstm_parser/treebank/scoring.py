@@ -11,6 +11,7 @@ from bilstm_parser.errors import DataError, quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, XPOS, Sentence
 from bilstm_parser.treebank.trees import read_heads, read_tree, word_in_cycle
 
+METRICS = {"uas": "UAS", "las": "LAS (official)", "las_full": "LAS (whole labels)"}
 _PUNCTUATION_TAGS = frozenset({"PUNCT", "``", "''", ",", ".", ":"})
 _SAME_WORDS = "both files must hold the same sentences and words"
 log = logging.getLogger(__name__)

@@ -141,3 +141,34 @@ def test_scores_of_a_model_that_reads_gold_say_so(save, command, form):
 )
 def test_default_names(groups, names):
     assert short_names(groups) == names
+
+
+@pytest.mark.parametrize("name", ["figure.pdf", "best.model", "other.conllu"])
+def test_the_report_replaces_only_a_web_page(worked, name):
+    assert ".html" in bparse("analyze", "report", *worked, "-o", name, status=2).stderr
+    assert not Path(name).exists()
+
+
+def test_the_report_compares_groups_and_weak_evidence_gets_warnings(worked):
+    gold, out = worked
+    result = bparse("analyze", "report", gold, out, out, "vs", gold)
+    assert "Groups of runs" in result.stdout and "rank-sum" in result.stdout
+    assert "has a file twice" in result.stderr and "on only 2 sentences" in result.stderr
+
+
+def test_a_repeated_id_still_finds_one_sentence(write, analyze):
+    twins = [sentence_of([0], forms=[form]) for form in ("first", "second")]
+    for sentence in twins:
+        sentence.lines, sentence.word_lines = ["# sent_id = a", *sentence.lines], [1]
+    path = write("twins.conllu", *twins)
+    assert analyze("trees", path, path, "--sentence", "a@2")["words"][0]["form"] == "second"
+
+
+def test_trees_count_only_scored_words(worked):
+    assert "1 of 4 wrong" in bparse("analyze", "trees", *worked, "--no-punct").stdout
+
+
+def test_models_that_saw_different_tags_are_not_passed_off_as_alike(save, model_file, analyze):
+    assert analyze("length", DEV, model_file, save("gbmin"))["tags"] == "mixed"
+    pooled = DEV, save("gbmin"), "+", DEV, save("tbmin")
+    assert "pools gbmin and tbmin" in bparse("analyze", "length", *pooled).stderr

@@ -111,4 +111,4 @@ def test_each_pooled_treebank_has_its_own_training_words_and_ids(worked, write, 
     result = analyze("errors", *worked, "+", *worked, "--train", worked[0], "--train", other)
     sizes = picked(result["scores"], "group", "words")
     assert sizes["seen"] == sizes["unseen"] == (9,)
-    assert result["confusions"][0]["examples"][0] == "gold.conllu:1"
+    assert result["confusions"][0]["examples"][0] == "gold.conllu:1@1"  # one file, pooled twice

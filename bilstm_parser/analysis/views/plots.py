@@ -10,11 +10,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from rich.cells import cell_len
 
-from bilstm_parser.analysis.evaluation import METRICS
 from bilstm_parser.analysis.table import FEWEST_SAMPLES, Row, Table
 from bilstm_parser.analysis.views.figure import Panel
 from bilstm_parser.analysis.views.palette import BLUE, GREY, INK, MARKERS, PALE, SERIES
 from bilstm_parser.analysis.views.text import isolated, shortened
+from bilstm_parser.treebank.scoring import METRICS
 
 HEAT_MAP_WORDS = 150
 _NAME = 50  # characters of a system's name
@@ -37,7 +37,7 @@ def length(table: Table, metric: str) -> list[Panel]:
         axes.grid(axis="y")
         _legend(axes, lines, systems, loc="best", ncols=1 + (len(systems) > 4))
         top = axes.secondary_xaxis("top")
-        counts = [f"{count:,.0f}" for count in np.roll(sizes, -1)]
+        counts = [f"{np.ceil(count):,.0f}" for count in np.roll(sizes, -1)]
         top.set_xticks(places, counts, rotation=90, fontsize=7, color=GREY)
         top.set_xlabel(f"{size.capitalize()} arcs{mean}", fontsize=8, color=GREY)
         top.tick_params(length=0)

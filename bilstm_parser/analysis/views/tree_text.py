@@ -42,7 +42,7 @@ def _tree(arcs: Sequence[Arc]) -> list[str]:
         for line in lines:
             cells[line][place[head]] = _UP * (line > lines[0]) + _DOWN * (line < lines[-1])
     drawn = []
-    for head, word, label, error in arcs:
+    for head, word, label, error, _ in arcs:
         row, joints = cells[word], (place[head], place.get(word, 0))
         for at in range(max(joints) + 1):
             if at in joints or not row[at]:  # it passes behind any other trunk

@@ -1,15 +1,22 @@
 import itertools
-from typing import Any
+import logging
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from bilstm_parser.cli.analyze import inputs, results
 
-_VERSUS = "vs"
+if TYPE_CHECKING:
+    from bilstm_parser.analysis.evaluation import Evaluation, Output
+
+VERSUS = "vs"
+log = logging.getLogger(__name__)
 
 
 @click.command()
-@inputs.files(f"GOLD PREDICTED... [{_VERSUS} PREDICTED...]...")
+@inputs.files(f"GOLD PREDICTED... [{VERSUS} PREDICTED...]...")
 @results.plot
 @results.forms
 @results.table("tests", "groups", "runs")
@@ -45,9 +52,8 @@ def compare(
     """
     from bilstm_parser.analysis import compare as statistics
     from bilstm_parser.analysis.extras import require
-    from bilstm_parser.analysis.systems import flagged
 
-    treebanks, grouped = _grouped(files)
+    treebanks, grouped = grouped_files(files)
     given = inputs.Inputs(treebanks, (), **reading)
     group_names = inputs.chosen_names(names, grouped)
     wanted = results.Results(as_json, as_tsv, plot, only)
@@ -56,10 +62,7 @@ def compare(
         require("the rank-sum test", "scipy")
     gold, systems = given.open()
     evaluation = given.evaluate(gold, systems)
-    outputs, groups = iter(evaluation.outputs), {}
-    for name, paths in zip(group_names, grouped, strict=True):
-        runs = list(itertools.islice(outputs, len(paths)))
-        groups[flagged(name, any(run.reads_gold for run in runs))] = runs
+    groups = named_runs(evaluation, group_names, grouped)
     tables = statistics.compare(evaluation, groups, samples, seed)
     if plot:
         from bilstm_parser.analysis.views import plots
@@ -68,13 +71,27 @@ def compare(
     wanted.show(tables, given.conditions(systems))
 
 
-def _grouped(files: tuple[str, ...]) -> tuple[list[list[str]], list[list[str]]]:
+def named_runs(
+    evaluation: "Evaluation", names: Sequence[str], grouped: Sequence[Sequence[str]]
+) -> "dict[str, list[Output]]":
+    from bilstm_parser.analysis.systems import flagged
+
+    outputs, groups = iter(evaluation.outputs), {}
+    for name, paths in zip(names, grouped, strict=True):
+        if len(set(map(os.path.realpath, paths))) < len(paths):
+            log.warning(f"{name} has a file twice, which counts as two seeds; name each run once")
+        runs = list(itertools.islice(outputs, len(paths)))
+        groups[flagged(name, any(run.reads_gold for run in runs))] = runs
+    return groups
+
+
+def grouped_files(files: tuple[str, ...]) -> tuple[list[list[str]], list[list[str]]]:
     """The files of each treebank, and the first treebank's runs in their groups."""
     treebanks = inputs.split(files, inputs.POOL)
-    first, *others = (inputs.split(paths[1:], _VERSUS) for paths in treebanks)
+    first, *others = (inputs.split(paths[1:], VERSUS) for paths in treebanks)
     if any(list(map(len, other)) != list(map(len, first)) for other in others):
         raise click.UsageError(f"give groups of the same sizes after each {inputs.POOL}")
     groups = first if len(first) > 1 else [[path] for path in first[0]]
     if len(groups) < 2 or not all(groups):
-        raise click.UsageError(f"give GOLD and two outputs, or groups with {_VERSUS} between them")
-    return [paths[:1] + [p for p in paths[1:] if p != _VERSUS] for paths in treebanks], groups
+        raise click.UsageError(f"give GOLD and two outputs, or groups with {VERSUS} between them")
+    return [paths[:1] + [p for p in paths[1:] if p != VERSUS] for paths in treebanks], groups

@@ -1,5 +1,6 @@
 """The files that an analysis is given, and the options that say how to read and score them."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 POOL = "+"
+log = logging.getLogger(__name__)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -118,6 +120,12 @@ class Inputs:
             raise click.UsageError(f"{path} is a model, but GOLD belongs there; mind the order")
         named = zip(self.system_names(), columns, strict=True)
         systems = [System.open(name, paths, only_models) for name, paths in named]
+        for system in systems:
+            if len(kinds := {model.config.arch for model in system.models if model}) > 1:
+                log.warning(
+                    f"{system.name} pools {' and '.join(sorted(kinds))} models; "
+                    f"give the systems in the same order after each {POOL}"
+                )
         return Gold(golds, Reader(self.encoding)), systems
 
     def evaluate(self, gold: "Gold", systems: "Sequence[System]") -> "Evaluation":
@@ -148,8 +156,9 @@ class Inputs:
             found["metric"] = self.metric
             found["punctuation"] = "left out" if self.no_punct else "counted"
         if models := [model for system in systems for model in system.models if model]:
-            can_tag = any(model.tagger for model in models)
-            found["tags"] = self.tags if can_tag else "given"
+            # A model that learned no tags ignores those of the gold file.
+            used = {self.tags if m.tagger else "given" for m in models if m.vocabulary.tags}
+            found["tags"] = "mixed" if len(used) > 1 else next(iter(used), "none")
         if any(system.reads_gold for system in systems):
             found["note"] = "a diagnostic: an ablated model marked (reads gold) reads the gold tree"
         return found

@@ -3,6 +3,8 @@ from typing import Any
 import click
 
 from bilstm_parser.cli.analyze import inputs, results
+from bilstm_parser.cli.analyze.compare import VERSUS, grouped_files, named_runs
+from bilstm_parser.files import is_stream
 
 
 @click.command()
@@ -28,15 +30,22 @@ def report(
 ) -> None:
     """Write all analyses as one HTML page that needs no network.
 
+    As in compare, the word vs separates groups of runs.
+
     \b
     Example:
       bparse analyze report dev.conllu gbmin.model other.conllu -o report.html
     """
     from bilstm_parser.analysis.extras import require
 
-    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
+    treebanks, grouped = (
+        grouped_files(files) if VERSUS in files else (inputs.split(files, inputs.POOL), [])
+    )
+    given = inputs.Inputs(treebanks, **reading)
     results.check_output(output, given)
-    require("the report", "matplotlib", "jinja2")
+    if not is_stream(output) and not output.lower().endswith((".html", ".htm", ".html.gz")):
+        raise click.UsageError("the report is a web page; give it a name that ends in .html")
+    require("the report", "matplotlib", "jinja2", *["scipy"] * bool(grouped))
 
     from bilstm_parser.analysis import report as sections
     from bilstm_parser.analysis import trees
@@ -46,6 +55,9 @@ def report(
     gold, systems = given.open()
     evaluation = given.evaluate(gold, systems)
     parts = sections.on_errors(evaluation, given.known_words())
+    if grouped:
+        groups = named_runs(evaluation, inputs.chosen_names((), grouped), grouped)
+        parts.insert(1, sections.on_groups(evaluation, groups))
     if impact_sentences:
         parts += sections.on_impact(systems, gold, impact_sentences, given.tags, progress)
     title = ", ".join(treebank[0].source for treebank in gold.treebanks)
