@@ -15,5 +15,5 @@ optimizer: adagrad
 learning_rate: 0.03
 clip_norm: 0
 l2: 1.0e-8
-word_dropout: 0
+word_dropout: 2
 singleton_dropout: 0.5
