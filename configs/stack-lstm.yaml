@@ -2,8 +2,8 @@
 arch: stack-lstm
 extends: shared/training
 parser: stack-lstm
-word_dim: 32
-tag_dim: 12
+word_dim: 100
+tag_dim: 25
 action_dim: 16
 relation_dim: 20
 lstm_dim: 100
@@ -13,3 +13,4 @@ cell: coupled
 composition: true
 oracle: lazy
 dropout: 0.25
+word_dropout: 2

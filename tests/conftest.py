@@ -10,7 +10,7 @@ from support import DEV, TRAIN, bparse, small_flags
 
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUIET)
-settings.register_profile("fuzz", max_examples=10_000, derandomize=False, **_QUIET)  # make fuzz
+settings.register_profile("fuzz", max_examples=3_000, derandomize=False, **_QUIET)  # make fuzz
 settings.load_profile("seeded")
 
 

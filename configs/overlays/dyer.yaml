@@ -1,4 +1,6 @@
-# The training of Dyer et al. 2015, for --arch stack-lstm.
+# The embedding sizes and training of Dyer et al. 2015, for --arch stack-lstm.
+word_dim: 32
+tag_dim: 12
 optimizer: sgd
 learning_rate: 0.1
 learning_rate_decay: 0.08
