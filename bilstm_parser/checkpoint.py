@@ -72,7 +72,7 @@ class RunFiles:
         remove_leftovers(self.checkpoint)
         if not self._resuming:
             if os.path.exists(self.checkpoint):
-                log.warning(
+                log.info(
                     f"starting afresh, without --resume; the last run's checkpoint is kept as "
                     f"{self._previous} until the first epoch ends"
                 )

@@ -1,5 +1,7 @@
 """What every architecture and variant must do."""
 
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -158,3 +160,17 @@ def test_the_smallest_sizes_and_batches_train(variant):
     sizes = {key: 1 for key in small_config(variant).to_dict() if key.endswith("_dim")}
     model = fit(variant, [sentence_of([0]), sentence_of([0, 1])], epochs=2, batch_size=1, **sizes)
     assert_valid_ud(*parsed(model, [chain(["a", "b", "c"])]))
+
+
+@pytest.mark.parametrize("arch", architectures())
+def test_parsing_leaves_no_cycles_for_the_collector(arch):
+    """The command line collects rarely, so a cycle would hold the arrays of many batches."""
+    model, sentences = random_model(arch), read(DEV)
+    parsed(model, sentences)
+    gc.collect()
+    gc.disable()
+    try:
+        parsed(model, sentences)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from bilstm_parser.errors import DataError
 from bilstm_parser.files import STANDARD_STREAM, atomic_output, check_readable
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence, write_sentences
 
+_LARGE_BLOCK = 31 << 20
 log = logging.getLogger(__name__)
 
 
@@ -21,6 +24,9 @@ def annotate_files(
 ) -> None:
     for path in files:
         check_readable(path)
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
+    # batch would pay again for fresh pages.
+    np.empty(_LARGE_BLOCK, np.uint8)
     skipped = 0
     with atomic_output(output) as stream:
         for window in windows(reader.read(*(files or [STANDARD_STREAM]))):

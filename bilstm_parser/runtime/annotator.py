@@ -16,7 +16,6 @@ from bilstm_parser.treebank.trees import read_tree
 from bilstm_parser.vocabulary import UNKNOWN
 
 TAG_MODES = ("auto", "given", "predicted")
-_BATCH_ROWS = 2048
 _HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
 log = logging.getLogger(__name__)
 
@@ -84,7 +83,7 @@ class Annotator:
         whole = Batch.encode(sentences, model.vocabulary, model.config, network.reads_gold)
         heads, labels = empty_trees(whole.layout)
         sizes = network.sizes(whole.layout.lengths) * self.beam
-        for group in group_by_size(sizes, _BATCH_ROWS):
+        for group in group_by_size(sizes, network.batch_rows):
             batch = whole.select(group)
             rows = whole.layout.starts[group][batch.layout.sentence_of] + batch.layout.node_of
             with np.errstate(all="ignore"):  # overflowing weights still give valid trees

@@ -86,6 +86,7 @@ class BilstmNetwork(Network[B]):
             for side, name in enumerate(layer):
                 _run_lstm(weights, name, gates[side], sources, directions[side], inputs, side)
             sources = np.arange(len(inputs))
+            del gates  # before the next layer's are made
         vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
         return vectors
 

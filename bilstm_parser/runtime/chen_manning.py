@@ -21,6 +21,7 @@ _MOST_PRECOMPUTED_VALUES = 1 << 26
 
 class ChenManningNetwork(Network[ChenManningConfig]):
     has_beam = True
+    batch_rows = 8192
 
     def __init__(self, config: ChenManningConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)

@@ -37,6 +37,8 @@ class PartScorer:
 
 
 class GraphNetwork(BilstmNetwork[GraphConfig]):
+    batch_rows = 2048
+
     def __init__(self, config: GraphConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
         around = [

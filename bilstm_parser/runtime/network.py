@@ -80,6 +80,7 @@ class Network(ABC, Generic[C]):
 
     has_beam = False  # whether its scores are probabilities, which a beam can add up
     reads_gold = False  # whether it needs the gold tree even to parse
+    batch_rows = 4096  # more spreads the cost of a search step; fewer stay in the cache
     word_limit = limits.SENTENCE_WORDS
 
     def __init__(self, config: C, vocabulary: Vocabulary) -> None:

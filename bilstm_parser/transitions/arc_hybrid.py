@@ -23,7 +23,7 @@ class ArcHybrid(System):
     def arc(self, states: States, left: Bools) -> tuple[Ints, Ints]:
         return np.where(left, states.in_buffer(0), states.on_stack(1)), states.on_stack(0)
 
-    def apply(self, states: States, actions: Ints) -> None:
+    def _move(self, states: States, actions: Ints) -> None:
         moves = self.move_of[actions]
         heads, dependents = self.arc(states, moves == LEFT)
         rows = np.flatnonzero(moves != SHIFT)

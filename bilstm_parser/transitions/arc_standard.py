@@ -30,7 +30,7 @@ class ArcStandard(System):
         s0, s1 = states.on_stack(0), states.on_stack(1)
         return np.where(left, s0, s1), np.where(left, s1, s0)
 
-    def apply(self, states: States, actions: Ints) -> None:
+    def _move(self, states: States, actions: Ints) -> None:
         moves = self.move_of[actions]
         # SWAP treats the stack as LEFT does: s0 stays and s1 goes.
         kept, removed = self.arc(states, moves != RIGHT)

@@ -55,23 +55,20 @@ class Slots:
 
     def nodes(self, states: States) -> Ints:
         """[row, slot]: the node in each slot, or NONE."""
-        found: dict[Slot, Ints] = {}
-
-        def find(slot: Slot) -> Ints:
-            if slot not in found:
-                if slot.path:
-                    parents = find(Slot(slot.on_stack, slot.depth, slot.path[:-1]))
-                    found[slot] = self._child(states, parents, slot.path[-1])
-                else:
-                    found[slot] = (states.on_stack if slot.on_stack else states.in_buffer)(
-                        slot.depth
-                    )
-            return found[slot]
-
+        found: dict[Slot, Ints] = {}  # slots share the beginnings of their paths
         nodes = np.empty((len(states), len(self.slots)), np.int64)
         for column, slot in enumerate(self.slots):
-            nodes[:, column] = find(slot)
+            nodes[:, column] = self._find(slot, states, found)
         return nodes
+
+    def _find(self, slot: Slot, states: States, found: dict[Slot, Ints]) -> Ints:
+        if slot not in found:
+            if slot.path:
+                parents = self._find(Slot(slot.on_stack, slot.depth, slot.path[:-1]), states, found)
+                found[slot] = self._child(states, parents, slot.path[-1])
+            else:
+                found[slot] = (states.on_stack if slot.on_stack else states.in_buffer)(slot.depth)
+        return found[slot]
 
     def _child(self, states: States, parents: Ints, step: Step) -> Ints:
         table = states.lowest if step.left else states.highest

@@ -1,6 +1,6 @@
 """Parser configurations as arrays, one row for each sentence or beam hypothesis."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -60,19 +60,33 @@ class States:
     def __len__(self) -> int:
         return len(self.sentence)
 
-    @property
-    def rows(self) -> Ints:
-        return np.arange(len(self.sentence))
+    def __post_init__(self) -> None:
+        self.rows: Ints = np.arange(len(self.sentence))
+        # Features, legality and moves all ask for the same few items at every step.
+        self._items: dict[tuple[bool, int], Ints] = {}
 
     def take(self, rows: Ints) -> "States":
-        arrays = {name: array[rows] for name, array in vars(self).items() if name != "memory"}
-        return States(**arrays, memory={name: array[rows] for name, array in self.memory.items()})
+        names = [field.name for field in fields(self) if field.name != "memory"]
+        memory = {name: array[rows] for name, array in self.memory.items()}
+        return States(**{name: getattr(self, name)[rows] for name in names}, memory=memory)
 
     def on_stack(self, depth: int) -> Ints:
-        return self.stack[self.rows, np.maximum(self.stack_size - (depth + 1), NONE)]
+        return self._item(True, depth)
 
     def in_buffer(self, depth: int) -> Ints:
-        return self.buffer[self.rows, np.maximum(self.buffer_size - (depth + 1), NONE)]
+        return self._item(False, depth)
+
+    def moved(self) -> None:
+        """Call this after changing the stack or the buffer."""
+        self._items.clear()
+
+    def _item(self, on_stack: bool, depth: int) -> Ints:
+        if (on_stack, depth) not in self._items:
+            area, size = (
+                (self.stack, self.stack_size) if on_stack else (self.buffer, self.buffer_size)
+            )
+            self._items[on_stack, depth] = area[self.rows, np.maximum(size - (depth + 1), NONE)]
+        return self._items[on_stack, depth]
 
     def shift(self, rows: Ints) -> None:
         self.buffer_size[rows] -= 1

@@ -40,8 +40,13 @@ class System(ABC):
         """The head and dependent that LEFT (where `left`) or RIGHT would join in each row."""
 
     @abstractmethod
+    def _move(self, states: States, actions: Ints) -> None:
+        """Change the arrays. Stack and buffer items read here are those from before the move."""
+
     def apply(self, states: States, actions: Ints) -> None:
         """Take one legal action in each row."""
+        self._move(states, actions)
+        states.moved()
 
     def action(self, moves: Ints, labels: Ints) -> Ints:
         return self._first_action[moves] + np.where((moves == LEFT) | (moves == RIGHT), labels, 0)
