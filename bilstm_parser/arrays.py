@@ -31,6 +31,10 @@ class Layout:
     def spans(self) -> list[slice]:
         return list(map(slice, self.starts.tolist(), (self.starts + self.lengths + 1).tolist()))
 
+    def rows_in(self, whole: "Layout", sentences: Ints) -> Ints:
+        """Where each row lies in `whole`, of which this layout holds these sentences."""
+        return whole.starts[sentences][self.sentence_of] + self.node_of
+
     def neighbours(self, rows: Ints, offset: int) -> Ints:
         """The rows `offset` places further on, or NONE outside the sentence."""
         nodes = self.node_of[rows] + offset

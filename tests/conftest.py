@@ -30,3 +30,8 @@ def model_file(tmp_path_factory):
     flags = "--epochs", 6, "--lr", 0.02, *small_flags()
     bparse("train", "--train", TRAIN, "--dev", DEV, "--model", path, *flags)
     return path
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bilstm_parser.errors import DataError
 from bilstm_parser.files import STANDARD_STREAM, atomic_output, check_readable
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.treebank.reader import Reader
@@ -32,18 +31,14 @@ def annotate_files(
         for window in windows(reader.read(*(files or [STANDARD_STREAM]))):
             sound = []
             for sentence in window:
-                try:
-                    if sentence.error:
-                        raise sentence.error
-                    if check:
-                        check(sentence)
+                error = sentence.problem(check)
+                if error is None:
                     sound.append(sentence)
-                except DataError as error:
-                    if not reader.skip_invalid:
-                        raise
-                    if not sentence.unfinished:
-                        skipped += 1
-                        log.warning(f"{error} (copied through unchanged)")
+                elif not reader.skip_invalid:
+                    raise error
+                elif not sentence.unfinished:
+                    skipped += 1
+                    log.warning(f"{error} (copied through unchanged)")
             annotate(sound)
             write_sentences(window, stream)
             stream.flush()

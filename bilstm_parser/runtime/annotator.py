@@ -85,7 +85,7 @@ class Annotator:
         sizes = network.sizes(whole.layout.lengths) * self.beam
         for group in group_by_size(sizes, network.batch_rows):
             batch = whole.select(group)
-            rows = whole.layout.starts[group][batch.layout.sentence_of] + batch.layout.node_of
+            rows = batch.layout.rows_in(whole.layout, group)
             with np.errstate(all="ignore"):  # overflowing weights still give valid trees
                 heads[rows], labels[rows] = network.parse(model.prepared_weights, batch, self.beam)
         words, names = [word for s in sentences for word in s.words], model.vocabulary.labels

@@ -66,7 +66,7 @@ class Batch:
 
     def select(self, sentences: Ints) -> "Batch":
         layout = Layout(self.layout.lengths[sentences])
-        rows = self.layout.starts[sentences][layout.sentence_of] + layout.node_of
+        rows = layout.rows_in(self.layout, sentences)
         columns = (self.words, self.tags, self.vectors, self.heads, self.labels)
         return Batch(layout, sentences, *(column[rows] for column in columns))
 

@@ -62,19 +62,17 @@ def read_checked(
     for source in map(listed, sources):
         sound = []
         for sentence in read_source(source, lenient):
-            try:
-                if sentence.error:
-                    raise sentence.error
-                if check:
-                    check(sentence)
+            error = sentence.problem(check)
+            if error is None:
                 sound.append(sentence)
-            except DataError as error:
-                if keep_skipped:
-                    sound.append(replace(sentence, words=[], word_lines=[]))
-                if not (sentence.unfinished and reader.skip_invalid):
-                    faults.append(error.with_traceback(None))
-                if sentence.unfinished and not reader.skip_invalid:
-                    break  # past a limit: do not read on
+                continue
+            if keep_skipped:
+                sound.append(replace(sentence, words=[], word_lines=[]))
+            if not sentence.unfinished:
+                faults.append(error)
+            elif not reader.skip_invalid:
+                faults.append(error)
+                break  # past a limit: do not read on
         treebanks.append((", ".join(map(input_name, paths_in(source))) or "the given data", sound))
     if faults:
         _report(faults, reader.skip_invalid)

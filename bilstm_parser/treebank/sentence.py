@@ -1,6 +1,6 @@
 """A sentence that keeps every line it was read from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
@@ -59,6 +59,16 @@ class Sentence:
 
     def fault(self, word: int, cause: str) -> DataError:
         return fault(self.source, self.line_of(word), cause)
+
+    def problem(self, check: "Callable[[Sentence], object] | None") -> DataError | None:
+        """Why the reader skipped this block, or else why `check` refuses it."""
+        if self.error or not check:
+            return self.error
+        try:
+            check(self)
+        except DataError as error:
+            return error.with_traceback(None)
+        return None
 
     def clear_deps(self) -> None:
         """Drop the enhanced graph: DEPS, and the empty nodes, which exist only in it."""
