@@ -10,12 +10,12 @@ export PATH := $(BIN):$(PATH)
 .PHONY: demo test lint install-check sanitize fuzz kills bench clean
 
 demo: $(VENV)/.run
+	echo "Dogs chase cats ." | $(BIN)/bparse parse en --input tokens --quiet | $(BIN)/bparse analyze trees -
 	mkdir -p build/demo
-	$(BIN)/bparse train --arch gbsibl --train $(SAMPLE)/train.conllu --dev $(SAMPLE)/dev.conllu \
+	$(BIN)/bparse train --train $(SAMPLE)/train.conllu --dev $(SAMPLE)/dev.conllu \
 		--model build/demo/model --force
 	$(BIN)/bparse parse build/demo/model --tags predicted < $(SAMPLE)/test.conllu > build/demo/out.conllu
 	$(BIN)/bparse eval $(SAMPLE)/test.conllu build/demo/out.conllu
-	echo "The dog sleeps in the garden ." | $(BIN)/bparse parse build/demo/model --input tokens --quiet
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 8
@@ -38,7 +38,7 @@ sanitize: $(VENV)/.dev
 	CC=gcc CFLAGS="$(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 		$(BIN)/python setup.py -q build --force --build-base build/sanitize --build-lib build/sanitize/lib
 	cd build/sanitize/lib && LD_PRELOAD=$$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
-		$(BIN)/python -m pytest -q --capture=sys $(CURDIR)/tests/test_native.py
+		$(BIN)/python -m pytest -q --capture=sys $(CURDIR)/tests/test_native.py $(CURDIR)/tests/test_quick_path.py
 
 fuzz: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --hypothesis-profile fuzz -m hypothesis \

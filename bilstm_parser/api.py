@@ -14,10 +14,11 @@ from bilstm_parser.files import PathLike, check_distinct
 from bilstm_parser.runtime.annotator import Annotator
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.model import Model
+from bilstm_parser.treebank.confidence import SENTENCE_KEY, misc_values
 from bilstm_parser.treebank.gold import Source, listed, paths_in, read_source
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS, Reader
 from bilstm_parser.treebank.scoring import Scores, align, score
-from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, MISC, UPOS, Sentence
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "train"]
 
@@ -42,21 +43,42 @@ class Parser:
 
     @overload
     def parse(  # type: ignore[overload-overlap]
-        self, sentences: TokenList | Sequence[str], *, tags: str = ..., beam: int = ...
+        self,
+        sentences: TokenList | Sequence[str],
+        *,
+        tags: str = ...,
+        beam: int = ...,
+        precision: str = ...,
+        confidence: bool = ...,
+        keep_arcs: bool = ...,
     ) -> TokenList: ...
 
     @overload
     def parse(
-        self, sentences: Iterable[TokenList | Sequence[str]], *, tags: str = ..., beam: int = ...
+        self,
+        sentences: Iterable[TokenList | Sequence[str]],
+        *,
+        tags: str = ...,
+        beam: int = ...,
+        precision: str = ...,
+        confidence: bool = ...,
+        keep_arcs: bool = ...,
     ) -> list[TokenList]: ...
 
     def parse(
-        self, sentences: Iterable[Any], *, tags: str = "auto", beam: int = 1
+        self,
+        sentences: Iterable[Any],
+        *,
+        tags: str = "auto",
+        beam: int = 1,
+        precision: str = "auto",
+        confidence: bool = False,
+        keep_arcs: bool = False,
     ) -> TokenList | list[TokenList]:
         """Parse one sentence, or many, which is far faster than one call for each.
 
         A sentence is a list of words or a `conllu.TokenList`. The results are new token lists
-        with `head`, `deprel` and any predicted `upos`. `tags` and `beam` are as in `bparse parse`.
+        with `head`, `deprel` and any predicted `upos`. The options are those of `bparse parse`.
         """
         if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
             raise DataError(f"expected words, as in ['Dogs', 'bark'], not {quote(sentences)}")
@@ -65,22 +87,19 @@ class Parser:
             isinstance(item, str | Mapping) for item in items
         )
         results = [_token_list(item) for item in ([items] if single else items)]
-        annotator = Annotator(self._model, tags, beam)
+        annotator = Annotator(self._model, tags, beam, precision, confidence, keep_arcs)
         annotator.announce()
         waiting = iter(results)
         for window in windows(_sentence(tokens, n) for n, tokens in enumerate(results, 1)):
             annotator.annotate(window)
             for sentence, tokens in zip(window, waiting, strict=False):
-                for token, word in zip(_words(tokens), sentence.words, strict=True):
-                    token.update(head=int(word[HEAD]), deprel=word[DEPREL])
-                    if word[UPOS] != BLANK:
-                        token["upos"] = word[UPOS]
+                _copy_results(sentence, tokens)
         annotator.warn_of_tags()
         return results[0] if single else results
 
 
 def load(path: PathLike) -> Parser:
-    """Open a model file. Nothing in it is run as code."""
+    """Open a model file, or a packaged model such as `en`. Nothing in it is run as code."""
     return Parser(Model.load(path))
 
 
@@ -92,6 +111,7 @@ def train(
     model: PathLike | None = None,
     config: PathLike | Sequence[PathLike] | Mapping[str, object] | None = None,
     vectors: PathLike | None = None,
+    init: PathLike | Parser | None = None,
     log: PathLike | None = None,
     resume: bool = False,
     force: bool = False,
@@ -113,15 +133,17 @@ def train(
     if isinstance(config, Mapping):
         settings, config = {**config, **settings}, None
     config_files = [] if config is None else listed(config)
-    resolved = resolve(arch, config_files, settings)
     if resume and model is None:
         raise ConfigError("resume needs the path of the run; pass model")
     files = None if model is None else RunFiles(model, resume, force)
+    arch = arch or (files.implied_arch() if files else None)
+    start = None if init is None else (init if isinstance(init, Parser) else load(init))._model
+    resolved = resolve(arch, config_files, settings, start.config if start else None)
     train, dev = listed(train), None if dev is None else listed(dev)
-    inputs = paths_in([*train, *(dev or ()), vectors, *config_files])
+    inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
     check_distinct([*(files.paths if files else ()), log], inputs)
     monitor = Monitor(log)
-    data = TrainingData.read(resolved, Reader(encoding, skip_invalid), train, dev, vectors)
+    data = TrainingData.read(resolved, Reader(encoding, skip_invalid), train, dev, vectors, start)
     return Parser(training.train(resolved, data, files, monitor))
 
 
@@ -132,20 +154,32 @@ def evaluate(
     punctuation: bool = True,
     tags: str = "predicted",
     beam: int = 1,
+    precision: str = "auto",
     encoding: str = "utf-8",
 ) -> Scores:
     """Score predicted sentences, or a parser's output, as `bparse eval` does.
 
-    `tags` and `beam` apply only when `predicted` is a parser.
+    `tags`, `beam` and `precision` apply only when `predicted` is a parser.
     """
     reader = Reader(encoding)
     if not isinstance(predicted, Parser):
         return score(align(read_source(gold, reader), read_source(predicted, reader)), punctuation)
-    annotator = Annotator(predicted._model, tags, beam)
+    annotator = Annotator(predicted._model, tags, beam, precision)
     annotator.announce()
     scores = score(annotator.predictions(read_source(gold, reader)), punctuation)
     annotator.warn_of_tags()
     return scores
+
+
+def _copy_results(sentence: Sentence, tokens: TokenList) -> None:
+    for token, word in zip(_words(tokens), sentence.words, strict=True):
+        token.update(head=int(word[HEAD]), deprel=word[DEPREL])
+        if word[UPOS] != BLANK:
+            token["upos"] = word[UPOS]
+        if word[MISC] != BLANK:
+            token["misc"] = (token["misc"] or {}) | misc_values(word[MISC])
+    if (mean := sentence.comment(SENTENCE_KEY)) is not None:
+        tokens.metadata[SENTENCE_KEY] = mean
 
 
 def _token_list(sentence: object) -> TokenList:

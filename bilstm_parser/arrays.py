@@ -14,6 +14,7 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 NONE: Final = -1  # no node: the head of ROOT, or a position that does not exist
+NOT_ROOT: Final = -2  # in place of a head that is to be kept: any but ROOT
 
 
 class Layout:

@@ -1,5 +1,6 @@
 """A moving average of the weights, which parses better than the weights themselves."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from bilstm_parser.runtime.network import Weights
 # Copying the weights out of DyNet costs as much as several updates, so the average samples them.
 _UPDATES_PER_SNAPSHOT = 64
 _FEWEST_SNAPSHOTS = 4
+_SHORT_REACH = 2  # epochs
 # Early on, the average covers only about the last quarter of the run, so that it does not lag.
 _WARM_UP = 4
 
@@ -22,6 +24,8 @@ class Average:
     def schedule(self, updates: int) -> set[int]:
         """The updates of an epoch, counted from 1, after which to call `add`. The last is one."""
         count = max(_FEWEST_SNAPSHOTS, updates // _UPDATES_PER_SNAPSHOT) if self.epochs else 1
+        if self.epochs > _SHORT_REACH:  # a long average has enough snapshots with fewer an epoch
+            count = math.ceil(count * _SHORT_REACH / self.epochs)
         return {-(-updates * (part + 1) // count) for part in range(count)}
 
     def add(self, latest: Weights, snapshots_per_epoch: int) -> None:

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bilstm_parser.config import Config
+from bilstm_parser.config import PAPER_ARCH, Config
 from bilstm_parser.errors import ConfigError, ModelError, TrainingError
 from bilstm_parser.files import PathLike, check_writable, is_stream, remove_leftovers
 from bilstm_parser.runtime.model import Model
 from bilstm_parser.runtime.network import Weights
 from bilstm_parser.storage import read_archive, reading, require, require_shapes, write_archive
 
-_MAY_CHANGE = ("epochs", "patience")
+_MAY_CHANGE = ("epochs", "patience", "min_gain")
 _START_OVER = "repeat the first command, or start over with --force and without --resume"
 log = logging.getLogger(__name__)
 
@@ -31,8 +31,12 @@ class Checkpoint:
     history: list[dict[str, Any]]  # a record for each finished epoch
 
     def finished(self, config: Config) -> bool:
-        waited = len(self.history) - self.best.training["epoch"]
-        return len(self.history) >= config.epochs or 0 < config.patience <= waited
+        """At the last epoch, or when the last `patience` epochs together gained too little."""
+        if len(self.history) >= config.epochs:
+            return True
+        scores = [record["dev_las_full"] for record in self.history]
+        patient = not 0 < config.patience < len(scores)
+        return not patient and max(scores) <= max(scores[: -config.patience]) + config.min_gain
 
 
 def run_id(config: Config, data_checksum: str) -> str:
@@ -65,6 +69,13 @@ class RunFiles:
         self._published: dict[str, Any] | None = None
         if not self._resuming:
             check_replaceable(self.model, force)
+
+    def implied_arch(self) -> str | None:
+        """A run of format 1 that named no architecture was gbmin, and goes on as that."""
+        if not self._resuming or (archive := read_archive(self.checkpoint)).version > 1:
+            return None
+        arch = Model.from_archive(archive, self.checkpoint).config.arch
+        return arch if arch == PAPER_ARCH else None
 
     def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
         """The state to go on from, if there is one."""
@@ -121,6 +132,9 @@ class RunFiles:
             counts = state["snapshots"], best.training["epoch"]
             require(all(type(count) is int and count >= 0 for count in counts), "a count is wrong")
             fixed, history = dict(best.weights), [dict(record) for record in state["history"]]
+            require(
+                all(type(record["dev_las_full"]) is float for record in history), "a score is wrong"
+            )
             checkpoint = Checkpoint(best, fixed | raw, fixed | averaged, counts[0], history)
             return checkpoint, bool(state["replacing"])
 
@@ -132,7 +146,7 @@ class RunFiles:
             changes = ", ".join(f"{key} was {before.get(key)}, not {now[key]}" for key in shown)
             cause = f"it has other settings ({changes})"
         elif best.training.get("data_checksum") != data_checksum:
-            cause = "it was trained on other data (training set, dev set or vectors)"
+            cause = "it was trained on other data (training set, dev set, vectors or --init)"
         else:
             return
         raise TrainingError(f"cannot resume from {self.checkpoint}: {cause}; {_START_OVER}")

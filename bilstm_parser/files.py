@@ -5,7 +5,7 @@ import gzip
 import io
 import os
 import re
-import secrets
+import select
 import shutil
 import sys
 import zlib
@@ -18,6 +18,7 @@ from bilstm_parser.errors import ConfigError, FileError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+_PAUSE_SECONDS = 0.005
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _OTHER_ARCHIVES = re.compile(
     rb"\xfd7zXZ|BZh.1AY&SY|PK\x03\x04|\x28\xb5\x2f\xfd"
@@ -55,6 +56,14 @@ def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
         ) from None
     except OSError as error:
         raise FileError(f"cannot read {input_name(path)}: {error.strerror or error}") from None
+
+
+def has_run_dry(stream: io.BufferedReader) -> bool:
+    """Whether a pipe has nothing more for now. A busy writer's short gaps do not count."""
+    try:
+        return not select.select([stream], [], [], _PAUSE_SECONDS)[0]
+    except (OSError, ValueError):  # data in memory; or Windows, which cannot watch a pipe
+        return sys.platform == "win32" and not stream.seekable()
 
 
 def is_stream(path: PathLike) -> bool:
@@ -99,6 +108,12 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
             packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
             stream = cast(BinaryIO, stack.enter_context(packed))
         yield stream
+
+
+def write_all(stream: BinaryIO, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:  # an unbuffered stream (python -u) may take only a part
+        rest = rest[stream.write(rest) :]
 
 
 @contextmanager
@@ -159,4 +174,4 @@ def _target(path: PathLike) -> Path:
 
 
 def _temporary_beside(target: Path) -> Path:
-    return target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    return target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ from bilstm_parser.arrays import Floats
 from bilstm_parser.errors import ConfigError, ModelError, quote
 from bilstm_parser.files import PathLike, atomic_output, open_input
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_PACKAGED = Path(__file__).parent / "pretrained"
 _STAMP = "bparse"  # the one metadata key: with several, their order would vary between runs
 _DESCRIPTION = "description"
 _REMEDY = "copy it again, or train it anew"
@@ -47,7 +49,8 @@ class Archive:
 
 def write_archive(path: PathLike, archive: Archive) -> None:
     tensors: dict[str, NDArray[Any]] = {
-        name: np.ascontiguousarray(array, np.float32) for name, array in archive.arrays.items()
+        name: np.ascontiguousarray(array, np.float16 if array.dtype == np.float16 else np.float32)
+        for name, array in archive.arrays.items()
     }
     description = json.dumps(archive.description, ensure_ascii=False).encode()
     tensors[_DESCRIPTION] = np.frombuffer(description, np.uint8)
@@ -56,8 +59,14 @@ def write_archive(path: PathLike, archive: Archive) -> None:
         stream.write(safetensors.numpy.save(tensors, {_STAMP: stamp}))
 
 
+def locate(name: str) -> str:
+    """The file of that name or, if there is none, the packaged model."""
+    packaged = {path.stem: str(path) for path in _PACKAGED.glob("*.model")}
+    return name if os.path.isfile(name) else packaged.get(name, name)
+
+
 def read_archive(path: PathLike) -> Archive:
-    name = os.fspath(path)
+    name = locate(os.fspath(path))
     with _unpacked(name) as plain, reading(name), safetensors.safe_open(plain, "numpy") as file:
         stamp = json.loads(file.metadata()[_STAMP])
         version = stamp["format_version"]
@@ -69,15 +78,16 @@ def read_archive(path: PathLike) -> Archive:
             )
         keys = file.keys()
         for key in keys:
-            wanted = "U8" if key == _DESCRIPTION else "F32"
-            require(file.get_slice(key).get_dtype() == wanted, f"{quote(key)} has the wrong type")
+            wanted = ("U8",) if key == _DESCRIPTION else ("F32", "F16")
+            require(file.get_slice(key).get_dtype() in wanted, f"{quote(key)} has the wrong type")
         (size,) = file.get_slice(_DESCRIPTION).get_shape()
         _check_size(name, "description", size, limits.MODEL_DESCRIPTION_BYTES)
         tensors = {key: file.get_tensor(key) for key in keys}
         require(_checksum(tensors) == stamp["sha256"], "it was altered, as its checksum shows")
         description = json.loads(tensors.pop(_DESCRIPTION).tobytes())
         require(isinstance(description, dict), "it has no description")
-        return Archive(description, tensors, version)
+        arrays = {key: array.astype(np.float32, copy=False) for key, array in tensors.items()}
+        return Archive(description, arrays, version)
 
 
 @contextmanager
@@ -136,7 +146,8 @@ def starts_archive(start: bytes) -> bool:
 def _unpacked(name: str) -> Iterator[str]:
     """A path that safetensors can map, once the file's first bytes show that it is ours."""
     if not os.path.exists(name):
-        raise ModelError(f"there is no model file {name}; check the path, or train one first")
+        remedy = "check the path, train one first, or name the packaged model, en"
+        raise ModelError(f"there is no model file {name}; {remedy}")
     if not os.path.isfile(name):
         raise ModelError(f"{name} is not a bparse model: a model is one regular file")
     with open_input(name) as stream:

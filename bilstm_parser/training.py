@@ -12,20 +12,21 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bilstm_parser import __version__
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import NONE, Ints
 from bilstm_parser.averaging import Average
 from bilstm_parser.checkpoint import Checkpoint, RunFiles, run_id
 from bilstm_parser.config import Config
 from bilstm_parser.errors import DataError, TrainingError
+from bilstm_parser.fine_tuning import inherited_weights
+from bilstm_parser.minibatches import minibatches
 from bilstm_parser.models import build_learner
 from bilstm_parser.models.backend import GRAPH_LOCK
 from bilstm_parser.models.parameters import Optimizer
 from bilstm_parser.monitor import Monitor
 from bilstm_parser.runtime.annotator import Annotator
 from bilstm_parser.runtime.batches import Batch, group_by_size, windows
-from bilstm_parser.runtime.model import Model, build_network
+from bilstm_parser.runtime.model import Model, build_network, stored_weights
 from bilstm_parser.runtime.network import VECTORS, Network, Weights
-from bilstm_parser.tagging.fitting import fit_tagger
 from bilstm_parser.training_data import TrainingData
 from bilstm_parser.treebank.scoring import score
 from bilstm_parser.treebank.sentence import Sentence
@@ -46,7 +47,7 @@ def train(
     """Train until `config` says stop, and return the model of the best epoch."""
     monitor = monitor or Monitor()
     network = build_network(config, data.vocabulary(config))
-    checkpoint = files.start(config, data.checksum) if files else None
+    checkpoint = files.start(config, data.checksum(config)) if files else None
     monitor.start(checkpoint.history if checkpoint else [])
     if checkpoint and checkpoint.finished(config):
         log.info(f"the run has already finished, after epoch {len(checkpoint.history)}")
@@ -82,7 +83,10 @@ def initial_weights(network: Network[Any], data: TrainingData) -> Weights:
         name: random.uniform(-spec.bound, spec.bound, spec.shape).astype(np.float32)
         for name, spec in network.specs().items()
     }
-    return weights | {VECTORS: data.vectors.table} if data.vectors else weights
+    weights |= {n: np.zeros(shape, np.float32) for n, shape in network.untrained_shapes().items()}
+    if data.vectors:
+        weights[VECTORS] = data.vectors.table
+    return inherited_weights(data.start, network, weights) if data.start else weights
 
 
 class _Run:
@@ -100,7 +104,7 @@ class _Run:
         raw = checkpoint.raw if checkpoint else initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
         self.model = Model(network, raw, None, _provenance(config, data))
-        annotator = Annotator(self.model)
+        annotator = Annotator(self.model, precision="float32")
         annotator.announce()
         for sentence in data.dev:
             annotator.check(sentence)
@@ -110,14 +114,16 @@ class _Run:
             tagger = checkpoint.best.tagger
             self.model.training["run"] = checkpoint.best.training.get("run")
         else:
-            log.info("training the tagger")
-            tagger = fit_tagger(data.train, config)
-        if tagger is None:
-            log.warning("no training sentence has UPOS on every word: the model will not tag")
-        elif config.tags == "predicted":
-            data = data.with_predicted_tags(config, tagger, executor)
+            tagger = None if network.tags_itself else data.tagger(config)
         self.model = replace(self.model, tagger=tagger)
+        if not self.model.can_tag:
+            log.warning("no training sentence has UPOS on every word: the model will not tag")
+        elif tagger and config.tags == "predicted":
+            data = data.with_predicted_tags(config, tagger, executor)
         self.dev = data.dev
+        self.dev_trees = Batch.encode(data.dev, network.vocabulary, config, gold=True)
+        if (self.dev_trees.heads == NONE).all():
+            raise DataError(f"{data.dev[0].source}: no dev word has a HEAD; give a parsed --dev")
 
         self.learner = build_learner(network, raw)
         self.optimizer = Optimizer(self.learner.parameters, config)
@@ -126,6 +132,7 @@ class _Run:
         self.word_rates = _dropout_rates(
             self.corpus.words, config.word_dropout, config.singleton_dropout
         )
+        self.gram_rates = _dropout_rates(self.corpus.grams.reshape(-1), config.word_dropout, 0)
         self.tag_rates = _dropout_rates(self.corpus.tags, config.tag_dropout, 0)
 
     def next_epoch(self, before: Checkpoint | None) -> Checkpoint:
@@ -141,9 +148,12 @@ class _Run:
         words = int(self.corpus.layout.lengths[self.usable].sum())
         speed = words / (time.perf_counter() - started)
 
-        model = replace(self.model, weights=self.average.weights)
-        annotator = Annotator(model)
-        scores = score(annotator.predictions(self.dev))
+        stored, network = stored_weights(self.config, self.average.weights), self.model.network
+        weights = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
+        model = replace(self.model, weights=weights)
+        tags = "predicted" if network.tags_itself else "auto"
+        annotator = Annotator(model, tags, precision="float32")
+        scores = score(annotator.predictions(self.dev), partial=True)
         if not before:
             annotator.warn_of_tags()
         result = {"epoch": epoch, "dev_uas": scores.uas, "dev_las": scores.las}
@@ -152,24 +162,27 @@ class _Run:
         if before and not improved:
             best = before.best
         else:
-            best = replace(model, training=model.training | result)
+            calibrated = network.calibrated(weights, self.dev_trees)
+            best = replace(model, weights=calibrated, training=model.training | result)
         record = result | {"best": improved, "loss": loss / words, "words_per_second": speed}
         record |= {"words": words, "seconds": time.perf_counter() - started}
         log.info(
             f"epoch {epoch}/{self.config.epochs}: loss {loss / words:.3f}, {speed:,.0f} words/s, "
             f"dev UAS {scores.uas:.2f}, LAS {scores.las_full:.2f}{' (best)' * improved}"
         )
-        return Checkpoint(best, raw, model.weights, self.average.snapshots, [*history, record])
+        average = self.average
+        return Checkpoint(best, raw, average.weights, average.snapshots, [*history, record])
 
     def _learn(self, epoch: int) -> tuple[Weights, float]:
         """One pass over the data. Returns the weights after it, and the summed loss."""
         random = np.random.default_rng([self.config.seed, epoch])
-        self.optimizer.start_epoch(epoch - 1, random)
+        dropout_seed = int(random.integers(1, 2**31))
         lengths = self.corpus.layout.lengths
-        minibatches = _minibatches(self.usable, lengths, self.config.batch_size, random)
-        snapshots = self.average.schedule(len(minibatches))
+        updates = minibatches(self.usable, lengths, self.config, random)
+        self.optimizer.start_epoch(epoch - 1, len(updates), dropout_seed)
+        snapshots = self.average.schedule(len(updates))
         loss, words, all_words = 0.0, 0, int(lengths[self.usable].sum())
-        for update, minibatch in enumerate(minibatches, 1):
+        for update, minibatch in enumerate(updates, 1):
             for batch in self._parts(minibatch, random):
                 share = len(batch.sentence_ids) / len(minibatch)
                 loss += self.learner.add_gradient(batch, random, share)
@@ -186,9 +199,12 @@ class _Run:
         for group in group_by_size(sizes, _GRAPH_ROWS):
             batch = self.corpus.select(minibatch[group])
             drop_word, drop_tag = random.random((2, batch.layout.size))
+            # One draw for a word and its grams: the rare ones go together, as in an unseen word.
+            drop_gram = drop_word[:, None] < self.gram_rates[batch.grams]
             yield replace(
                 batch,
                 words=np.where(drop_word < self.word_rates[batch.words], UNKNOWN, batch.words),
+                grams=np.where(drop_gram, UNKNOWN, batch.grams),
                 tags=np.where(drop_tag < self.tag_rates[batch.tags], UNKNOWN, batch.tags),
             )
 
@@ -200,6 +216,13 @@ class _Run:
             f"training {self.config.arch} on {len(trees):,} sentences ({lengths.sum():,} words, "
             f"{crossing.sum():,} non-projective), with {len(self.dev):,} dev sentences"
         )
+        words = self.corpus.layout.word_rows
+        blank = (self.corpus.heads[words] == NONE), (self.corpus.labels[words] == NONE)
+        if np.any(blank):
+            log.warning(
+                f"learning from partial trees: {blank[0].sum():,} words have no HEAD, and "
+                f"{(blank[1] & ~blank[0]).sum():,} more no DEPREL"
+            )
         if not self.model.vocabulary.single_root:
             log.warning("the model may give a sentence several roots; for UD, set roots=single")
         usable = self.learner.study(self.corpus) & (lengths <= self.model.network.word_limit)
@@ -216,17 +239,6 @@ class _Run:
         return np.flatnonzero(usable)
 
 
-def _minibatches(
-    sentences: Ints, lengths: Ints, size: int, random: np.random.Generator
-) -> list[Ints]:
-    """Sentences of like length together, in a fresh grouping and order."""
-    shuffled = random.permutation(sentences)
-    ordered = shuffled[np.argsort(lengths[shuffled], kind="stable")]
-    return [
-        ordered[start : start + size] for start in random.permutation(range(0, len(ordered), size))
-    ]
-
-
 def _dropout_rates(ids: Ints, alpha: float, singleton: float) -> np.ndarray:
     """For each id, the chance that an occurrence stands in for unknown items."""
     counts = np.bincount(ids, minlength=RESERVED).clip(min=1)
@@ -238,10 +250,12 @@ def _dropout_rates(ids: Ints, alpha: float, singleton: float) -> np.ndarray:
 def _provenance(config: Config, data: TrainingData) -> dict[str, Any]:
     """No times and no paths, so that one seed gives the same file twice."""
     versions = {name: metadata.version(name) for name in ("dynet38", "numpy", "python-crfsuite")}
+    checksum = data.checksum(config)
     return {
-        "run": run_id(config, data.checksum),
+        "run": run_id(config, checksum),
+        **({"init": data.start.training.get("run")} if data.start else {}),
         "seed": config.seed,
-        "data_checksum": data.checksum,
+        "data_checksum": checksum,
         "sentences": len(data.train),
         "words": sum(map(len, data.train)),
         "versions": {"bparse": __version__, **versions},

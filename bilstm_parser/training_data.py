@@ -1,20 +1,25 @@
-"""What a run learns from: checked sentences, a dev set, tags and vectors."""
+"""What a run learns from: checked sentences, a dev set, tags, vectors, a model to start from."""
 
 import hashlib
+import json
 import logging
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
+from operator import itemgetter
 
-from bilstm_parser.config import Config
+from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
+from bilstm_parser.errors import ConfigError
 from bilstm_parser.files import PathLike
-from bilstm_parser.tagging.fitting import tag_unseen
+from bilstm_parser.runtime.model import Model
+from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.treebank.gold import Source, read_checked
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
 from bilstm_parser.treebank.splits import split
+from bilstm_parser.treebank.trees import read_partial_tree
 from bilstm_parser.vectors import Vectors, read_vectors
 from bilstm_parser.vocabulary import Vocabulary, composed
 
@@ -22,11 +27,24 @@ _DEV_SHARE = 0.1
 log = logging.getLogger(__name__)
 
 
+def check_tree(config: Config, sentence: Sentence) -> None:
+    """Raise unless this kind of parser can learn from the sentence."""
+    read_partial_tree(sentence)
+    for index, word in enumerate(() if config.takes_partial_trees else sentence.words):
+        if BLANK in (word[HEAD], word[DEPREL]):
+            raise sentence.fault(
+                index,
+                f"{'HEAD' if word[HEAD] == BLANK else 'DEPREL'} is _, but {config.arch} needs "
+                f"whole trees; {PARTIAL_TREE_PARSERS}",
+            )
+
+
 @dataclass(frozen=True)
 class TrainingData:
     train: list[Sentence]
     dev: list[Sentence]
     vectors: Vectors | None = None
+    start: Model | None = None
 
     @classmethod
     def read(
@@ -36,12 +54,18 @@ class TrainingData:
         train: Source,
         dev: Source | None = None,
         vectors: PathLike | None = None,
+        start: Model | None = None,
     ) -> "TrainingData":
-        sentences, *rest = read_checked([train] if dev is None else [train, dev], reader)
+        if start and vectors is not None:
+            raise ConfigError("the model of --init keeps the vectors it has; drop --vectors")
+        sources = [train] if dev is None else [train, dev]
+        sentences, *rest = read_checked(sources, reader, partial(check_tree, config))
         pretrained = None
         if vectors is not None and config.max_vectors:
             pretrained = read_vectors(vectors, config.max_vectors)
-        return cls.of(config, sentences, rest[0] if rest else None, pretrained)
+        return replace(
+            cls.of(config, sentences, rest[0] if rest else None, pretrained), start=start
+        )
 
     @classmethod
     def of(
@@ -63,21 +87,26 @@ class TrainingData:
             )
         return cls(train, list(filter(len, dev)), vectors)
 
-    @cached_property
-    def checksum(self) -> str:
+    def checksum(self, config: Config) -> str:
         """Of all that training reads, so that a file saved another way is the same data."""
-        digest = hashlib.sha256()
+        auxiliary = map(column_named, config.to_dict().get("auxiliary", ()))
+        read, digest = itemgetter(FORM, UPOS, HEAD, DEPREL, *auxiliary), hashlib.sha256()
         for part in (self.train, self.dev):
             for sentence in part:
-                rows = (f"{w[FORM]}\t{w[UPOS]}\t{w[HEAD]}\t{w[DEPREL]}\n" for w in sentence.words)
+                rows = ("\t".join(read(word)) + "\n" for word in sentence.words)
                 digest.update(composed("".join(rows) + "\n").encode())
             digest.update(b"\0")
+        if self.start:
+            digest.update(json.dumps(self.start.training, sort_keys=True).encode())
         if self.vectors:
             digest.update("\n".join(self.vectors.words).encode())
             digest.update(self.vectors.table.data)
         return digest.hexdigest()
 
     def vocabulary(self, config: Config) -> Vocabulary:
+        if self.start:
+            old = self.start.vocabulary
+            return Vocabulary.learn(self.train, config, old.vector_words, old.vector_dim, old)
         if self.vectors is None:
             return Vocabulary.learn(self.train, config)
         words, table = self.vectors.words, self.vectors.table
@@ -94,6 +123,20 @@ class TrainingData:
             f"of the training words and {shares[1]:.1%} of the dev words",
         )
         return vocabulary
+
+    def tagger(self, config: Config) -> Tagger | None:
+        """A new one, unless that of the model to start from tags the dev set at least as well."""
+        log.info("training the tagger")
+        candidates = [self.start and self.start.tagger, fit_tagger(self.train, config)]
+        taggers = [tagger for tagger in candidates if tagger]
+        if len(taggers) < 2:
+            return taggers[0] if taggers else None
+        return max(taggers, key=self._tags_right)
+
+    def _tags_right(self, tagger: Tagger) -> int:
+        found = tagger.tag([sentence.column(FORM) for sentence in self.dev])
+        pairs = zip(self.dev, found, strict=True)
+        return sum(sum(map(str.__eq__, gold.column(UPOS), tags)) for gold, tags in pairs)
 
     def with_predicted_tags(
         self, config: Config, tagger: Tagger, executor: Executor | None

@@ -19,6 +19,7 @@ for package in "$work"/dist/*.whl "git+file://$checkout"; do
     cp source/examples/sample/test.conllu in.conllu
     (
         PATH="$work/environment/bin:$PATH"
+        echo "Dogs chase cats ." | bparse parse en --input tokens | grep nsubj
         bparse train --arch gbsibl --train en.conllu 2> train.log || { cat train.log; exit 1; }
         bparse parse model < in.conllu > out.conllu
         bparse eval in.conllu out.conllu

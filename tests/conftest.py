@@ -6,6 +6,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bilstm_parser import native
+
 from support import DEV, TRAIN, bparse, small_flags
 
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -35,3 +37,20 @@ def model_file(tmp_path_factory):
 @pytest.fixture
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def biaffine_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("biaffine") / "model"
+    flags = "--epochs", 8, "--lr", 0.02, "--batch-size", 8, *small_flags("biaffine")
+    bparse("train", "--train", TRAIN, "--dev", DEV, "--model", path, *flags)
+    return path
+
+
+@pytest.fixture(params=["portable", "avx2", "avx512"])
+def kernels(request):
+    usual = native.kernels()
+    if not native.use_kernels(request.param):
+        pytest.skip(f"this processor has no {request.param}")
+    yield
+    native.use_kernels(usual)

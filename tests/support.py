@@ -26,10 +26,16 @@ TREEBANKS = ["en-2.0", "en-2.16", "ko-2.0", "orv-2.13", "vi-2.17", "wo-2.17"]
 BPARSE = [sys.executable, "-m", "bilstm_parser"]
 
 _SMALL = {"word_dim": 12, "tag_dim": 6, "hidden_dim": 21, "lstm_dim": 13, "tagger_iterations": 15}
+NO_DROPOUT = {key: 0 for key in resolve("biaffine").to_dict() if key.endswith("dropout")}
 _SURFACE = ["dist", "h±1", "d±1", "h±2", "d±2"]
 
 # name: (architecture, settings). A name with "vectors" also gets pretrained vectors.
 VARIANTS = {arch: (arch, {}) for arch in architectures()} | {
+    "biaffine-plain": (
+        "biaffine",
+        {"distance": False, "residual": False, "tag_dim": 0, "cell": "vanilla"},
+    ),
+    "biaffine-vectors": ("biaffine", {"float16": True, "decoder": "chu-liu-edmonds"}),
     "gbmin-cle": ("gbmin", {"decoder": "chu-liu-edmonds"}),
     "gbmin-surface": ("gbmin", {"surface": _SURFACE}),
     "gbsibl-surface": ("gbsibl", {"surface": _SURFACE}),
@@ -79,7 +85,8 @@ def sentence_of(heads, labels=None, forms=None):
 
 def small_settings(arch):
     known = resolve(arch).to_dict()
-    return {key: value for key, value in _SMALL.items() if key in known}
+    own = {"label_dim": 17} if known["parser"] == "biaffine" else {}
+    return {key: value for key, value in _SMALL.items() if key in known} | own
 
 
 def small_flags(arch="gbmin"):
@@ -106,6 +113,7 @@ def random_model(variant, seed=0, scale=0.5, sentences=None, **settings):
 
 
 def parsed(model, sentences, **options):
+    options = {"precision": "float32"} | options
     return [copy for _, copy in Annotator(model, **options).predictions(sentences)]
 
 
@@ -162,3 +170,12 @@ def sibling_of(heads, word):
     head = heads[word - 1]
     between = range(word - 1, head, -1) if head < word else range(word + 1, head)
     return next((other for other in between if heads[other - 1] == head), head)
+
+
+def blanked(sentences, *columns, share=1.0, seed=0):
+    """Copies in which this share of the words has _ in the columns."""
+    random, copies = np.random.default_rng(seed), [sentence.copy() for sentence in sentences]
+    for word in (word for sentence in copies for word in sentence.words):
+        for column in columns if random.random() < share else ():
+            word[column] = "_"
+    return copies

@@ -39,7 +39,7 @@ def test_overlays_and_lists_typed_in_ascii():
         (["--arch", "gbsbl"], "did you mean 'gbsibl'"),
         (["--arch", "../setup"], "unknown architecture"),
         (["--set", "learnign_rate=1"], "did you mean 'learning_rate'"),
-        (["--set", "oracle=eager"], "does not apply to gbmin"),
+        (["--set", "oracle=eager"], "does not apply to biaffine"),
         (["--set", "decoder=eisnr"], "did you mean 'eisner'"),
         (["--set", "epochs"], "KEY=VALUE"),
         (["--set", "epochs=true"], "whole number from 1 to 100,000"),

@@ -1,5 +1,6 @@
 """The C extension against enumeration, networkx and NumPy. `make sanitize` runs this file."""
 
+import functools
 import itertools
 import signal
 
@@ -8,22 +9,24 @@ import numpy as np
 import pytest
 
 from bilstm_parser import native
-from bilstm_parser.decoders import Projections, chu_liu_edmonds, eisner, score_arcs, sibling_eisner
+from bilstm_parser.arrays import NONE, NOT_ROOT
+from bilstm_parser.decoders import Projections, best_tree, score_arcs, sibling_eisner
+from bilstm_parser.decoders.completion import complete, complete_siblings
+from bilstm_parser.runtime.quantized import Quantized, product
 
-from support import all_trees, has_crossing_arcs, is_tree, sibling_of
+from support import all_trees, has_crossing_arcs, is_tree, random_tree, sibling_of
 
 SHORT = pytest.mark.parametrize("length", range(1, 7))
 ROOTS = pytest.mark.parametrize("single_root", [True, False])
 TIES = pytest.mark.parametrize("tied", [False, True])
 
 
-@pytest.fixture(params=["portable", "avx2", "avx512"])
-def kernels(request):
-    usual = native.kernels()
-    if not native.use_kernels(request.param):
-        pytest.skip(f"this processor has no {request.param}")
-    yield
-    native.use_kernels(usual)
+def eisner(scores, single_root=True):
+    return best_tree(scores, single_root, np.inf)
+
+
+def chu_liu_edmonds(scores, single_root=True):
+    return best_tree(scores, single_root, 0)
 
 
 def floats(random, *shape):
@@ -73,6 +76,89 @@ def test_arc_decoders_find_a_best_tree(decode, length, single_root, tied):
         totals = scores[table, np.arange(1, length + 1)].sum(axis=1)
         found = tuple(decode(scores, single_root)[1:])
         assert totals[trees.index(found)] == pytest.approx(totals.max(), abs=1e-5)
+
+
+@SHORT
+@ROOTS
+@pytest.mark.parametrize("cost", [0.3, 2])
+def test_a_crossing_tree_wins_only_by_more_than_its_cost(length, single_root, cost):
+    trees = all_trees(length, single_root, False)
+    costs = cost * np.array([has_crossing_arcs(tree) for tree in trees])
+    random, table = np.random.default_rng(length), np.array(trees)
+    for _ in range(25):
+        scores = floats(random, length + 1, length + 1)
+        totals = scores[table, np.arange(1, length + 1)].sum(axis=1) - costs
+        found = tuple(best_tree(scores, single_root, cost)[1:])
+        assert totals[trees.index(found)] == pytest.approx(totals.max(), abs=1e-5)
+
+
+@pytest.mark.parametrize("length", [9, 10, 16, 17, 25, 40])
+def test_eisner_on_long_spans_equals_a_plain_recursion(kernels, length):
+    scores = floats(np.random.default_rng(length), length + 1, length + 1)
+
+    @functools.cache
+    def best(head, first, last):
+        """Of hanging the words first..last under head, as one subtree after another."""
+        if first > last:
+            return 0
+        return max(
+            scores[head, top]
+            + best(top, first, top - 1)
+            + best(top, top + 1, end)
+            + best(head, end + 1, last)
+            for end in range(first, last + 1)
+            for top in range(first, end + 1)
+        )
+
+    heads = eisner(scores, single_root=False)[1:]
+    assert is_tree(heads, False) and not has_crossing_arcs(heads)
+    assert scores[heads, range(1, length + 1)].sum() == pytest.approx(best(0, 1, length), abs=1e-3)
+
+
+def partly_fixed(random, length, single_root):
+    """Heads that some tree keeps, and for each tree whether it does."""
+    source = np.array(random_tree(random, length, single_root))
+    free = np.where((source > 0) & (random.random(length) < 0.4), NOT_ROOT, NONE)
+    fixed = np.where(random.random(length) < 0.5, source, free)
+    heads = np.array(all_trees(length, single_root, False))
+    keeps = (heads == fixed) | (fixed == NONE) | ((fixed == NOT_ROOT) & (heads > 0))
+    return np.append(NONE, fixed), keeps.all(axis=1)
+
+
+@pytest.mark.parametrize("length", range(1, 6))
+@ROOTS
+@pytest.mark.parametrize("cost", [0, 1, np.inf])
+def test_completion_finds_the_best_tree_that_keeps_the_heads(length, single_root, cost):
+    trees, random = all_trees(length, single_root, False), np.random.default_rng(length)
+    costs = min(cost, 1e4) * np.array([has_crossing_arcs(tree) for tree in trees])
+    for _ in range(40):
+        scores = 3 * floats(random, length + 1, length + 1)
+        fixed, keeps = partly_fixed(random, length, single_root)
+        totals = scores[np.array(trees), np.arange(1, length + 1)].sum(axis=1) - costs
+        found = trees.index(tuple(complete(scores, fixed, single_root, cost)[1:]))
+        assert keeps[found] and totals[found] == pytest.approx(totals[keeps].max(), abs=1e-4)
+        hopeless = np.full_like(scores, np.nan)
+        assert keeps[trees.index(tuple(complete(hopeless, fixed, single_root, cost)[1:]))]
+
+
+@pytest.mark.parametrize("length", range(1, 6))
+@ROOTS
+def test_sibling_completion_finds_the_best_tree_that_keeps_the_heads(length, single_root):
+    trees, random = all_trees(length, single_root, False), np.random.default_rng(length)
+    projective = np.array([not has_crossing_arcs(tree) for tree in trees])
+    for _ in range(15):
+        parts = projections(random, length)
+        fixed, keeps = partly_fixed(random, length, single_root)
+        exact = (keeps & projective).any()
+        totals = {
+            tree: sum(
+                triple_score(parts, head, sibling_of(tree, d) if exact else head, d)
+                for d, head in enumerate(tree, 1)
+            )
+            for tree in itertools.compress(trees, keeps & projective if exact else keeps)
+        }
+        found = tuple(complete_siblings(parts, fixed, single_root)[1:])
+        assert totals[found] == pytest.approx(max(totals.values()), abs=1e-4)
 
 
 @SHORT
@@ -129,7 +215,7 @@ def test_any_scores_give_a_tree(odd, share):
 @pytest.mark.parametrize(("decode", "length"), [(eisner, 700), (chu_liu_edmonds, 2000)])
 def test_a_very_deep_tree_is_found(decode, length):
     scores = np.eye(length + 1, k=1) + 2 * np.eye(length + 1, k=-1)
-    scores[0, length] = 5
+    scores[0, length], scores[0, 1] = 9, 3  # the best heads alone give two roots
     assert decode(scores)[1:].tolist() == [*range(2, length + 1), 0]
 
 
@@ -148,14 +234,17 @@ def test_tanh_is_exact_to_rounding(kernels):
 
 
 @pytest.mark.parametrize("width", [1, 9, 125])
-def test_lstm_step_equals_numpy(kernels, width):
+@pytest.mark.parametrize("count", [3, 4])
+def test_lstm_step_equals_numpy(kernels, width, count):
     random, rows = np.random.default_rng(width), np.array([4, 0, 2])
     sources = np.array([3, 0, 1, 0, 3])
-    inputs, recurrent = floats(random, 5, 4 * width), floats(random, 3, 4 * width)
-    (cell, hidden), bias = floats(random, 2, 3, width), floats(random, 4 * width)
+    inputs, recurrent = floats(random, 5, count * width), floats(random, 3, count * width)
+    (cell, hidden), bias = floats(random, 2, 3, width), floats(random, count * width)
     outputs = np.zeros((5, 2 * width), np.float32)
-    *gates, candidate = np.split(inputs[sources[rows]].astype(float) + recurrent + bias, 4, axis=1)
-    write, keep, show = (1 / (1 + np.exp(-gate)) for gate in gates)
+    sums = inputs[sources[rows]].astype(float) + recurrent + bias
+    *gates, candidate = np.split(sums, count, axis=1)
+    write, *forget, show = (1 / (1 + np.exp(-gate)) for gate in gates)
+    keep = forget[0] if forget else 1 - write
     expected_cell = write * np.tanh(candidate) + keep * cell
     expected = np.zeros(outputs.shape)
     expected[rows, width:] = show * np.tanh(expected_cell)
@@ -163,6 +252,47 @@ def test_lstm_step_equals_numpy(kernels, width):
     np.testing.assert_allclose(cell, expected_cell, atol=2e-6)
     np.testing.assert_allclose(outputs, expected, atol=2e-6)
     np.testing.assert_array_equal(hidden, outputs[rows, width:])
+
+
+@pytest.mark.parametrize("width", [1, 9, 96])
+def test_biaffine_scores_equal_numpy(kernels, width):
+    random, scores = np.random.default_rng(width), zeros(6, 6)
+    (head, dependent), (by_head, by_dependent) = (
+        floats(random, 2, 6, width),
+        floats(random, 2, 6, 4),
+    )
+    bins, (h, d) = random.integers(4, size=11), np.indices((6, 6))
+    native.score_biaffine(head, dependent, by_head, by_dependent, bins, scores)
+    expected = head @ dependent.T + by_head[h, bins[d - h + 5]] + by_dependent[d, bins[d - h + 5]]
+    np.testing.assert_allclose(scores, expected, atol=2e-5)
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 17), (64, 128, 32), (131, 250, 500)])
+def test_the_8_bit_product_is_close_to_float32(kernels, shape):
+    random, (count, depth, columns) = np.random.default_rng(0), shape
+    inputs = floats(random, count, depth) * np.exp(5 * floats(random, count, 1))
+    matrix = floats(random, depth, columns) * np.exp(5 * floats(random, columns))
+    found = product(inputs, Quantized(matrix))
+    size = np.outer(np.linalg.norm(inputs, axis=1), np.linalg.norm(matrix, axis=0)) / depth**0.5
+    errors = (found - inputs @ matrix) / size
+    assert abs(errors).max() < 0.08 and (errors**2).mean() ** 0.5 < 0.015
+    alone = [product(row[None], Quantized(matrix))[0] for row in inputs[:5]]
+    np.testing.assert_array_equal(alone, found[:5])
+
+
+def test_the_8_bit_product_does_not_saturate(kernels):
+    signs = np.array(list(itertools.product([-1, 0, 1], repeat=4)), np.float32)
+    inputs, matrix = np.tile(signs, 64), np.tile(signs, 64).T.copy()
+    np.testing.assert_allclose(product(inputs, Quantized(matrix)), inputs @ matrix, rtol=0.01)
+
+
+@pytest.mark.parametrize("odd", [np.nan, np.inf, 3e38, 1e-40])
+def test_an_odd_row_does_not_reach_the_others_in_8_bits(kernels, odd):
+    random = np.random.default_rng(0)
+    inputs, matrix = floats(random, 5, 9), Quantized(floats(random, 9, 20))
+    expected = product(inputs, matrix)
+    inputs[0] = odd
+    np.testing.assert_array_equal(product(inputs, matrix)[1:], expected[1:])
 
 
 def test_add_rows_skips_missing_rows(kernels):
@@ -196,11 +326,11 @@ def tiny_lstm_step(source=1, row=0, column=0):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: native.eisner(zeros(3, 4), True, np.zeros(3, np.int64)),
-        lambda: native.eisner(np.zeros((3, 3)), True, np.zeros(3, np.int64)),
-        lambda: native.eisner(zeros(3, 3), True, np.zeros(3, np.int32)),
-        lambda: native.eisner(zeros(6, 6)[::2, ::2], True, np.zeros(3, np.int64)),
-        lambda: native.chu_liu_edmonds(zeros(0, 0), True, np.zeros(0, np.int64)),
+        lambda: native.best_tree(zeros(3, 4), True, 0, np.zeros(3, np.int64)),
+        lambda: native.best_tree(np.zeros((3, 3)), True, 0, np.zeros(3, np.int64)),
+        lambda: native.best_tree(zeros(3, 3), True, 0, np.zeros(3, np.int32)),
+        lambda: native.best_tree(zeros(6, 6)[::2, ::2], True, 0, np.zeros(3, np.int64)),
+        lambda: native.best_tree(zeros(0, 0), True, 0, np.zeros(0, np.int64)),
         lambda: score_arcs(Projections(zeros(3, 4), zeros(3, 5), zeros(4))),
         lambda: score_arcs(Projections(zeros(3, 4), zeros(3, 4), zeros(4), None, zeros(3, 4))),
         lambda: sibling_eisner(Projections(zeros(3, 4), zeros(3, 4), zeros(4), zeros(2, 4))),
@@ -209,6 +339,10 @@ def tiny_lstm_step(source=1, row=0, column=0):
         lambda: tiny_lstm_step(source=2),
         lambda: tiny_lstm_step(row=1),
         lambda: tiny_lstm_step(column=1),
+        lambda: product(zeros(2, 9), Quantized(zeros(4, 3))),
+        lambda: product(zeros(2, 4), Quantized(zeros(4, 3)), zeros(2, 17)),
+        lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 3, 0]), zeros(2, 2)),
+        lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 0]), zeros(2, 2)),
         lambda: native.viterbi(zeros(0, 2), zeros(2, 2), np.zeros(0, np.int64)),
     ],
 )
@@ -225,6 +359,6 @@ def test_a_signal_stops_the_decoding_of_a_long_sentence():
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
     with pytest.raises(KeyboardInterrupt):
         arrays = parts.head, parts.sibling, parts.dependent, None, parts.output
-        native.sibling_eisner(*arrays, None, None, True, heads)
+        native.sibling_eisner(*arrays, None, None, None, True, heads)
     signal.signal(signal.SIGVTALRM, before)
     assert (heads == -7).all()

@@ -6,17 +6,21 @@ import pytest
 from bilstm_parser import decoders
 from bilstm_parser.models import build_learner
 from bilstm_parser.models.backend import dy, values
+from bilstm_parser.models.biaffine import BiaffineScorer
 from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.graph import PartMlp
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.reading import Reading
 from bilstm_parser.transitions.lazy_swap import SwapOracle
+from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, XPOS
 
 from support import (
+    NO_DROPOUT,
     TRAIN,
     VARIANTS,
     all_trees,
+    blanked,
     random_model,
     read,
     sentence_of,
@@ -64,8 +68,67 @@ def oracle_scores(model, batch):
 
 
 def test_every_parser_has_a_parity_test():
-    parsers = "graph", "arc-swap", "arc-hybrid", "stack-lstm", "chen-manning"
+    parsers = "biaffine", "graph", "arc-swap", "arc-hybrid", "stack-lstm", "chen-manning"
     assert sorted(variants_of(*parsers)) == sorted(VARIANTS)
+
+
+@pytest.mark.parametrize("variant", variants_of("biaffine"))
+def test_biaffine_scores(variant):
+    model, learner, batch = both_faces(variant, scale=0.3)
+    network, weights, layout = model.network, model.prepared_weights, batch.layout
+    reading, words = network.reading(layout), layout.word_rows
+    vectors = network.encode(weights, batch, reading)
+    nodes = encode(network, learner.parameters, learner.parameters.embed(batch), reading)
+    np.testing.assert_allclose(values(nodes), vectors, **TOLERANCE)
+    scorer, roles = BiaffineScorer(network, learner.parameters), network.roles(weights, vectors)
+    arcs = values(scorer.arcs(scorer.roles(nodes), layout))
+    padded = arcs.reshape(len(layout.lengths), arcs.shape[1], -1)
+    for learned, scores in zip(padded, network.arc_scores(weights, roles, layout), strict=True):
+        size = len(scores)
+        real = ~np.eye(size, dtype=bool)
+        np.testing.assert_allclose(learned[:size, :size][real], scores.T[real], **TOLERANCE)
+        assert (learned[:, size:] < -1e8).all() and (learned.diagonal() < -1e8).all()
+    chosen = layout, words, batch.heads[words]
+    labels = values(scorer.labels(scorer.roles(nodes), *chosen))
+    np.testing.assert_allclose(labels, network.label_scores(weights, roles, *chosen), **TOLERANCE)
+
+
+def test_the_biaffine_loss_covers_what_is_annotated_and_only_hidden_tags():
+    whole = read(TRAIN)[:12]
+    for sentence in whole:
+        sentence.set_column(XPOS, [tag[0] for tag in sentence.column(UPOS)])
+    sentences = blanked(blanked(whole, HEAD, share=0.3), DEPREL, share=0.3, seed=1)
+    model = random_model("biaffine", 0, 0.3, whole, **NO_DROPOUT, hide_tags=0.5, tag_weight=2)
+    network, weights = model.network, model.prepared_weights
+    hidden, expected = np.random.default_rng(5).random(len(sentences)) < 0.5, 0
+    assert 0 < hidden.sum() < len(hidden)
+
+    def surprise(scores, gold):
+        return np.logaddexp.reduce(scores) - scores[gold]
+
+    for sentence, hide in zip(sentences, hidden, strict=True):
+        gold = Batch.encode([sentence], model.vocabulary, model.config, gold=True)
+        vectors = network.encode(
+            weights, gold.untagged() if hide else gold, network.reading(gold.layout)
+        )
+        roles = network.roles(weights, vectors)
+        (arcs,) = network.arc_scores(weights, roles, gold.layout)
+        np.fill_diagonal(arcs, -np.inf)
+        for node, word in enumerate(sentence.words, 1):
+            targets = {"xpos": model.vocabulary.auxiliary["xpos"].index(word[XPOS])}
+            targets |= {"upos": model.vocabulary.tags.index(word[UPOS])} if hide else {}
+            for name, target in targets.items():
+                scores = vectors[node] @ weights[f"{name}.matrix"] + weights[f"{name}.bias"]
+                expected += 2 * surprise(scores, target)
+            if word[HEAD] != "_":
+                expected += surprise(arcs[:, node], int(word[HEAD]))
+            if "_" not in (word[HEAD], word[DEPREL]):
+                arc = np.array([[node], [int(word[HEAD])]])
+                (scores,) = network.label_scores(weights, roles, gold.layout, *arc)
+                expected += surprise(scores, model.vocabulary.labels.index(word[DEPREL]))
+    batch = Batch.encode(sentences, model.vocabulary, model.config, gold=True)
+    loss = build_learner(network, model.weights).add_gradient(batch, np.random.default_rng(5), 1)
+    assert loss == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize("variant", variants_of("graph"))

@@ -20,6 +20,7 @@ from bilstm_parser.vocabulary import UNKNOWN
 
 from support import (
     DEV,
+    NO_DROPOUT,
     TRAIN,
     VARIANTS,
     conllu_text,
@@ -48,7 +49,8 @@ def chain(forms):
 
 
 def builds_crossing_arcs(config):
-    return config.parser in ("arc-swap", "stack-lstm") or "chu" in getattr(config, "decoder", "")
+    decoder = getattr(config, "decoder", "eisner")
+    return config.parser in ("arc-swap", "stack-lstm") or decoder != "eisner"
 
 
 def fit(variant, sentences, **settings):
@@ -57,6 +59,8 @@ def fit(variant, sentences, **settings):
     quick = {"epochs": 150, "patience": 25, "batch_size": 4, "hidden_dim": 64, "average_epochs": 0}
     quick["learning_rate"] = 0.05 if config.optimizer == "adagrad" else 0.01
     quick |= {"word_dropout": 0, "singleton_dropout": 0, "tag_dropout": 0}
+    if config.parser == "biaffine":
+        quick |= NO_DROPOUT
     config = small_config(variant, **quick | settings)
     table = np.random.default_rng(0).normal(size=(3, 8)).astype(np.float32) / 3
     vectors = Vectors(["the", "dog"], table) if "vectors" in variant else None
@@ -104,10 +108,12 @@ def test_learns_several_roots_and_their_label_from_conllx(arch):
         max_size=4,
     ),
     beam=st.sampled_from([1, 3]),
+    precision=st.sampled_from(["int8", "float32"]),
 )
-def test_any_weights_give_valid_trees(variant, seed, scale, texts, beam):
+def test_any_weights_give_valid_trees(variant, seed, scale, texts, beam, precision):
     model = random_model(variant, seed, scale, SENTENCES)
-    for sentence in parsed(model, map(chain, texts), beam=beam if model.network.has_beam else 1):
+    options = {"beam": beam if model.network.has_beam else 1, "precision": precision}
+    for sentence in parsed(model, map(chain, texts), **options):
         assert_valid_ud(sentence)
 
 
@@ -141,7 +147,7 @@ def test_slips_in_ud_data_do_not_reach_the_output():
             assert_valid_ud(sentence)
 
 
-@pytest.mark.parametrize("variant", ["gbmin", "stack-lstm"])
+@pytest.mark.parametrize("variant", ["biaffine", "gbmin", "stack-lstm"])
 def test_composed_and_decomposed_words_are_one_word(variant):
     composed, decomposed = ["café", "한국", "the"], ["cafe\u0301", "\u1112\u1161\u11ab국", "the"]
     seen = [chain(composed), chain(composed[::-1])]

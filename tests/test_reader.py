@@ -193,9 +193,21 @@ def test_limits_are_exact(make, size, message, tmp_path):
         read_bytes(make(size + 1).encode(), tmp_path)
 
 
-def test_an_endless_sentence_is_refused_without_reading_on():
+def test_an_endless_sentence_is_refused_without_reading_on(monkeypatch):
+    class Endless(io.RawIOBase):
+        lines = (word_line(n).encode() for n in range(1, 10**12))
+
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            line = next(self.lines)
+            buffer[: len(line)] = line
+            return len(line)
+
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(Endless())))
     with pytest.raises(BparseError, match="2,000 words"):
-        list(Reader().read_conllu((word_line(n)[:-1] for n in range(1, 10**12)), "pipe"))
+        list(Reader().read("-"))
 
 
 @pytest.mark.parametrize("treebank", TREEBANKS)
@@ -315,7 +327,7 @@ def test_any_bytes_give_a_result_or_our_own_error(folder, data, encoding, skip_i
 def test_a_huge_skipped_block_passes_in_bounded_pieces(extra, model_file, tmp_path):
     data = b"plain text\n" * (limits.SENTENCE_LINES + extra) + b"\n" + SECOND
     pieces = read_bytes(data, tmp_path, skip_invalid=True)
-    assert max(len(piece.lines) for piece in pieces) <= limits.SENTENCE_LINES + 1
+    assert max(len(piece.lines) for piece in pieces) < 1.5 * limits.SENTENCE_LINES
     assert conllu_text(pieces).encode() == data and len(pieces[-1]) == 2
     assert "copied 1 invalid" in bparse("parse", model_file, "--skip-invalid", stdin=data).stderr
     assert "found 1 invalid" in bparse("split", "--fold=1/2", stdin=data, status=1).stderr

@@ -4,6 +4,7 @@ import gzip
 import json
 import pickle
 import shutil
+from dataclasses import replace
 from contextlib import suppress
 
 import numpy as np
@@ -20,13 +21,22 @@ from bilstm_parser.treebank.trees import read_tree
 from support import DEV, ROOT, bparse, parsed, read
 
 RELEASED = ROOT / "tests" / "released" / "format-1"
-ARCHITECTURES = ["arc-hybrid", "chen-manning", "gbmin", "gbsibl", "stack-lstm", "tbext", "tbmin"]
+MODELS = [path for path in sorted(RELEASED.parent.glob("*/*.model")) if path.stem != "tagger"]
 
 
-@pytest.mark.parametrize("name", [*ARCHITECTURES, "gbmin-variant"])
-def test_released_models_give_their_expected_output(name):
-    output = bparse("parse", RELEASED / f"{name}.model", RELEASED / "input.txt", "--input=tokens")
-    assert output.stdout_bytes == (RELEASED / f"{name}.conllu").read_bytes()
+def test_every_format_has_its_files():
+    formats = {path.parent.name for path in MODELS}
+    assert formats == {f"format-{number}" for number in range(1, FORMAT_VERSION + 1)}
+
+
+@pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_released_models_give_their_expected_output(path, tmp_path):
+    flags = RELEASED / "input.txt", "--input=tokens", "--precision=float32"
+    Model.load(path).save(tmp_path / "again")
+    for model in (path, tmp_path / "again"):
+        assert (
+            bparse("parse", model, *flags).stdout_bytes == path.with_suffix(".conllu").read_bytes()
+        )
 
 
 def test_the_released_tagger_gives_its_expected_output():
@@ -34,15 +44,24 @@ def test_the_released_tagger_gives_its_expected_output():
     assert output.stdout_bytes == (RELEASED / "tagger.conllu").read_bytes()
 
 
-def test_the_released_checkpoint_resumes(tmp_path):
-    shutil.copy(RELEASED / "tbmin.model.checkpoint", tmp_path / "model.checkpoint")
-    flags = "--config", RELEASED / "tbmin.yaml", "--resume", "--epochs", 41, "--log", "-"
+@pytest.mark.parametrize("run", ["format-1/tbmin", "format-2/biaffine"])
+def test_released_checkpoints_resume(run, tmp_path):
+    shutil.copy(RELEASED.parent / f"{run}.model.checkpoint", tmp_path / "model.checkpoint")
+    flags = "--config", RELEASED.parent / f"{run}.yaml", "--resume", "--epochs", 41, "--log", "-"
     log = bparse(
         "train", "--train", RELEASED / "train.conllu", "--model", tmp_path / "model", *flags
     )
     records = [json.loads(line) for line in log.stdout.splitlines()]
     assert "resuming after epoch 40" in log.stderr and len(records) == 41
     assert records[-1]["loss"] < records[0]["loss"] / 2
+
+
+def test_a_run_of_format_1_that_named_no_architecture_resumes_as_gbmin(tmp_path):
+    command = "train", "--train", DEV, "--model", tmp_path / "model", "--resume", "--epochs"
+    bparse(*command, 1, "--arch", "gbmin")
+    archive = read_archive(tmp_path / "model.checkpoint")
+    write_archive(tmp_path / "model.checkpoint", replace(archive, version=1))
+    assert "resuming after epoch 1" in bparse(*command, 2).stderr
 
 
 def flipped(data, place):
@@ -62,7 +81,7 @@ def flipped(data, place):
         (lambda data: DEV.read_bytes(), "is not a bparse model"),
         (lambda data: pickle.dumps(list(range(99))), "is not a bparse model"),
         (lambda data: safetensors.numpy.save({"w": np.zeros(9)}), "is not a bparse model"),
-        (lambda data: data.replace(b'version\\": 1', b'version\\": 9'), "too new"),
+        (lambda data: data.replace(b'version\\": 2', b'version\\": 9'), "too new"),
     ],
 )
 def test_damaged_files_are_refused_by_name(damage, message, model_file, tmp_path):
@@ -109,6 +128,25 @@ def test_a_right_checksum_does_not_excuse_wrong_content(change, message, model_f
         Model.load(tmp_path / "m")
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"tags": ["a\tb"] * 15},
+        {"grams": [1]},
+        {"auxiliary": {}},
+        {"auxiliary": {"xpos": 3, "feats": []}},
+        {"crossing_share": -1.0},
+        {"crossing_share": "a"},
+    ],
+)
+def test_nor_in_a_biaffine_vocabulary(change, biaffine_file, tmp_path):
+    archive = read_archive(biaffine_file)
+    archive.description["vocabulary"] |= change
+    write_archive(tmp_path / "m", archive)
+    with pytest.raises(ModelError, match=f"damaged: .*{next(iter(change))}|classes of xpos"):
+        Model.load(tmp_path / "m")
+
+
 @pytest.mark.parametrize("limit", ["MODEL_BYTES", "MODEL_DESCRIPTION_BYTES"])
 def test_size_limits(limit, model_file, monkeypatch):
     monkeypatch.setattr(limits, limit, 1000)
@@ -120,7 +158,8 @@ def test_info(model_file):
     facts = json.loads(bparse("info", model_file, "--json").stdout)
     assert (facts["arch"], facts["format_version"]) == ("gbmin", FORMAT_VERSION)
     assert (facts["training"]["seed"], facts["training"]["sentences"]) == (1, 200)
-    scores = json.loads(bparse("eval", "--model", model_file, DEV, "--tags=given", "--json").stdout)
+    flags = "--tags=given", "--precision=float32", "--json"
+    scores = json.loads(bparse("eval", "--model", model_file, DEV, *flags).stdout)
     assert facts["training"]["dev_las_full"] == scores["las_full"]
     assert "data_checksum" in bparse("info", model_file).stdout
     assert "features" in bparse("info", RELEASED / "tagger.model").stdout

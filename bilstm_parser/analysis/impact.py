@@ -1,7 +1,7 @@
 """Impact (Falenska & Kuhn 2019): each input's share of the gradient of a vector or a decision."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,6 @@ from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.errors import ModelError
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.bilstm import BilstmNetwork
-from bilstm_parser.runtime.graph import GraphNetwork
 from bilstm_parser.runtime.model import Model
 from bilstm_parser.runtime.search import Scorer
 from bilstm_parser.runtime.transition import SlotScorer, TransitionNetwork
@@ -40,7 +39,7 @@ def obstacle(model: Model) -> str | None:
     """Why impact cannot be measured on this model, if it cannot."""
     network = model.network
     if not isinstance(network, BilstmNetwork) or not network.config.lstm_layers:
-        return "it has no BiLSTM; give a gbmin, gbsibl, tbmin, tbext or arc-hybrid model with one"
+        return "it has no BiLSTM; give a biaffine, gbmin, gbsibl, tbmin, tbext or arc-hybrid model"
     if network.config.ablated:
         return (
             f"it is ablated at {network.config.ablate}, so that position is deleted from its "
@@ -60,10 +59,13 @@ def measure(
     from bilstm_parser.models.impact import Gradients  # late: it imports DyNet
 
     network = model.network
-    assert isinstance(network, GraphNetwork | TransitionNetwork) and not obstacle(model)
+    assert isinstance(network, BilstmNetwork) and not obstacle(model)
     trees = [np.array(read_tree(sentence)) for sentence in gold] if on == "vectors" else []
-    parsed = parse(model, gold, tags)
+    parsed = parse(model, gold, tags, "float32")
     whole = Batch.encode(parsed, model.vocabulary, model.config, gold=True)  # predicted heads
+    if network.tags_itself:  # it wrote the tags, and saw only those that it was given
+        given = Batch.encode(gold, model.vocabulary, model.config)
+        whole = replace(whole, tags=(given.untagged() if tags == "predicted" else given).tags)
     gradients = Gradients(network, model.weights, lambda share: advance(share * batch_work))
     for group in group_by_size(whole.layout.lengths + 1, _BATCH_ROWS):
         batch, sentences = whole.select(group), [parsed[index] for index in group]
@@ -73,7 +75,7 @@ def measure(
             norms[:, 0] = 0  # ROOT is no source
             targets = [_words(sentence) for sentence in sentences]
             groups = [[positions.relations(trees[index])] for index in group]
-        elif isinstance(network, GraphNetwork):
+        elif not isinstance(network, TransitionNetwork):
             norms = gradients.of_arcs(batch)
             targets = list(map(_arcs, sentences, batch.trees()))
             groups = [positions.arc_positions(batch.heads[span]) for span in batch.layout.spans()]

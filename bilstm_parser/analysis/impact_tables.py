@@ -17,7 +17,7 @@ from bilstm_parser.treebank.sentence import FORM, Sentence
 Treebanks = Sequence[Sequence[Sentence]]
 Advance = Callable[[float], None]
 
-_POSITIONS_SHOWN = {"graph": 10, "arc-swap": 15, "arc-hybrid": 15}
+_POSITIONS_SHOWN = {"biaffine": 10, "graph": 10, "arc-swap": 15, "arc-hybrid": 15}
 
 
 class Tally:
@@ -58,7 +58,7 @@ def obstacle(system: System) -> str | None:
     for path, model in zip(system.paths, system.models, strict=True):
         if cause := impact.obstacle(model) if model else "it is an output, not a model":
             return f"cannot measure impact on {path}: {cause}"
-    if len({model.config.parser == "graph" for model in system.models if model}) > 1:
+    if len({model.network.system is None for model in system.models if model}) > 1:
         return (
             f"cannot pool {', '.join(system.paths)}: graph and transition parsers have different "
             "positions; give the models in the same order for each treebank"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bilstm_parser.analysis.gold import Gold, read_sentences
 from bilstm_parser.files import is_stream, open_input
-from bilstm_parser.storage import starts_archive
+from bilstm_parser.storage import locate, starts_archive
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.scoring import align
 from bilstm_parser.treebank.sentence import Sentence
@@ -33,19 +33,27 @@ class System:
     def reads_gold(self) -> bool:
         return any(model and model.network.reads_gold for model in self.models)
 
-    def predictions(self, gold: Gold, reader: Reader, tags: str) -> Iterator[Sentence]:
+    def predictions(
+        self, gold: Gold, reader: Reader, tags: str, confidence: bool = False
+    ) -> Iterator[Sentence]:
         for treebank, path, model in zip(gold.treebanks, self.paths, self.models, strict=True):
             if model:
-                yield from parse(model, treebank, tags)
+                yield from parse(model, treebank, tags, confidence=confidence)
             else:
                 yield from (theirs for _, theirs in align(treebank, read_sentences(path, reader)))
 
 
-def parse(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[Sentence]:
+def parse(
+    model: "Model",
+    sentences: Sequence[Sentence],
+    tags: str,
+    precision: str = "auto",
+    confidence: bool = False,
+) -> list[Sentence]:
     """Parsed copies, with the tags that the model saw."""
     from bilstm_parser.runtime.annotator import Annotator
 
-    annotator = Annotator(model, tags)
+    annotator = Annotator(model, tags, precision=precision, confidence=confidence)
     annotator.announce()
     copies = [copy for _, copy in annotator.predictions(sentences)]
     annotator.warn_of_tags()
@@ -80,7 +88,7 @@ def _shared(names: Sequence[str]) -> str:
 def is_model(path: str) -> bool:
     if is_stream(path):  # it can be read only once
         return False
-    with open_input(path) as stream:
+    with open_input(locate(path)) as stream:
         return starts_archive(stream.read(256))
 
 

@@ -15,6 +15,7 @@ from bilstm_parser.cli.messages import print_json, print_pairs
     help="With --model: predict UPOS, or take it from GOLD.",
 )  # fmt: skip
 @options.beam
+@options.precision
 @click.option("--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation.")
 @options.as_json
 @options.encoding
@@ -25,6 +26,7 @@ def evaluate(
     model: str | None,
     tags: str | None,
     beam: int,
+    precision: str,
     no_punct: bool,
     as_json: bool,
     encoding: str,
@@ -47,7 +49,7 @@ def evaluate(
         from bilstm_parser.runtime.annotator import Annotator
         from bilstm_parser.runtime.model import Model
 
-        annotator = Annotator(Model.load(model), tags or "predicted", beam)
+        annotator = Annotator(Model.load(model), tags or "predicted", beam, precision)
         annotator.announce()
         scores = score(annotator.predictions(reader.read(gold)), not no_punct)
         annotator.warn_of_tags()
@@ -56,8 +58,8 @@ def evaluate(
             conditions["note"] = "a diagnostic: this ablated model reads the gold tree"
     elif model is not None or predicted is None:
         raise click.UsageError("give either GOLD PREDICTED or --model MODEL GOLD")
-    elif tags or beam > 1:
-        raise click.UsageError("--tags and --beam apply only with --model")
+    elif tags or beam > 1 or precision != "auto":
+        raise click.UsageError("--tags, --beam and --precision apply only with --model")
     elif gold == predicted == "-":
         raise click.UsageError("only one of GOLD and PREDICTED can be standard input")
     else:

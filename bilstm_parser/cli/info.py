@@ -20,6 +20,7 @@ def info(model: str, as_json: bool) -> None:
     """
     from bilstm_parser import native
     from bilstm_parser.runtime.model import Model, holds_parser
+    from bilstm_parser.runtime.quantized import chosen_precision
     from bilstm_parser.storage import read_archive, reading
     from bilstm_parser.tagging.tagger import Tagger
 
@@ -29,9 +30,12 @@ def info(model: str, as_json: bool) -> None:
         loaded = Model.from_archive(archive, model)
         vocabulary, tagger = loaded.vocabulary, loaded.tagger
         facts = {"arch": loaded.config.arch, **facts}
+        quantizable = loaded.network.large_matrices()
+        facts["precision"] = chosen_precision("auto") if quantizable else "float32"
         facts["weights"] = sum(array.size for array in loaded.weights.values())
         facts["vocabulary"] = {
             **{name: len(getattr(vocabulary, name)) for name in ("words", "tags", "labels")},
+            "grams": len(vocabulary.grams),
             "vectors": len(vocabulary.vector_words),
             "root_labels": vocabulary.root_labels,
             "single_root": vocabulary.single_root,
@@ -40,7 +44,10 @@ def info(model: str, as_json: bool) -> None:
     else:
         with reading(model):
             tagger = Tagger.from_archive(archive)
+            assert tagger
     facts["tagger"] = tagger and {"tags": len(tagger.tags), "features": len(tagger.features)}
+    if not tagger and loaded.can_tag:
+        facts["tagger"] = {"tags": len(vocabulary.tags), "features": "the parser's encoder"}
     if as_json:
         print_json(facts)
     else:

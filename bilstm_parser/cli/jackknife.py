@@ -45,22 +45,23 @@ def jackknife(
       bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
     """
     from bilstm_parser.cli.workers import workers
-    from bilstm_parser.config import DEFAULT_ARCH
+    from bilstm_parser.config import DEFAULT_ARCH, PAPER_ARCH
     from bilstm_parser.files import atomic_output, check_writable
+    from bilstm_parser.training_data import check_tree
     from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.jackknife import jackknife as annotate_folds
     from bilstm_parser.treebank.reader import Reader
     from bilstm_parser.treebank.sentence import write_sentences
-    from bilstm_parser.treebank.trees import read_tree
 
     parser_flags = [flags[name] for name in ("epochs", "seed", "tags")]
     config = options.resolve_config(arch, config_files, assignments, flags)
-    if not arch and (config.arch != DEFAULT_ARCH or parser_flags != [None] * len(parser_flags)):
+    named = config.arch not in (DEFAULT_ARCH, PAPER_ARCH)
+    if not arch and (named or parser_flags != [None] * len(parser_flags)):
         raise click.UsageError("parser settings need --arch; without it, jackknife only tags")
     check_writable(output)
     reader = Reader(encoding, skip_invalid)
     (sentences,) = read_checked(
-        [files or "-"], reader, read_tree if arch else None, keep_skipped=True
+        [files or "-"], reader, partial(check_tree, config) if arch else None, keep_skipped=True
     )
     if arch:
         from bilstm_parser.training import parse_unseen as annotate

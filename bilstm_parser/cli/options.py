@@ -46,13 +46,17 @@ beam = click.option(
     "--beam", type=click.IntRange(1, limits.BEAM), default=1, metavar="K",
     help="Beam width, for stack-lstm and chen-manning.",
 )  # fmt: skip
+precision = click.option(
+    "--precision", type=click.Choice(["auto", "int8", "float32"]), default="auto",
+    help="Of the large matrix products. auto: int8 where the processor has AVX2.",
+)  # fmt: skip
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 documents = click.option(
     "--documents", is_flag=True, help="Keep together what follows each '# newdoc' comment."
 )
 jobs = click.option(
     "--jobs", type=click.IntRange(1), default=1, metavar="N",
-    help="Processes that work on jackknifing folds. The result does not depend on it.",
+    help="Processes for parsing, or for jackknifing folds. The result does not depend on it.",
 )  # fmt: skip
 config_files = click.option(
     "--config", "config_files", multiple=True, metavar="YAML",
@@ -69,6 +73,7 @@ def resolve_config(
     files: Sequence[str],
     assignments: Sequence[str],
     flags: Mapping[str, object],
+    start: "Config | None" = None,
 ) -> "Config":
     """`flags` holds the settings that have options of their own; None means not given."""
     from bilstm_parser.config import read_value, resolve
@@ -80,4 +85,4 @@ def resolve_config(
             raise ConfigError(f"--set takes KEY=VALUE, as in epochs=10, not {quote(assignment)}")
         overrides[key.strip()] = read_value(value)
     overrides |= {key: value for key, value in flags.items() if value is not None}
-    return resolve(arch, files, overrides)
+    return resolve(arch, files, overrides, start)

@@ -1,46 +1,123 @@
 """The path from input files to output that `parse` and `tag` share."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from bilstm_parser.files import STANDARD_STREAM, atomic_output, check_readable
+from bilstm_parser.cli.workers import shared_function, workers
+from bilstm_parser.errors import BparseError, DataError
+from bilstm_parser.files import STANDARD_STREAM, atomic_output, check_readable, write_all
+from bilstm_parser.runtime.annotator import Tally
 from bilstm_parser.runtime.batches import windows
+from bilstm_parser.treebank.columns import Columns, TextColumns
+from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence, write_sentences
+from bilstm_parser.treebank.sentence import Sentence, to_bytes
 
 _LARGE_BLOCK = 31 << 20
+_PIECES_PER_WORKER = 2  # one at work and one waiting
 log = logging.getLogger(__name__)
 
 
+class Work(NamedTuple):
+    """What a command does to the sentences."""
+
+    annotate: Callable[[list[Sentence]], Tally]
+    check: Callable[[Sentence], None] | None = None
+    annotate_columns: Callable[[Columns], Tally | None] | None = None  # a quicker way, if it can
+
+
+@dataclass
+class _Result:
+    output: list[bytes] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+    skipped: list[str] = field(default_factory=list)
+    fault: DataError | None = None  # the output ends just before it
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All the work on one piece, from its text to its bytes."""
+
+    reader: Reader
+    work: Work
+
+    def __call__(self, piece: Piece) -> _Result:
+        quick = None if self.reader.tokens or piece.error else self.work.annotate_columns
+        if quick and (columns := TextColumns.of(piece.text)) and (tally := quick(columns)):
+            return _Result([columns.to_bytes()], tally)
+        result = _Result()
+        try:
+            for window in windows(self._sentences(piece, result)):
+                sound = [sentence for sentence in window if not sentence.error]
+                result.tally += self.work.annotate(sound)
+                result.output.append(to_bytes(window))
+        except DataError as fault:
+            result.fault = fault
+        return result
+
+    def _sentences(self, piece: Piece, result: _Result) -> Iterator[Sentence]:
+        for sentence in self.reader.sentences(piece):
+            sentence.error = sentence.problem(self.work.check)
+            if sentence.error and not self.reader.skip_invalid:
+                raise sentence.error
+            if sentence.error and not sentence.unfinished:
+                result.skipped.append(str(sentence.error))
+            yield sentence
+
+
 def annotate_files(
-    reader: Reader,
-    files: Sequence[str],
-    output: str,
-    annotate: Callable[[list[Sentence]], object],
-    check: Callable[[Sentence], None] | None = None,
-) -> None:
+    reader: Reader, files: Sequence[str], output: str, work: Work, jobs: int = 1
+) -> Tally:
     for path in files:
         check_readable(path)
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # batch would pay again for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
-    skipped = 0
-    with atomic_output(output) as stream:
-        for window in windows(reader.read(*(files or [STANDARD_STREAM]))):
-            sound = []
-            for sentence in window:
-                error = sentence.problem(check)
-                if error is None:
-                    sound.append(sentence)
-                elif not reader.skip_invalid:
-                    raise error
-                elif not sentence.unfinished:
-                    skipped += 1
-                    log.warning(f"{error} (copied through unchanged)")
-            annotate(sound)
-            write_sentences(window, stream)
+    job, tally, skipped = _Job(reader, work), Tally(), 0
+    pieces = reader.pieces(*(files or [STANDARD_STREAM]), pauses=True)
+    with _results(job, pieces, jobs) as results, atomic_output(output) as stream:
+        for result in results:
+            for error in result.skipped:
+                log.warning(f"{error} (copied through unchanged)")
+            write_all(stream, b"".join(result.output))
             stream.flush()
+            if result.fault:
+                raise result.fault
+            tally, skipped = tally + result.tally, skipped + len(result.skipped)
     if skipped:
         log.warning(f"copied {skipped:,} invalid sentence{'s' * (skipped > 1)} through unchanged")
+    return tally
+
+
+@contextmanager
+def _results(job: _Job, pieces: Iterable[Piece], jobs: int) -> Iterator[Iterator[_Result]]:
+    if jobs == 1:
+        yield (job(piece) for piece in pieces if piece.text)
+        return
+    with workers(jobs, job) as executor:
+        assert executor
+        yield _in_order(executor, pieces, _PIECES_PER_WORKER * jobs)
+
+
+def _in_order(executor: Executor, pieces: Iterable[Piece], most: int) -> Iterator[_Result]:
+    """With at most `most` pieces under way, and none once the input pauses or fails."""
+    pending: deque[Future[_Result]] = deque()
+    fault = None
+    try:
+        for piece in pieces:
+            if piece.text:
+                pending.append(executor.submit(shared_function, piece))
+            while len(pending) > (most if piece.text else 0):
+                yield pending.popleft().result()
+    except BparseError as error:
+        fault = error
+    yield from (future.result() for future in pending)
+    if fault:
+        raise fault

@@ -39,17 +39,20 @@ class _PresetDefaults(click.Command):
 @click.option("--model", default="model", metavar="PATH", help="Where the best model is kept.")
 @click.option("--epochs", type=int, help="Passes over the data.")
 @click.option(
-    "--patience", type=int, help="Stop after this many epochs with no gain; 0 never does."
+    "--patience", type=int, help="Stop once this many epochs gain too little; 0 never does."
 )
 @click.option("--seed", "--dynet-seed", type=int, help="One seed gives the same model twice.")
 @click.option("--batch-size", type=int, help="Sentences in each update.")
 @click.option("--learning-rate", "--lr", type=float, help="The optimiser's step size.")
 @click.option(
     "--tags", type=click.Choice(["given", "predicted"]),
-    help="Use the UPOS column as it is, or jackknife it first.",
+    help="Use the UPOS column as it is, or jackknife it first. biaffine needs neither.",
 )  # fmt: skip
 @click.option(
     "--vectors", "--extrn", metavar="FILE", help="Pretrained vectors: word2vec, GloVe or .vec."
+)
+@click.option(
+    "--init", metavar="MODEL", help="Fine-tune this model. Its settings replace the preset."
 )
 @options.config_files
 @options.assignments
@@ -68,6 +71,7 @@ def train(
     arch: str | None,
     model: str,
     vectors: str | None,
+    init: str | None,
     config_files: tuple[str, ...],
     assignments: tuple[str, ...],
     log_file: str | None,
@@ -85,27 +89,36 @@ def train(
 
     \b
     Examples:
+      bparse train --train train.conllu --dev dev.conllu
       bparse train --arch gbsibl --train en.conllu
-      bparse train --train train.conllu --dev dev.conllu --tags predicted
+      bparse train --init en --train my-domain.conllu --model mine
     """
     from bilstm_parser.checkpoint import RunFiles
     from bilstm_parser.cli.progress import ProgressMonitor
     from bilstm_parser.cli.workers import workers
+    from bilstm_parser.runtime.model import Model
     from bilstm_parser.training_data import TrainingData
     from bilstm_parser.treebank.reader import Reader
 
     own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags")
     settings = bist_settings(flags) | {key: flags[key] for key in own}
-    config = options.resolve_config(arch, config_files, assignments, settings)
     if outdir:
         with writing(outdir):
             os.makedirs(outdir, exist_ok=True)
         model = os.path.join(outdir, model)
     files = RunFiles(model, resume, force)
-    check_distinct([*files.paths, log_file], [*train_files, *dev, vectors, *config_files])
+    start = Model.load(init) if init else None
+    config = options.resolve_config(
+        arch or files.implied_arch(),
+        config_files,
+        assignments,
+        settings,
+        start.config if start else None,
+    )
+    check_distinct([*files.paths, log_file], [*train_files, *dev, vectors, init, *config_files])
     monitor = ProgressMonitor(log_file, config.epochs)
     data = TrainingData.read(
-        config, Reader(encoding, skip_invalid), train_files, dev or None, vectors
+        config, Reader(encoding, skip_invalid), train_files, dev or None, vectors, start
     )
 
     from bilstm_parser import training  # DyNet loads only once all is checked

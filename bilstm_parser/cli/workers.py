@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -12,6 +13,8 @@ from typing import Any
 
 from bilstm_parser.errors import TrainingError
 from bilstm_parser.files import writing
+
+_shared: list[Callable[[Any], Any]] = []  # filled only in a worker
 
 
 class _Pool(ProcessPoolExecutor):
@@ -27,15 +30,19 @@ class _Pool(ProcessPoolExecutor):
 
 
 @contextmanager
-def workers(jobs: int) -> Iterator[Executor | None]:
-    """None for one job: the work then runs in this process."""
+def workers(jobs: int, shared: Callable[[Any], Any] | None = None) -> Iterator[Executor | None]:
+    """None for one job: the work then runs in this process.
+
+    Workers call `shared` as `shared_function`. On Linux they are forked, so they use this
+    process's copy of all that it holds; elsewhere each is sent its own.
+    """
     if jobs == 1:
         yield None
         return
     with writing("a temporary folder"):
         scratch = tempfile.TemporaryDirectory(prefix="bparse-", ignore_cleanup_errors=True)
-    context = multiprocessing.get_context("spawn")
-    with scratch, _Pool(jobs, context, _start_worker, (scratch.name,)) as executor:
+    context = multiprocessing.get_context("fork" if shared and sys.platform == "linux" else "spawn")
+    with scratch, _Pool(jobs, context, _start_worker, (scratch.name, shared)) as executor:
         try:
             yield executor
         except BaseException as error:
@@ -46,7 +53,12 @@ def workers(jobs: int) -> Iterator[Executor | None]:
             raise
 
 
-def _start_worker(scratch: str) -> None:
+def shared_function(argument: Any) -> Any:
+    return _shared[0](argument)
+
+
+def _start_worker(scratch: str, shared: Callable[[Any], Any] | None) -> None:
+    _shared.extend(filter(None, [shared]))
     tempfile.tempdir = scratch  # the parent removes what a killed worker leaves
     if hasattr(signal, "pthread_sigmask"):  # the pool ends a worker with SIGTERM
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})

@@ -1,9 +1,17 @@
 """Settings: `schema` says what they may be, `presets` where they come from."""
 
-from bilstm_parser.config.presets import DEFAULT_ARCH, architectures, read_value, resolve
+from bilstm_parser.config.presets import (
+    DEFAULT_ARCH,
+    PAPER_ARCH,
+    architectures,
+    read_value,
+    resolve,
+)
 from bilstm_parser.config.schema import (
+    PARTIAL_TREE_PARSERS,
     ArcHybridConfig,
     ArcSwapConfig,
+    BiaffineConfig,
     BilstmConfig,
     ChenManningConfig,
     Config,
@@ -14,8 +22,11 @@ from bilstm_parser.config.schema import (
 
 __all__ = [
     "DEFAULT_ARCH",
+    "PAPER_ARCH",
+    "PARTIAL_TREE_PARSERS",
     "ArcHybridConfig",
     "ArcSwapConfig",
+    "BiaffineConfig",
     "BilstmConfig",
     "ChenManningConfig",
     "Config",

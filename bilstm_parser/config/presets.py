@@ -8,11 +8,13 @@ from pathlib import Path
 import yaml
 
 from bilstm_parser import limits
-from bilstm_parser.config.schema import Config, validate
+from bilstm_parser.config.schema import Config, applies, is_structural, validate
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.files import PathLike, input_name, open_input
 
-DEFAULT_ARCH = "gbmin"
+DEFAULT_ARCH = "biaffine"
+PAPER_ARCH = "gbmin"  # the default for settings that only the papers' parsers have
+_PAPER_OVERLAY = "falenska-kuhn"
 _PACKAGED = Path(str(resources.files("bilstm_parser.configs")))
 
 Settings = dict[str, object]
@@ -26,8 +28,12 @@ def resolve(
     arch: str | None = None,
     files: Iterable[PathLike] = (),
     overrides: Mapping[str, object] | None = None,
+    start: Config | None = None,
 ) -> Config:
-    """Later sources win. A file may also be a bare name from `configs/overlays/`."""
+    """Later sources win. A file may also be a bare name from `configs/overlays/`.
+
+    `start`, the settings of a model to fine-tune, takes the place of the preset.
+    """
     layers = [(input_name(path), _read_file(path)) for path in files]
     chosen: Settings = {}
     origins: dict[str, str] = {}
@@ -37,14 +43,36 @@ def resolve(
     for key, value in (overrides or {}).items():
         chosen[key] = value
         origins.pop(key, None)
-    named = chosen.pop("arch", arch or DEFAULT_ARCH)
+    default = start.arch if start else _default_arch(chosen, [name for name, _ in layers])
+    named = chosen.pop("arch", arch or default)
     arch = arch or str(named)
+    if start and arch != default:
+        raise ConfigError(f"the model of --init is {default}, not {quote(arch)}; drop --arch")
     if arch not in architectures():
         raise ConfigError(f"unknown architecture {quote(arch)}; {suggest(arch, architectures())}")
     if named != arch:
         where = origins.get("arch", "a setting")
         raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
-    return validate(_read_file(_PACKAGED / f"{arch}.yaml") | chosen, origins)
+    if start is None:
+        return validate(_read_file(_PACKAGED / f"{arch}.yaml") | chosen, origins)
+    config = validate(start.to_dict() | chosen, origins)
+    for key in filter(is_structural, chosen):
+        if getattr(config, key) != getattr(start, key):
+            raise ConfigError(
+                f"{key} is {start.to_dict()[key]} in the model of --init, and cannot change; "
+                "drop that setting, or train without --init"
+            )
+    return config
+
+
+def _default_arch(chosen: Settings, files: list[str]) -> str:
+    for_paper = (
+        any(applies(key, "graph") and not applies(key, "biaffine") for key in chosen)
+        or chosen.get("ablate", "none") != "none"
+        or chosen.get("parser") == "graph"
+        or _PAPER_OVERLAY in (Path(name).stem for name in files)
+    )
+    return PAPER_ARCH if for_paper else DEFAULT_ARCH
 
 
 def read_value(text: str) -> object:

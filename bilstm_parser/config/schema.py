@@ -9,6 +9,8 @@ from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.transitions.slots import SLOT_SYNTAX, parse_slot
 
 SURFACE_FEATURES = ("dist", "signed-dist", "h±1", "d±1", "h±2", "d±2")
+PARTIAL_TREE_PARSERS = "only biaffine, and gbmin and gbsibl without ablation, take partial trees"
+AUXILIARY = ("xpos", "feats")
 GRAPH_POSITIONS = ("h", "d", "s", "c", "g", "h±1", "d±1", "h±2", "d±2")
 TRANSITION_POSITIONS = (
     *(f"{area}{depth}" for area in "sb" for depth in range(3)),
@@ -18,6 +20,7 @@ TRANSITION_POSITIONS = (
 Width = Annotated[int, whole(1, 4096)]
 Probability = Annotated[float, real(0, 1)]
 Dropout = Annotated[float, real(0, 0.95)]
+GramCount = Annotated[int, whole(0, 20)]
 Flag = Annotated[bool, flag]
 Features = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1)]
 Oracle = Annotated[str, one_of("lazy", "eager")]
@@ -31,13 +34,19 @@ class Config:
     seed: Annotated[int, whole(0, 2**32 - 1)]
     epochs: Annotated[int, whole(1, 100_000)]
     patience: Annotated[int, whole(0, 100_000)]
+    min_gain: Annotated[float, real(0, 100)]
     batch_size: Annotated[int, whole(1, 100_000)]
+    batch_words: Annotated[int, whole(0, 10_000_000)]
     optimizer: Annotated[str, one_of("adam", "adagrad", "sgd")]
     learning_rate: Annotated[float, real(1e-9, 1e30)]
     learning_rate_decay: Annotated[float, real(0, 100)]
+    halving_updates: Annotated[int, whole(0, 10**9)]
+    adam_beta2: Annotated[float, real(0.5, 0.99999)]
     clip_norm: Annotated[float, real(0, 1e9)]
     l2: Annotated[float, real(0, 1)]
+    weight_decay: Annotated[float, real(0, 10)]
     average_epochs: Annotated[float, real(0, 1000)]
+    float16: Flag
     roots: Annotated[str, one_of("auto", "single", "multiple")]
 
     tags: Annotated[str, one_of("given", "predicted")]
@@ -55,6 +64,10 @@ class Config:
     word_dim: Width
     tag_dim: Annotated[int, whole(0, 4096)]
     hidden_dim: Width
+
+    @property
+    def takes_partial_trees(self) -> bool:
+        return False
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -88,6 +101,10 @@ class GraphConfig(BilstmConfig):
     decoder: Annotated[str, one_of("eisner", "chu-liu-edmonds")]
     cost_augmented: Flag
 
+    @property
+    def takes_partial_trees(self) -> bool:
+        return not self.ablated
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.siblings and self.decoder != "eisner":
@@ -96,6 +113,35 @@ class GraphConfig(BilstmConfig):
             raise ConfigError("ablate works on single arcs, not sibling parts; use gbmin")
         if {"dist", "signed-dist"} <= set(self.surface):
             raise ConfigError("surface may hold dist or signed-dist, not both")
+
+
+@dataclass(frozen=True)
+class BiaffineConfig(BilstmConfig):
+    ablate: Annotated[str, one_of("none")]
+    max_words: Annotated[int, whole(0, 5_000_000)]
+    max_grams: Annotated[int, whole(0, 5_000_000)]
+    prefixes: GramCount
+    suffixes: GramCount
+    inner_grams: GramCount
+    cell: Annotated[str, one_of("tied", "vanilla")]
+    residual: Flag
+    label_dim: Width
+    distance: Flag
+    decoder: Annotated[str, one_of("auto", "eisner", "chu-liu-edmonds")]
+    dropout: Dropout
+    recurrent_dropout: Dropout
+    gram_dropout: Dropout
+    input_dropout: Dropout
+    scorer_dropout: Dropout
+    hide_tags: Annotated[float, real(0.05, 0.95)]
+    tag_weight: Annotated[float, real(0, 100)]
+    auxiliary: Annotated[
+        tuple[str, ...], names(AUXILIARY.__contains__, ", ".join(AUXILIARY), fewest=0)
+    ]
+
+    @property
+    def takes_partial_trees(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True)
@@ -132,6 +178,7 @@ class ChenManningConfig(Config):
 
 
 SCHEMAS: dict[str, type[Config]] = {
+    "biaffine": BiaffineConfig,
     "graph": GraphConfig,
     "arc-swap": ArcSwapConfig,
     "arc-hybrid": ArcHybridConfig,
@@ -163,6 +210,19 @@ def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None =
                 raise problem(key, f"{cause}; change --arch, or drop the option that sets it")
             raise problem(key, f"unknown setting {quote(key)}; {suggest(key, rules)}")
     return schema(**{key: checked(key, rule) for key, rule in rules.items()})
+
+
+def is_structural(key: str) -> bool:
+    """Whether trained weights lose their meaning when this setting changes."""
+    return key.endswith("_dim") or key in (
+        *("parser", "normalize_words", "lstm_layers", "residual", "distance", "auxiliary"),
+        *("prefixes", "suffixes", "inner_grams", "siblings", "surface", "features", "cell"),
+        "composition",
+    )
+
+
+def applies(key: str, parser: object) -> bool:
+    return key in _rules(SCHEMAS[str(parser)])
 
 
 def _rules(schema: type[Config]) -> dict[str, Rule]:

@@ -3,12 +3,15 @@
 `scores[head, dependent]`, with ROOT as node 0. The result has a head per node, NONE for ROOT.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import Floats, Ints
+
+CROSSING_COSTS = {"eisner": math.inf, "chu-liu-edmonds": 0.0}
 
 
 class Projections(NamedTuple):
@@ -31,27 +34,26 @@ def score_arcs(parts: Projections) -> Floats:
     return scores
 
 
-def eisner(scores: Floats, single_root: bool = True) -> Ints:
-    """The best projective tree, in O(n^3) time."""
-    heads = np.empty(len(scores), np.int64)
-    native.eisner(np.ascontiguousarray(scores, np.float32), single_root, heads)
-    return heads
+def best_tree(scores: Floats, single_root: bool, crossing_cost: float) -> Ints:
+    """The best tree, where one that is not projective scores `crossing_cost` less.
 
-
-def chu_liu_edmonds(scores: Floats, single_root: bool = True) -> Ints:
-    """The best tree, projective or not, in O(n^2) time."""
+    That takes O(n^2) time if the cost is 0 (Chu-Liu-Edmonds), and otherwise up to O(n^3) (Eisner).
+    """
     heads = np.empty(len(scores), np.int64)
-    native.chu_liu_edmonds(np.ascontiguousarray(scores, np.float32), single_root, heads)
+    native.best_tree(np.ascontiguousarray(scores, np.float32), single_root, crossing_cost, heads)
     return heads
 
 
 def sibling_eisner(
-    parts: Projections, single_root: bool = True, gold: tuple[Ints, Ints] | None = None
+    parts: Projections,
+    single_root: bool = True,
+    gold: tuple[Ints, Ints] | None = None,
+    bonus: Floats | None = None,
 ) -> Ints:
     """The best projective tree under (head, sibling, dependent) scores, in O(n^2) memory.
 
     A head's first dependent on each side has the head as its sibling. With `gold` heads and
-    siblings, every other triple scores 1 more.
+    siblings, every other triple scores 1 more. `bonus[head, dependent]` is added to each triple.
     """
     if parts.sibling is None:
         raise ValueError("sibling decoding needs sibling projections")
@@ -63,12 +65,10 @@ def sibling_eisner(
         parts.dependent,
         parts.distance,
         parts.output,
+        bonus,
         gold_heads,
         gold_siblings,
         single_root,
         heads,
     )
     return heads
-
-
-ARC_DECODERS = {"eisner": eisner, "chu-liu-edmonds": chu_liu_edmonds}

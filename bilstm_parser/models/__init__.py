@@ -4,6 +4,7 @@ from typing import Any
 
 from bilstm_parser.models.arc_hybrid import ArcHybridLearner
 from bilstm_parser.models.arc_swap import ArcSwapLearner
+from bilstm_parser.models.biaffine import BiaffineLearner
 from bilstm_parser.models.chen_manning import ChenManningLearner
 from bilstm_parser.models.graph import GraphLearner
 from bilstm_parser.models.learner import Learner
@@ -11,6 +12,7 @@ from bilstm_parser.models.stack_lstm import StackLstmLearner
 from bilstm_parser.runtime.network import Network, Weights
 
 _LEARNERS: dict[str, type[Learner[Any]]] = {
+    "biaffine": BiaffineLearner,
     "graph": GraphLearner,
     "arc-swap": ArcSwapLearner,
     "arc-hybrid": ArcHybridLearner,

@@ -74,7 +74,7 @@ def columns(matrix: Expression, indices: Ints) -> Expression:
 
 
 def entries(matrix: Expression, column_ids: Ints, row_ids: Ints) -> Expression:
-    """Single values of a matrix, as one row."""
+    """Single values of a matrix, as one row. The ids broadcast against each other."""
     dimensions, _ = matrix.dim()
     flat = dy.reshape(matrix, (1, math.prod(dimensions)))
-    return columns(flat, column_ids * dimensions[0] + row_ids)
+    return columns(flat, (column_ids * dimensions[0] + row_ids).reshape(-1))

@@ -1,8 +1,10 @@
 """The graph-based parsers: a hinge for each word whose decoded part is not its gold part."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from bilstm_parser.arrays import Ints, Layout
+from bilstm_parser.arrays import NONE, Ints, Layout
 from bilstm_parser.models.backend import Expression, columns, product, values
 from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.learner import Learner
@@ -58,11 +60,16 @@ class GraphLearner(Learner[GraphNetwork]):
         self, arcs: PartMlp, batch: Batch, reading: Reading, deleted: Ints | None
     ) -> Expression | None:
         network, layout = self.network, batch.layout
+        scorer, annotated = arcs.detached(), batch.heads != NONE
+        if not annotated[layout.word_rows].all():
+            # The best completion of a partial tree supplies the siblings of its gold parts.
+            completed = network.decode(scorer, replace(batch, fixed=batch.heads), reading, None)
+            batch = replace(batch, heads=np.where(annotated, batch.heads, completed))
         gold_siblings = network.siblings(layout, batch.heads)
         costs = gold_siblings if network.config.cost_augmented else None
-        heads = network.decode(arcs.detached(), batch, reading, deleted, costs)
+        heads = network.decode(scorer, batch, reading, deleted, costs)
         siblings = network.siblings(layout, heads)
-        words = np.flatnonzero((heads != batch.heads) | (siblings != gold_siblings))
+        words = np.flatnonzero(annotated & ((heads != batch.heads) | (siblings != gold_siblings)))
         if not len(words):
             return None
 
@@ -74,7 +81,9 @@ class GraphLearner(Learner[GraphNetwork]):
         return hinge(scores(batch.heads, gold_siblings), scores(heads, siblings))
 
     def _label_loss(self, labels: PartMlp, batch: Batch) -> Expression | None:
-        layout, words = batch.layout, batch.layout.word_rows
+        layout, words = batch.layout, np.flatnonzero((batch.heads != NONE) & (batch.labels != NONE))
+        if not len(words):
+            return None
         rows = self.network.slot_rows("labels", layout, words, batch.heads[words])
         scores = labels.scores(rows, layout.node_of[words] - batch.heads[words])
         any_label = np.ones((len(words), len(self.network.vocabulary.labels)), bool)

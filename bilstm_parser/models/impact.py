@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Ints, Layout, rows_of
 from bilstm_parser.models.backend import GRAPH_LOCK, Expression, columns, dy, entries
+from bilstm_parser.models.biaffine import BiaffineScorer
 from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.graph import PartMlp
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch, group_by_size
+from bilstm_parser.runtime.biaffine import BiaffineNetwork
 from bilstm_parser.runtime.bilstm import BilstmNetwork
 from bilstm_parser.runtime.graph import GraphNetwork
 from bilstm_parser.runtime.network import Weights
@@ -53,6 +55,8 @@ class Gradients:
     def of_arcs(self, batch: Batch) -> Norms:
         """For each word, of the score of its arc, or sibling part, in the tree `batch.heads`."""
         network, layout, words = self._network, batch.layout, batch.layout.word_rows
+        if isinstance(network, BiaffineNetwork):
+            return self._of_biaffine_arcs(BiaffineScorer(network, self._parameters), batch)
         assert isinstance(network, GraphNetwork)
         siblings = network.siblings(layout, batch.heads)
 
@@ -62,6 +66,16 @@ class Gradients:
             rows = network.slot_rows("arcs", copies, copies.starts + nodes, heads, siblings[own])
             mlp = PartMlp(network, self._parameters, "arcs", vectors, copies)
             return mlp.scores(rows, nodes - heads)
+
+        return self._norms(batch, layout.sentence_of[words], scalars)
+
+    def _of_biaffine_arcs(self, scorer: BiaffineScorer, batch: Batch) -> Norms:
+        layout, words = batch.layout, batch.layout.word_rows
+
+        def scalars(vectors: Expression, copies: Layout, chosen: Ints) -> Expression:
+            own = words[chosen]
+            places = np.arange(len(own)) * (copies.lengths.max() + 1) + layout.node_of[own]
+            return entries(scorer.arcs(scorer.roles(vectors), copies), places, batch.heads[own])
 
         return self._norms(batch, layout.sentence_of[words], scalars)
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bilstm_parser.arrays import Bools, Floats, Ints, best_allowed
+from bilstm_parser.arrays import NONE, Bools, Floats, Ints, best_allowed
 from bilstm_parser.models.backend import Expression, columns, constant, dy, entries, values
 
 MARGIN = 1.0
-_FORBIDDEN = -1e9  # not -inf, whose product with 0 is NaN
+FORBIDDEN = -1e9  # not -inf, whose product with 0 is NaN
 
 
 def hinge(right: Expression, wrong: Expression) -> Expression:
@@ -29,10 +29,20 @@ def multiclass_hinge(scores: Expression, gold: Ints, legal: Bools) -> Expression
 def cross_entropy(scores: Expression, gold: Ints, legal_moves: Bools, move_of: Ints) -> Expression:
     """With a softmax over the actions whose move is legal."""
     patterns, pattern_of = np.unique(legal_moves, axis=0, return_inverse=True)
-    masks = np.where(patterns[:, move_of], 0, _FORBIDDEN).astype(np.float32)
-    masked = scores + columns(constant(masks), pattern_of.reshape(-1))
-    one_by_one = dy.reshape(masked, (len(move_of),), batch_size=len(gold))
-    return dy.sum_batches(dy.pickneglogsoftmax_batch(one_by_one, gold.tolist()))
+    masks = np.where(patterns[:, move_of], 0, FORBIDDEN).astype(np.float32)
+    return softmax_loss(scores + columns(constant(masks), pattern_of.reshape(-1)), gold)
+
+
+def softmax_loss(scores: Expression, gold: Ints) -> Expression | None:
+    """Cross-entropy, summed over the columns whose gold class is not NONE."""
+    known = np.flatnonzero(gold != NONE)
+    if not len(known):
+        return None
+    (classes, *_), _ = scores.dim()
+    if len(known) < len(gold):
+        scores = columns(scores, known)
+    one_by_one = dy.reshape(scores, (classes,), batch_size=len(known))
+    return dy.sum_batches(dy.pickneglogsoftmax_batch(one_by_one, gold[known].tolist()))
 
 
 def total(*losses: Expression | None) -> Expression | None:

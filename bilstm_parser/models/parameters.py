@@ -1,14 +1,17 @@
 """Named weights as DyNet parameters, and the optimiser that moves them."""
 
+import math
+
 import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import Config
-from bilstm_parser.models.backend import Expression, constant, dy, values
+from bilstm_parser.models.backend import Expression, columns, constant, dy, values
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
 
 _EXPORT_ROWS = 2048  # values leave DyNet as Python floats, so a table goes in pieces
+_UPDATES_PER_DECAY = 8  # it touches every row of every table, unlike an update
 _ADAGRAD_EPSILON = 1e-6
 
 
@@ -48,7 +51,13 @@ class Parameters:
 
     def embed(self, batch: Batch) -> Expression:
         wanted = embedding_ids(batch).items()
-        return dy.concatenate([self.look_up(name, ids) for name, ids in wanted if name in self])
+        parts = [self.look_up(name, ids) for name, ids in wanted if name in self]
+        if "grams" in self:
+            distinct, places = np.unique(batch.grams.reshape(-1), return_inverse=True)
+            grams = self.look_up("grams", distinct)
+            slots = places.reshape(batch.grams.shape).T
+            parts[0] = dy.esum([parts[0], *(columns(grams, slot) for slot in slots)])
+        return dy.concatenate(parts)
 
     def dense(self, name: str, inputs: Expression) -> Expression:
         return dy.affine_transform([self[f"{name}.bias"], self[f"{name}.matrix"], inputs])
@@ -57,6 +66,10 @@ class Parameters:
         """Of all matrices, and of the embedding rows that this graph looked up."""
         matrices = [self[name] for name, spec in self.specs.items() if not spec.sparse]
         return dy.esum([dy.squared_norm(part) for part in matrices + self._looked_up])
+
+    def scale(self, factor: float) -> None:
+        for parameter in self._parameters.values():
+            parameter.scale(factor)
 
     def export(self) -> dict[str, Floats]:
         weights = dict(self._fixed)
@@ -76,20 +89,32 @@ class Parameters:
 class Optimizer:
     def __init__(self, parameters: Parameters, config: Config) -> None:
         self.config = config
+        self._parameters = parameters
+        self._decay = 0.0  # for each update
+        self._updates = 0
         if config.optimizer == "adagrad":
             self._trainer = dy.AdagradTrainer(parameters.collection, eps=_ADAGRAD_EPSILON)
+        elif config.optimizer == "adam":
+            self._trainer = dy.AdamTrainer(parameters.collection, beta_2=config.adam_beta2)
         else:
-            kind = dy.AdamTrainer if config.optimizer == "adam" else dy.SimpleSGDTrainer
-            self._trainer = kind(parameters.collection)
+            self._trainer = dy.SimpleSGDTrainer(parameters.collection)
         self._trainer.set_clip_threshold(config.clip_norm)
 
-    def start_epoch(self, finished_epochs: int, random: np.random.Generator) -> None:
-        slowdown = 1 + self.config.learning_rate_decay * finished_epochs
-        self._trainer.learning_rate = self.config.learning_rate / slowdown
-        dy.reset_random_seed(int(random.integers(1, 2**31)))
+    def start_epoch(self, finished_epochs: int, updates: int, seed: int) -> None:
+        """`updates` is their number in each epoch."""
+        config = self.config
+        rate = config.learning_rate / (1 + config.learning_rate_decay * finished_epochs)
+        if config.halving_updates:
+            rate *= 0.5 ** (finished_epochs * updates / config.halving_updates)
+        self._trainer.learning_rate = rate
+        self._decay = config.weight_decay * rate / config.learning_rate / updates
+        dy.reset_random_seed(seed)
 
     def update(self) -> None:
         try:
             self._trainer.update()
         except RuntimeError as error:  # "Magnitude of gradient is bad"
             raise FloatingPointError("the gradient is not finite") from error
+        self._updates += 1
+        if self._decay and self._updates % _UPDATES_PER_DECAY == 0:
+            self._parameters.scale(math.exp(-self._decay * _UPDATES_PER_DECAY))

@@ -9,7 +9,7 @@ from bilstm_parser.arrays import Ints
 from bilstm_parser.models.backend import Expression, columns, dy
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.bilstm import FORGET_BIAS
-from bilstm_parser.runtime.cells import GATES
+from bilstm_parser.runtime.cells import GATES, PEEPHOLE_CELLS
 
 
 class Level(NamedTuple):
@@ -25,9 +25,17 @@ def sequence_levels(steps: Sequence[Ints]) -> list[Level]:
 
 
 def unroll(
-    parameters: Parameters, name: str, cell: str, inputs: Expression, levels: Sequence[Level]
+    parameters: Parameters,
+    name: str,
+    cell: str,
+    inputs: Expression,
+    levels: Sequence[Level],
+    dropout: float = 0,
 ) -> Expression:
-    """The output for each column of `inputs`, all of whose products are computed at once."""
+    """The output for each column of `inputs`, all of whose products are computed at once.
+
+    `dropout` hides the same units of the recurrent state at every level of a sequence.
+    """
     products = {}
     for gate in GATES[cell]:
         bias = parameters[f"{name}.{gate}.bias"]
@@ -36,12 +44,15 @@ def unroll(
         products[gate] = dy.affine_transform([bias, parameters[f"{name}.{gate}.matrix"], inputs])
 
     def opening(gate: str, total: Expression, memory: Expression | None) -> Expression:
-        if cell != "vanilla" and memory is not None:
+        if cell in PEEPHOLE_CELLS and memory is not None:
             total = dy.affine_transform([total, parameters[f"{name}.{gate}.peephole"], memory])
         return dy.logistic(total)
 
     recurrent = {gate: parameters[f"{name}.{gate}.recurrent"] for gate in products}
-    hidden = memory = None
+    hidden = memory = mask = None
+    if dropout:
+        (width,) = parameters.specs[f"{name}.candidate.bias"].shape
+        mask = dy.dropout(dy.ones((width, len(levels[0].rows))), dropout)
     outputs = []
     for rows, parents in levels:
         wanted = rows.tolist()
@@ -50,6 +61,9 @@ def unroll(
             if parents is not None:
                 hidden = columns(hidden, parents)
                 memory = None if memory is None else columns(memory, parents)
+                mask = None if mask is None else columns(mask, parents)
+            if mask is not None:
+                hidden = dy.cmult(hidden, mask)
             sums = {g: dy.affine_transform([sums[g], recurrent[g], hidden]) for g in sums}
         hidden = dy.tanh(sums["candidate"])
         if cell != "simple":

@@ -1,20 +1,40 @@
+import numpy as np
+from numpy.typing import NDArray
+
 from bilstm_parser.arrays import Floats, Ints
 
 def score_arcs(
     head: Floats, dependent: Floats, distance: Floats | None, output: Floats, scores: Floats, /
 ) -> None: ...
-def eisner(scores: Floats, single_root: bool, heads: Ints, /) -> None: ...
-def chu_liu_edmonds(scores: Floats, single_root: bool, heads: Ints, /) -> None: ...
+def score_biaffine(
+    head: Floats,
+    dependent: Floats,
+    head_distance: Floats,
+    dependent_distance: Floats,
+    bins: Ints,
+    scores: Floats,
+    /,
+) -> None: ...
+def best_tree(scores: Floats, single_root: bool, crossing_cost: float, heads: Ints, /) -> None: ...
 def sibling_eisner(
     head: Floats,
     sibling: Floats,
     dependent: Floats,
     distance: Floats | None,
     output: Floats,
+    bonus: Floats | None,
     gold_heads: Ints | None,
     gold_siblings: Ints | None,
     single_root: bool,
     heads: Ints,
+    /,
+) -> None: ...
+def int8_product(
+    inputs: Floats,
+    panels: NDArray[np.int8],
+    scales: Floats,
+    column_sums: NDArray[np.int32],
+    outputs: Floats,
     /,
 ) -> None: ...
 def lstm_step(
@@ -31,5 +51,14 @@ def lstm_step(
 ) -> None: ...
 def add_rows(table: Floats, rows: Ints, sums: Floats, /) -> None: ...
 def viterbi(emissions: Floats, transitions: Floats, path: Ints, /) -> None: ...
+def find_words(
+    text: bytes, most_words: int, most_lines: int, starts: Ints, lengths: Ints, /
+) -> int: ...
+def number_cells(
+    text: bytes, starts: Ints, column: int, seed: int, numbers: Ints, /
+) -> list[str]: ...
+def replace_cells(
+    text: bytes, starts: Ints, numbers: Ints, values: tuple[bytes, ...], /
+) -> bytes: ...
 def kernels() -> str: ...
 def use_kernels(name: str, /) -> bool: ...

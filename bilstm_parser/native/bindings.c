@@ -1,86 +1,6 @@
-/* Python bindings. Every type, shape and index is checked here; the work runs without the GIL. */
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-
-#include "native.h"
+/* The module, and the bindings of the numeric code. Every type, shape and index is checked. */
+#include "calls.h"
 #include "simd.h"
-
-#define ANY (-1)    /* an extent that may be anything */
-#define VECTOR (-2) /* in place of the columns: one dimension only */
-#define MOST_ARRAYS 8
-
-enum { FLOATS = 0, INTEGERS = 1, WRITABLE = 2, OPTIONAL = 4 };
-
-/* The buffers that one call holds. After a failure, later steps do nothing. */
-typedef struct {
-    Py_buffer views[MOST_ARRAYS];
-    int count, failed;
-} Call;
-
-typedef struct {
-    void *data;
-    Size rows, columns;
-} Array;
-
-static void require(Call *call, int condition, const char *name, const char *problem) {
-    if (condition || call->failed) return;
-    PyErr_Format(PyExc_ValueError, "%s %s", name, problem);
-    call->failed = 1;
-}
-
-static Array take(Call *call, PyObject *object, const char *name, int kind, Size rows,
-                  Size columns) {
-    Array none = {NULL, 0, 0};
-    if (call->failed || (kind & OPTIONAL && object == Py_None)) return none;
-    Py_buffer *view = call->views + call->count;
-    int flags = PyBUF_C_CONTIGUOUS | PyBUF_FORMAT | (kind & WRITABLE ? PyBUF_WRITABLE : 0);
-    if (PyObject_GetBuffer(object, view, flags) < 0) {
-        call->failed = 1;
-        return none;
-    }
-    call->count++;
-    if (kind & INTEGERS)
-        require(call,
-                view->itemsize == 8 && (!strcmp(view->format, "l") || !strcmp(view->format, "q")),
-                name, "must be int64");
-    else
-        require(call, !strcmp(view->format, "f"), name, "must be float32");
-    require(call, view->ndim == (columns == VECTOR ? 1 : 2), name, "has the wrong shape");
-    if (call->failed) return none;
-    Array array = {view->buf, view->shape[0], columns == VECTOR ? 1 : view->shape[1]};
-    require(call, (rows == ANY || rows == array.rows) && (columns < 0 || columns == array.columns),
-            name, "has the wrong shape");
-    return call->failed ? none : array;
-}
-
-static void require_range(Call *call, Array indices, const char *name, Size lowest, Size end) {
-    const int64_t *values = indices.data;
-    int inside = 1;
-    for (Size i = 0; i < indices.rows * indices.columns; i++)
-        inside &= lowest <= values[i] && values[i] < end;
-    require(call, inside, name, "holds an index out of range");
-}
-
-static PyObject *finish(Call *call, int status) {
-    while (call->count) PyBuffer_Release(call->views + --call->count);
-    if (call->failed) return NULL;
-    if (status < 0) return PyErr_Occurred() ? NULL : PyErr_NoMemory();
-    Py_RETURN_NONE;
-}
-
-int interrupted(void) {
-    PyGILState_STATE state = PyGILState_Ensure();
-    int raised = PyErr_CheckSignals() < 0;
-    PyGILState_Release(state);
-    return raised;
-}
-
-#define RUN(call, work)            \
-    if (!(call).failed) {          \
-        Py_BEGIN_ALLOW_THREADS     \
-        work;                      \
-        Py_END_ALLOW_THREADS       \
-    }
 
 static Projections take_projections(Call *call, PyObject *head, PyObject *dependent,
                                     PyObject *distance, PyObject *output) {
@@ -107,43 +27,85 @@ static PyObject *py_score_arcs(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish(&call, 0);
 }
 
-static PyObject *decode_arcs(PyObject *args, int (*decode)(const float *, Size, int, int64_t *)) {
+static PyObject *py_score_biaffine(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *head, *dependent, *head_distance, *dependent_distance, *binning, *result;
+    if (!PyArg_ParseTuple(args, "OOOOOO", &head, &dependent, &head_distance, &dependent_distance,
+                          &binning, &result))
+        return NULL;
+    Call call = {.count = 0};
+    Array heads = take(&call, head, "head", FLOATS, ANY, ANY);
+    Size nodes = heads.rows;
+    require(&call, nodes > 0, "head", "must have a row for ROOT");
+    Array by_bin = take(&call, head_distance, "head_distance", FLOATS, nodes, ANY);
+    Array bins = take(&call, binning, "bins", INTEGERS, 2 * nodes - 1, VECTOR);
+    require_range(&call, bins, "bins", 0, by_bin.columns);
+    Biaffine parts = {.nodes = nodes, .width = heads.columns, .bin_count = by_bin.columns};
+    parts.head = heads.data;
+    parts.head_distance = by_bin.data;
+    parts.dependent = take(&call, dependent, "dependent", FLOATS, nodes, parts.width).data;
+    parts.dependent_distance =
+        take(&call, dependent_distance, "dependent_distance", FLOATS, nodes, parts.bin_count).data;
+    Array scores = take(&call, result, "scores", FLOATS | WRITABLE, nodes, nodes);
+    if (!call.failed) parts.bins = (int64_t *)bins.data + nodes - 1;
+    RUN(call, score_biaffine(&parts, scores.data));
+    return finish(&call, 0);
+}
+
+static PyObject *py_best_tree(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *matrix, *result;
     int single_root, status = 0;
-    if (!PyArg_ParseTuple(args, "OpO", &matrix, &single_root, &result)) return NULL;
+    double crossing_cost;
+    if (!PyArg_ParseTuple(args, "OpdO", &matrix, &single_root, &crossing_cost, &result))
+        return NULL;
     Call call = {.count = 0};
     Array heads = take(&call, result, "heads", INTEGERS | WRITABLE, ANY, VECTOR);
     Array scores = take(&call, matrix, "scores", FLOATS, heads.rows, heads.rows);
     require(&call, heads.rows > 0, "scores", "must have a row for ROOT");
-    RUN(call, status = decode(scores.data, heads.rows, single_root, heads.data));
+    RUN(call, status = best_tree(scores.data, heads.rows, single_root, crossing_cost, heads.data));
     return finish(&call, status);
 }
 
-static PyObject *py_eisner(PyObject *Py_UNUSED(module), PyObject *args) {
-    return decode_arcs(args, eisner);
-}
-
-static PyObject *py_chu_liu_edmonds(PyObject *Py_UNUSED(module), PyObject *args) {
-    return decode_arcs(args, chu_liu_edmonds);
-}
-
 static PyObject *py_sibling_eisner(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *head, *sibling, *dependent, *distance, *output, *gold_heads, *gold_siblings, *result;
+    PyObject *head, *sibling, *dependent, *distance, *output, *extra;
+    PyObject *gold_heads, *gold_siblings, *result;
     int single_root, status = 0;
-    if (!PyArg_ParseTuple(args, "OOOOOOOpO", &head, &sibling, &dependent, &distance, &output,
-                          &gold_heads, &gold_siblings, &single_root, &result))
+    if (!PyArg_ParseTuple(args, "OOOOOOOOpO", &head, &sibling, &dependent, &distance, &output,
+                          &extra, &gold_heads, &gold_siblings, &single_root, &result))
         return NULL;
     Call call = {.count = 0};
     Projections parts = take_projections(&call, head, dependent, distance, output);
     Size nodes = parts.nodes;
     parts.sibling = take(&call, sibling, "sibling", FLOATS, nodes, parts.width).data;
+    const float *bonus = take(&call, extra, "bonus", FLOATS | OPTIONAL, nodes, nodes).data;
     GoldTree gold = {NULL, NULL};
     if (gold_heads != Py_None) {
         gold.heads = take(&call, gold_heads, "gold_heads", INTEGERS, nodes, VECTOR).data;
         gold.siblings = take(&call, gold_siblings, "gold_siblings", INTEGERS, nodes, VECTOR).data;
     }
     Array heads = take(&call, result, "heads", INTEGERS | WRITABLE, nodes, VECTOR);
-    RUN(call, status = sibling_eisner(&parts, gold.heads ? &gold : NULL, single_root, heads.data));
+    const GoldTree *costs = gold.heads ? &gold : NULL;
+    RUN(call, status = sibling_eisner(&parts, bonus, costs, single_root, heads.data));
+    return finish(&call, status);
+}
+
+static Size round_up(Size size, Size unit) { return (size + unit - 1) / unit * unit; }
+
+static PyObject *py_int8_product(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *rows, *panels, *scales, *column_sums, *result;
+    int status = 0;
+    if (!PyArg_ParseTuple(args, "OOOOO", &rows, &panels, &scales, &column_sums, &result))
+        return NULL;
+    Call call = {.count = 0};
+    Array inputs = take(&call, rows, "inputs", FLOATS, ANY, ANY);
+    Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, inputs.rows, ANY);
+    Size depth = round_up(inputs.columns, GROUP_DEPTH);
+    Size padded = round_up(outputs.columns, PANEL_COLUMNS);
+    require(&call, depth <= INT32_MAX / (255 * 128), "inputs", "are too wide for 32-bit sums");
+    Int8Matrix matrix = {.rows = inputs.columns, .depth = depth, .columns = outputs.columns};
+    matrix.panels = take(&call, panels, "panels", INTEGERS_8, depth * padded, VECTOR).data;
+    matrix.scales = take(&call, scales, "scales", FLOATS, padded, VECTOR).data;
+    matrix.column_sums = take(&call, column_sums, "column_sums", INTEGERS_32, padded, VECTOR).data;
+    RUN(call, status = int8_product(inputs.data, inputs.rows, &matrix, outputs.data));
     return finish(&call, status);
 }
 
@@ -158,9 +120,11 @@ static PyObject *py_lstm_step(PyObject *Py_UNUSED(module), PyObject *args) {
     Array cell = take(&call, cells, "cell", FLOATS | WRITABLE, rows.rows, ANY);
     Size width = cell.columns;
     Array hidden = take(&call, hiddens, "hidden", FLOATS | WRITABLE, rows.rows, width);
-    Array recurrent = take(&call, products, "recurrent", FLOATS | WRITABLE, rows.rows, 4 * width);
-    Array bias = take(&call, biases, "bias", FLOATS, 4 * width, VECTOR);
-    Array inputs = take(&call, gates, "inputs", FLOATS, ANY, 4 * width);
+    Array bias = take(&call, biases, "bias", FLOATS, ANY, VECTOR);
+    Size gate_count = bias.rows == 3 * width ? 3 : 4, all = gate_count * width;
+    require(&call, bias.rows == all, "bias", "has the wrong shape");
+    Array recurrent = take(&call, products, "recurrent", FLOATS | WRITABLE, rows.rows, all);
+    Array inputs = take(&call, gates, "inputs", FLOATS, ANY, all);
     Array sources = take(&call, origins, "sources", INTEGERS, ANY, VECTOR);
     Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, sources.rows, ANY);
     require(&call, 0 <= column && column <= outputs.columns - width, "column", "is out of range");
@@ -170,7 +134,7 @@ static PyObject *py_lstm_step(PyObject *Py_UNUSED(module), PyObject *args) {
         require_range(&call, source, "sources", 0, inputs.rows);
     }
     RUN(call, lstm_step(inputs.data, sources.data, rows.data, recurrent.data, bias.data, rows.rows,
-                        width, cell.data, hidden.data, (float *)outputs.data + column,
+                        width, gate_count, cell.data, hidden.data, (float *)outputs.data + column,
                         outputs.columns));
     return finish(&call, 0);
 }
@@ -220,9 +184,10 @@ static PyObject *py_use_kernels(PyObject *Py_UNUSED(module), PyObject *args) {
 
 static PyMethodDef methods[] = {
     {"score_arcs", py_score_arcs, METH_VARARGS, NULL},
-    {"eisner", py_eisner, METH_VARARGS, NULL},
-    {"chu_liu_edmonds", py_chu_liu_edmonds, METH_VARARGS, NULL},
+    {"score_biaffine", py_score_biaffine, METH_VARARGS, NULL},
+    {"best_tree", py_best_tree, METH_VARARGS, NULL},
     {"sibling_eisner", py_sibling_eisner, METH_VARARGS, NULL},
+    {"int8_product", py_int8_product, METH_VARARGS, NULL},
     {"lstm_step", py_lstm_step, METH_VARARGS, NULL},
     {"add_rows", py_add_rows, METH_VARARGS, NULL},
     {"viterbi", py_viterbi, METH_VARARGS, NULL},
@@ -237,5 +202,7 @@ static struct PyModuleDef definition = {
 PyMODINIT_FUNC PyInit__native(void) {
     for (Isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++)
         if (isa_supported(isa)) active_isa = isa;
-    return PyModule_Create(&definition);
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddFunctions(module, text_methods) < 0) Py_CLEAR(module);
+    return module;
 }

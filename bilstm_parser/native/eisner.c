@@ -1,8 +1,10 @@
 /* Eisner's algorithm and its sibling variant (McDonald & Pereira 2006).
    O(n^3) time and O(n^2) memory: sibling scores are computed when the chart needs them. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "native.h"
+#include "simd.h"
 
 #define SLOW_NODES 300 /* from about here, a user may want to stop a single sentence */
 
@@ -25,6 +27,7 @@ typedef struct {
     int single_root;
     const float *scores;      /* first order, or */
     const Projections *parts; /* second order */
+    const float *bonus;
     const GoldTree *gold;
     /* arc[head][dependent]. The other three are kept symmetric, so that every search reads rows. */
     float *arc, *gap, *rightward, *leftward;
@@ -33,21 +36,38 @@ typedef struct {
 
 #define ROW(table, i) (chart->table + (i) * chart->nodes)
 
-/* The r in [first, last] with the highest a[r] + b[r]. */
-static Split best_split(const float *a, const float *b, Size first, Size last) {
-    Split best = {a[first] + b[first], first};
-    for (Size r = first + 1; r <= last; r++)
+#define LANES 8
+
+/* The r in [first, last] with the highest a[r] + b[r]. Filling the chart needs only that score,
+   which can be found in vectors; `locate` asks for r too. */
+INLINE Split best_split(const float *a, const float *b, Size first, Size last, int locate) {
+    Split best = {-INFINITY, first};
+    if (!locate && last - first >= LANES) {
+        float lanes[LANES];
+        for (int k = 0; k < LANES; k++) lanes[k] = -INFINITY;
+        for (Size r = first; r <= last; r += LANES) {
+            Size start = r + LANES > last ? last + 1 - LANES : r; /* an overlap does no harm */
+#pragma omp simd
+            for (int k = 0; k < LANES; k++) {
+                float score = a[start + k] + b[start + k];
+                lanes[k] = score > lanes[k] ? score : lanes[k];
+            }
+        }
+        for (int k = 0; k < LANES; k++) best.score = lanes[k] > best.score ? lanes[k] : best.score;
+        return best;
+    }
+    for (Size r = first; r <= last; r++)
         if (a[r] + b[r] > best.score) best = (Split){a[r] + b[r], r};
     return best;
 }
 
-static Split split_gap(const Chart *chart, Size i, Size j) {
-    return best_split(ROW(rightward, i), ROW(leftward, j) + 1, i, j - 1);
+INLINE Split split_gap(const Chart *chart, Size i, Size j, int locate) {
+    return best_split(ROW(rightward, i), ROW(leftward, j) + 1, i, j - 1, locate);
 }
 
-static Split split_complete(const Chart *chart, Size head, Size end) {
-    if (head < end) return best_split(ROW(arc, head), ROW(rightward, end), head + 1, end);
-    return best_split(ROW(arc, head), ROW(leftward, end), end, head - 1);
+INLINE Split split_complete(const Chart *chart, Size head, Size end, int locate) {
+    if (head < end) return best_split(ROW(arc, head), ROW(rightward, end), head + 1, end, locate);
+    return best_split(ROW(arc, head), ROW(leftward, end), end, head - 1, locate);
 }
 
 /* Fills candidates[s] with score(h, s, d) for s in [first, last]. */
@@ -70,7 +90,7 @@ static void score_siblings(const Chart *chart, Size h, Size d, Size first, Size 
 
 /* Splits at h when d is the first dependent on its side, at the sibling when there is one,
    and at -1 when the arc rests on a gap. */
-static Split split_arc(const Chart *chart, Size h, Size d) {
+INLINE Split split_arc(const Chart *chart, Size h, Size d) {
     int only_child = h == 0 && chart->single_root;
     float alone = h < d ? ROW(leftward, d)[h + 1] : ROW(rightward, d)[h - 1];
     if (chart->scores) {
@@ -86,20 +106,27 @@ static Split split_arc(const Chart *chart, Size h, Size d) {
         float score = ROW(arc, h)[s] + ROW(gap, d)[s] + chart->candidates[s];
         if (s != h && score > best.score) best = (Split){score, s};
     }
+    if (chart->bonus) best.score += ROW(bonus, h)[d];
     return best;
 }
+
+INLINE void fill_spans_body(Chart *chart, Size width) {
+    for (Size i = 0, j = width; j < chart->nodes; i++, j++) {
+        ROW(gap, i)[j] = ROW(gap, j)[i] = split_gap(chart, i, j, 0).score;
+        ROW(arc, i)[j] = split_arc(chart, i, j).score;
+        ROW(rightward, i)[j] = ROW(rightward, j)[i] = split_complete(chart, i, j, 0).score;
+        if (i == 0) continue; /* ROOT is never a dependent */
+        ROW(arc, j)[i] = split_arc(chart, j, i).score;
+        ROW(leftward, i)[j] = ROW(leftward, j)[i] = split_complete(chart, j, i, 0).score;
+    }
+}
+
+KERNEL(fill_spans, (Chart *chart, Size width), (chart, width))
 
 static int fill(Chart *chart) {
     for (Size width = 1; width < chart->nodes; width++) {
         if (chart->nodes > SLOW_NODES && interrupted()) return -1;
-        for (Size i = 0, j = width; j < chart->nodes; i++, j++) {
-            ROW(gap, i)[j] = ROW(gap, j)[i] = split_gap(chart, i, j).score;
-            ROW(arc, i)[j] = split_arc(chart, i, j).score;
-            ROW(rightward, i)[j] = ROW(rightward, j)[i] = split_complete(chart, i, j).score;
-            if (i == 0) continue; /* ROOT is never a dependent */
-            ROW(arc, j)[i] = split_arc(chart, j, i).score;
-            ROW(leftward, i)[j] = ROW(leftward, j)[i] = split_complete(chart, j, i).score;
-        }
+        fill_spans(chart, width);
     }
     return 0;
 }
@@ -114,12 +141,12 @@ static void read_tree(const Chart *chart, Span *pending, int64_t *heads) {
         Size from = span.from, to = span.to;
         if (from == to) continue;
         if (span.kind == COMPLETE) {
-            Size r = split_complete(chart, from, to).at;
+            Size r = split_complete(chart, from, to, 1).at;
             pending[count++] = (Span){ARC, from, r};
             pending[count++] = (Span){COMPLETE, r, to};
         } else if (span.kind == GAP) {
             Size i = from < to ? from : to, j = from < to ? to : from;
-            Size r = split_gap(chart, i, j).at;
+            Size r = split_gap(chart, i, j, 1).at;
             pending[count++] = (Span){COMPLETE, i, r};
             pending[count++] = (Span){COMPLETE, j, r + 1};
         } else {
@@ -163,9 +190,10 @@ int eisner(const float *scores, Size nodes, int single_root, int64_t *heads) {
     return decode(&chart, heads);
 }
 
-int sibling_eisner(const Projections *parts, const GoldTree *gold, int single_root,
-                   int64_t *heads) {
-    Chart chart = {
-        .nodes = parts->nodes, .single_root = single_root, .parts = parts, .gold = gold};
+int sibling_eisner(const Projections *parts, const float *bonus, const GoldTree *gold,
+                   int single_root, int64_t *heads) {
+    Chart chart = {.nodes = parts->nodes, .single_root = single_root, .parts = parts};
+    chart.bonus = bonus;
+    chart.gold = gold;
     return decode(&chart, heads);
 }

@@ -18,6 +18,25 @@ typedef struct {
     const float *output;
 } Projections;
 
+/* score(h, d) = head[h] . dependent[d] + head_distance[h][bin] + dependent_distance[d][bin] */
+typedef struct {
+    Size nodes, width, bin_count;
+    const float *head, *dependent, *head_distance, *dependent_distance;
+    const int64_t *bins; /* by d - h: the bin of distance 0, amid 2 * nodes - 1 others */
+} Biaffine;
+
+#define PANEL_COLUMNS 16
+#define GROUP_DEPTH 4
+
+/* panels[column / PANEL_COLUMNS][row / GROUP_DEPTH][column % PANEL_COLUMNS][row % GROUP_DEPTH],
+   padded with zeros to whole panels and to `depth` rows. */
+typedef struct {
+    Size rows, depth, columns;
+    const int8_t *panels;
+    const float *scales;
+    const int32_t *column_sums;
+} Int8Matrix;
+
 /* Parts outside this tree score 1 more, for cost-augmented decoding. */
 typedef struct {
     const int64_t *heads, *siblings;
@@ -28,18 +47,42 @@ int interrupted(void); /* whether a signal handler raised; the bindings supply i
 void score_rows(const float *base, const float *rows, const float *extra_rows, Size count,
                 const float *output, Size width, float *scores);
 void score_arcs(const Projections *parts, float *scores);
+void score_biaffine(const Biaffine *parts, float *scores);
 
 int eisner(const float *scores, Size nodes, int single_root, int64_t *heads);
-int sibling_eisner(const Projections *parts, const GoldTree *gold, int single_root,
-                   int64_t *heads);
+/* `bonus[head][dependent]` is added to each part with that arc; it may be NULL. */
+int sibling_eisner(const Projections *parts, const float *bonus, const GoldTree *gold,
+                   int single_root, int64_t *heads);
 int chu_liu_edmonds(const float *scores, Size nodes, int single_root, int64_t *heads);
+int best_tree(const float *scores, Size nodes, int single_root, double crossing_cost,
+              int64_t *heads);
 
+int int8_product(const float *inputs, Size count, const Int8Matrix *matrix, float *outputs);
 void lstm_step(const float *inputs, const int64_t *sources, const int64_t *rows, float *recurrent,
-               const float *bias, Size count, Size width, float *cell, float *hidden,
-               float *outputs, Size output_stride);
+               const float *bias, Size count, Size width, Size gate_count, float *cell,
+               float *hidden, float *outputs, Size output_stride);
 void add_rows(const float *table, const int64_t *rows, Size count, Size slots, Size width,
               float *sums);
 int viterbi(const float *emissions, const float *transitions, Size length, Size tags,
             int64_t *path);
+
+#define CONLLU_COLUMNS 10
+
+typedef struct {
+    const char *bytes;
+    Size size;
+} Text;
+
+/* The start of each word's line and the length of each sentence, for up to `room` words.
+   Returns the number of sentences, or -1 if the text is not tidy CoNLL-U within the limits. */
+Size find_words(Text text, Size most_words, Size most_lines, Size room, int64_t *starts,
+                int64_t *lengths);
+/* Numbers the distinct cells of a column in order of appearance, and returns their count. */
+Size number_cells(Text text, const int64_t *starts, Size count, Size column, uint64_t seed,
+                  int64_t *numbers, Text *distinct);
+/* Puts values[numbers[word][column]] in each cell whose number is not negative. Returns the
+   size of the result, also if `output` is NULL; or -1 if the words are out of order. */
+Size replace_cells(Text text, const int64_t *starts, Size count, const int64_t *numbers,
+                   const Text *values, char *output);
 
 #endif

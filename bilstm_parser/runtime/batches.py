@@ -1,16 +1,18 @@
 """Sentences as arrays, and their grouping into windows and batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Ints, Layout
 from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
-from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence
-from bilstm_parser.treebank.trees import read_tree
-from bilstm_parser.vocabulary import ROOT, UNKNOWN, Vocabulary, word_key
+from bilstm_parser.runtime.lexicon import GRAMS, VECTOR, WORD, Lexicon
+from bilstm_parser.treebank.columns import Columns, SentenceColumns
+from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence, column_named
+from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.vocabulary import ROOT, UNKNOWN, Vocabulary, numbered
 
 _WINDOW_LINES = 20_000
 _WINDOW_CHARACTERS = 4_000_000
@@ -18,15 +20,19 @@ _WINDOW_CHARACTERS = 4_000_000
 
 @dataclass(frozen=True)
 class Batch:
-    """One value for each row of the layout. Gold heads and labels are NONE unless asked for."""
+    """A value or several for each row of the layout. Gold ones are NONE unless asked for."""
 
     layout: Layout
     sentence_ids: Ints  # places in the batch that this one was selected from
+    forms: Ints  # equal numbers for equal forms
     words: Ints
+    grams: Ints  # [row, gram]
     tags: Ints
     vectors: Ints
+    fixed: Ints  # heads that parsing must keep; see decoders/completion.py
     heads: Ints
     labels: Ints
+    auxiliary: Ints  # [row, column of `Vocabulary.auxiliary`]
 
     @classmethod
     def encode(
@@ -36,49 +42,73 @@ class Batch:
         config: Config,
         gold: bool = False,
     ) -> "Batch":
-        layout = Layout(np.array([len(sentence) for sentence in sentences], np.int64))
-        rows = [word for sentence in sentences for word in sentence.words]
+        columns = SentenceColumns(sentences)
+        batch = cls.of(columns, Lexicon(vocabulary, config))
+        return batch.with_gold(sentences, vocabulary) if gold else batch
 
-        def ids(column: int, look_up: Callable[[str], int], at_root: int) -> Ints:
-            values = [row[column] for row in rows]
-            known = {value: look_up(value) for value in set(values)}
-            found = np.full(layout.size, at_root, np.int64)
-            found[layout.word_rows] = list(map(known.__getitem__, values))
-            return found
-
-        def word_id(form: str) -> int:
-            return vocabulary.word_ids.get(word_key(form, config.normalize_words), UNKNOWN)
-
-        heads = labels = np.full(layout.size, NONE, np.int64)
-        if gold:
-            heads = np.array([head for s in sentences for head in read_tree(s)], np.int64)
-            labels = ids(DEPREL, lambda label: vocabulary.label_ids.get(label, NONE), NONE)
-        no_vectors = np.zeros(layout.size, np.int64)
+    @classmethod
+    def of(cls, columns: Columns, lexicon: Lexicon) -> "Batch":
+        layout = Layout(columns.lengths)
+        distinct, places = columns.read(FORM)
+        forms = np.zeros(layout.size, np.int64)
+        forms[layout.word_rows] = lexicon.numbers(distinct)[places]
+        unknown = np.full(layout.size, NONE, np.int64)
         return cls(
             layout=layout,
-            sentence_ids=np.arange(len(sentences)),
-            words=ids(FORM, word_id, ROOT),
-            tags=ids(UPOS, lambda tag: vocabulary.tag_ids.get(tag, UNKNOWN), ROOT),
-            vectors=ids(FORM, vocabulary.vector_id, 0) if vocabulary.vector_dim else no_vectors,
-            heads=heads,
-            labels=labels,
+            sentence_ids=np.arange(len(layout.lengths)),
+            forms=forms,
+            words=lexicon.rows[forms, WORD],
+            grams=lexicon.rows[forms, GRAMS],
+            tags=_ids(columns, layout, UPOS, lexicon.vocabulary.tag_ids, UNKNOWN, ROOT),
+            vectors=lexicon.rows[forms, VECTOR],
+            fixed=unknown,
+            heads=unknown,
+            labels=unknown,
+            auxiliary=np.empty((layout.size, 0), np.int64),
+        )
+
+    def with_gold(self, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> "Batch":
+        columns, layout = SentenceColumns(sentences), self.layout
+        auxiliary = np.empty((layout.size, len(vocabulary.auxiliary)), np.int64)
+        for place, (name, classes) in enumerate(vocabulary.auxiliary.items()):
+            auxiliary[:, place] = _ids(columns, layout, column_named(name), numbered(classes, 0))
+        return replace(
+            self,
+            heads=np.array([head for s in sentences for head in read_partial_tree(s)], np.int64),
+            labels=_ids(columns, layout, DEPREL, vocabulary.label_ids),
+            auxiliary=auxiliary,
         )
 
     def select(self, sentences: Ints) -> "Batch":
         layout = Layout(self.layout.lengths[sentences])
         rows = layout.rows_in(self.layout, sentences)
-        columns = (self.words, self.tags, self.vectors, self.heads, self.labels)
-        return Batch(layout, sentences, *(column[rows] for column in columns))
+        return Batch(layout, sentences, *(getattr(self, f.name)[rows] for f in fields(self)[2:]))
+
+    def untagged(self) -> "Batch":
+        return replace(self, tags=np.where(self.tags == ROOT, ROOT, UNKNOWN))
 
     def distinct_rows(self) -> tuple[Ints, Ints]:
-        """A row for each distinct (word, tag, vector), and each row's place among them."""
-        columns = self.words, self.tags, self.vectors
-        keys = np.ravel_multi_index(columns, [int(column.max()) + 1 for column in columns])
+        """A row for each distinct (form, tag), and each row's place among them."""
+        keys = self.forms * (self.tags.max() + 1) + self.tags
         _, rows, places = np.unique(keys, return_index=True, return_inverse=True)
         return rows, places
 
     def trees(self) -> list[list[int]]:
         return [self.heads[span].tolist() for span in self.layout.spans()]
+
+
+def _ids(
+    columns: Columns,
+    layout: Layout,
+    column: int,
+    known: Mapping[str, int],
+    unknown: int = NONE,
+    at_root: int = NONE,
+) -> Ints:
+    values, places = columns.read(column)
+    found = np.full(layout.size, at_root, np.int64)
+    found[layout.word_rows] = np.array([known.get(value, unknown) for value in values])[places]
+    return found
 
 
 def group_by_size(sizes: Ints, budget: int) -> Iterator[Ints]:

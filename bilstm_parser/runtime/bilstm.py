@@ -21,6 +21,7 @@ from bilstm_parser.runtime.network import (
     embedding_width,
     vector,
 )
+from bilstm_parser.runtime.quantized import product
 from bilstm_parser.runtime.reading import Reading
 from bilstm_parser.vocabulary import Vocabulary
 
@@ -31,6 +32,9 @@ FORGET_BIAS = 1.0  # added to the learned bias, as in DyNet's VanillaLSTMBuilder
 
 class BilstmNetwork(Network[B]):
     root_last = False
+    cell = "vanilla"
+    residual = False  # whether each layer after the first adds its input to its output
+    has_missing = True  # whether a last vector stands for a missing position
 
     def __init__(self, config: B, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -49,15 +53,23 @@ class BilstmNetwork(Network[B]):
         for depth, layer in enumerate(self.layers()):
             for name in layer:
                 inputs = self.width if depth else self.input_width
-                specs |= cell_specs(name, "vanilla", inputs, self.config.lstm_dim)
+                specs |= cell_specs(name, self.cell, inputs, self.config.lstm_dim)
+        if not self.has_missing:
+            return specs
         specs["missing"] = vector(self.input_width)
         return specs | dense_specs("missing", self.input_width, self.width)
+
+    def large_matrices(self) -> list[str]:
+        names = [name for layer in self.layers() for name in layer]
+        return [f"{name}.{part}" for name in names for part in ("matrix", "recurrent")]
 
     def prepare(self, weights: Weights) -> Weights:
         prepared = dict(weights)
         for layer in self.layers():
             for name in layer:
-                prepared |= join_gates(weights, name, "vanilla")
+                prepared |= join_gates(weights, name, self.cell)
+                if self.cell != "vanilla":
+                    continue
                 biases = prepared[f"{name}.bias"].reshape(len(GATES["vanilla"]), -1)
                 biases[GATES["vanilla"].index("forget")] += FORGET_BIAS
         return prepared
@@ -71,23 +83,26 @@ class BilstmNetwork(Network[B]):
         return Reading(layout, self.root_last, deleted)
 
     def encode(self, weights: Weights, batch: Batch, reading: Reading) -> Floats:
-        """A vector for each output of the reading, then the one for a missing position."""
+        """A vector for each output of the reading, then any for a missing position."""
         # The first layer multiplies each distinct input once, however often it occurs.
         distinct, sources = batch.distinct_rows()
-        inputs, sources = embed(weights, batch)[distinct], sources[reading.sources]
-        vectors = np.empty((len(sources) + 1, self.width), np.float32)
+        inputs, sources = embed(weights, batch, distinct), sources[reading.sources]
+        count = len(sources)
+        vectors = np.empty((count + self.has_missing, self.width), np.float32)
         if not self.config.lstm_layers:
-            vectors[:-1] = inputs[sources]
+            vectors[:count] = inputs[sources]
         directions = reading.steps(backward=False), reading.steps(backward=True)
-        for layer in self.layers():
-            # Both products come first, so that the layer can overwrite its own input.
-            gates = [inputs @ weights[f"{name}.matrix"] for name in layer]
-            inputs = vectors[:-1]
+        for depth, layer in enumerate(self.layers()):
+            outputs = np.empty_like(vectors) if depth else vectors
             for side, name in enumerate(layer):
-                _run_lstm(weights, name, gates[side], sources, directions[side], inputs, side)
-            sources = np.arange(len(inputs))
-            del gates  # before the next layer's are made
-        vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
+                gates = product(inputs, weights[f"{name}.matrix"])
+                _run_lstm(weights, name, gates, sources, directions[side], outputs[:count], side)
+                del gates  # so that the next ones reuse its memory, which is still in the cache
+            if depth and self.residual:
+                outputs[:count] += inputs
+            vectors, inputs, sources = outputs, outputs[:count], np.arange(count)
+        if self.has_missing:
+            vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
         return vectors
 
 
@@ -101,11 +116,11 @@ def _run_lstm(
     side: int,
 ) -> None:
     recurrent, bias = weights[f"{name}.recurrent"], weights[f"{name}.bias"]
-    width = len(recurrent)
+    width = recurrent.shape[0]
     cell, hidden = np.zeros((2, len(steps[0]), width), np.float32)
-    products = np.zeros((len(steps[0]), 4 * width), np.float32)
+    products = np.zeros((len(steps[0]), len(bias)), np.float32)
     for time, rows in enumerate(steps):
         cell, hidden, products = cell[: len(rows)], hidden[: len(rows)], products[: len(rows)]
         if time:
-            np.matmul(hidden, recurrent, out=products)
+            product(hidden, recurrent, out=products)
         native.lstm_step(gates, sources, rows, products, bias, cell, hidden, outputs, side * width)

@@ -7,21 +7,23 @@ from bilstm_parser.runtime.network import Spec, Specs, Weights, matrix
 
 GATES = {
     "vanilla": ("input", "forget", "output", "candidate"),
+    "tied": ("input", "output", "candidate"),  # with forget = 1 - input
     "separate": ("input", "forget", "output", "candidate"),  # with peepholes
     "coupled": ("input", "output", "candidate"),  # with peepholes, and forget = 1 - input
     "simple": ("candidate",),
 }
+PEEPHOLE_CELLS = ("separate", "coupled")
 
 
 def cell_specs(name: str, cell: str, inputs: int, width: int) -> Specs:
     # DyNet's vanilla cell draws all its gates as one matrix, which narrows the initial values.
-    drawn = width * (len(GATES[cell]) if cell == "vanilla" else 1)
+    drawn = width * (len(GATES[cell]) if cell in ("vanilla", "tied") else 1)
     specs = {}
     for gate in GATES[cell]:
         specs[f"{name}.{gate}.matrix"] = Spec((inputs, width), matrix(inputs, drawn).bound)
         specs[f"{name}.{gate}.recurrent"] = Spec((width, width), matrix(width, drawn).bound)
         specs[f"{name}.{gate}.bias"] = Spec((width,), 0.0)
-        if cell != "vanilla" and gate != "candidate":
+        if cell in PEEPHOLE_CELLS and gate != "candidate":
             specs[f"{name}.{gate}.peephole"] = matrix(width, width)
     return specs
 

@@ -20,6 +20,7 @@ _MOST_PRECOMPUTED_VALUES = 1 << 26
 
 
 class ChenManningNetwork(Network[ChenManningConfig]):
+    system: ArcStandard
     has_beam = True
     batch_rows = 8192
 

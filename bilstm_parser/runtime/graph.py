@@ -9,6 +9,7 @@ import numpy as np
 from bilstm_parser import decoders
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout, best_allowed, rows_of
 from bilstm_parser.config import GraphConfig
+from bilstm_parser.decoders.completion import complete, complete_siblings
 from bilstm_parser.runtime import ablation
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.bilstm import BilstmNetwork
@@ -63,6 +64,9 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
             specs["distances"] = table((1 + self.signed) * self.width + 1, self.width)
         return specs
 
+    def large_matrices(self) -> list[str]:
+        return super().large_matrices() + [f"{name}.slots" for name in self.slots]
+
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         layout, words = batch.layout, batch.layout.word_rows
         reading = self.reading(layout)
@@ -74,8 +78,7 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
             layout.node_of[words] - heads[words],
         )
         labels = np.full(layout.size, NONE, np.int64)
-        allowed = self.vocabulary.allowed_labels[(heads[words] == 0).astype(np.int64)]
-        labels[words] = best_allowed(scores, allowed)
+        labels[words] = best_allowed(scores, self.vocabulary.labels_under(heads[words]))
         return heads, labels
 
     def scorer(self, weights: Weights, name: str, vectors: Floats, layout: Layout) -> PartScorer:
@@ -130,22 +133,30 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
         deleted: Ints | None,
         gold_siblings: Ints | None = None,
     ) -> Ints:
-        """The best heads. With `gold_siblings`, parts outside the gold tree score 1 more."""
+        """The best heads that keep `batch.fixed`.
+
+        With `gold_siblings`, parts outside the gold tree score 1 more.
+        """
         layout, single_root = batch.layout, self.vocabulary.single_root
-        heads = np.empty(layout.size, np.int64)
+        rules = single_root, decoders.CROSSING_COSTS[self.config.decoder]
+        keeps, trees = (batch.fixed != NONE).any(), []
         for span, parts in zip(layout.spans(), self.projections(scorer, layout), strict=True):
-            if self.config.siblings:
+            if self.config.siblings and keeps:
+                trees.append(complete_siblings(parts, batch.fixed[span], single_root))
+            elif self.config.siblings:
                 gold = None if gold_siblings is None else (batch.heads[span], gold_siblings[span])
-                heads[span] = decoders.sibling_eisner(parts, single_root, gold)
-                continue
-            if deleted is None:
-                scores = decoders.score_arcs(parts)
+                trees.append(decoders.sibling_eisner(parts, single_root, gold))
+            elif keeps:
+                trees.append(complete(decoders.score_arcs(parts), batch.fixed[span], *rules))
             else:
-                scores = self._ablated_scores(scorer, reading, deleted, span)
-            if gold_siblings is not None:
-                scores[batch.heads[span][1:], layout.node_of[span][1:]] -= 1
-            heads[span] = decoders.ARC_DECODERS[self.config.decoder](scores, single_root)
-        return heads
+                if deleted is None:
+                    scores = decoders.score_arcs(parts)
+                else:
+                    scores = self._ablated_scores(scorer, reading, deleted, span)
+                if gold_siblings is not None:
+                    scores[batch.heads[span][1:], layout.node_of[span][1:]] -= 1
+                trees.append(decoders.best_tree(scores, *rules))
+        return np.concatenate(trees)
 
     def projections(self, scorer: PartScorer, layout: Layout) -> Iterator[decoders.Projections]:
         """For each sentence. Neighbours depend on one word alone, so they fold into its role."""

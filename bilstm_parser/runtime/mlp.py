@@ -7,6 +7,7 @@ import numpy as np
 from bilstm_parser import native
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.runtime.network import Spec, Specs, Weights, dense_specs, matrix, vector
+from bilstm_parser.runtime.quantized import product
 
 
 def mlp_specs(name: str, slots: int, inputs: int, hidden: int, outputs: int) -> Specs:
@@ -32,7 +33,9 @@ class ProjectedMlp:
     @classmethod
     def project(cls, weights: Weights, name: str, vectors: Floats) -> "ProjectedMlp":
         bias = weights[f"{name}.bias"]
-        projections = (vectors @ weights[f"{name}.slots"]).reshape(len(vectors), -1, len(bias))
+        projections = product(vectors, weights[f"{name}.slots"]).reshape(
+            len(vectors), -1, len(bias)
+        )
         output = weights[f"{name}.output.matrix"], weights[f"{name}.output.bias"]
         return cls(projections, bias, *output)
 

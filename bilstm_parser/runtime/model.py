@@ -5,13 +5,17 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from bilstm_parser import limits
-from bilstm_parser.config import Config, validate
+from bilstm_parser.config import BiaffineConfig, Config, validate
 from bilstm_parser.errors import ConfigError, ModelError
 from bilstm_parser.files import PathLike
+from bilstm_parser.runtime.biaffine import BiaffineNetwork
 from bilstm_parser.runtime.chen_manning import ChenManningNetwork
 from bilstm_parser.runtime.graph import GraphNetwork
-from bilstm_parser.runtime.network import VECTORS, Network, Weights
+from bilstm_parser.runtime.network import Network, Weights
+from bilstm_parser.runtime.quantized import Quantized
 from bilstm_parser.runtime.stack_lstm import StackLstmNetwork
 from bilstm_parser.runtime.transition import ArcHybridNetwork, ArcSwapNetwork
 from bilstm_parser.storage import (
@@ -28,12 +32,23 @@ from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.vocabulary import Vocabulary
 
 _NETWORKS: dict[str, type[Network[Any]]] = {
+    "biaffine": BiaffineNetwork,
     "graph": GraphNetwork,
     "arc-swap": ArcSwapNetwork,
     "arc-hybrid": ArcHybridNetwork,
     "stack-lstm": StackLstmNetwork,
     "chen-manning": ChenManningNetwork,
 }
+# What format 2 added, with the values that describe a model of format 1.
+_SETTINGS_OF_FORMAT_1 = {
+    "batch_words": 0,
+    "min_gain": 0,
+    "halving_updates": 0,
+    "adam_beta2": 0.999,
+    "weight_decay": 0,
+    "float16": False,
+}
+_KNOWN_IN_FORMAT_1 = {"crossing_share": 0.0, "grams": [], "auxiliary": {}}
 
 
 def build_network(config: Config, vocabulary: Vocabulary) -> Network[Any]:
@@ -49,9 +64,14 @@ def build_network(config: Config, vocabulary: Vocabulary) -> Network[Any]:
 
 def weight_shapes(network: Network[Any]) -> dict[str, tuple[int, ...]]:
     shapes = {name: spec.shape for name, spec in network.specs().items()}
-    if network.vocabulary.vector_dim:
-        shapes[VECTORS] = (len(network.vocabulary.vector_words) + 1, network.vocabulary.vector_dim)
-    return shapes
+    return shapes | network.untrained_shapes()
+
+
+def stored_weights(config: Config, weights: Weights) -> Weights:
+    if not config.float16:
+        return weights
+    most = np.finfo(np.float16).max
+    return {name: array.clip(-most, most).astype(np.float16) for name, array in weights.items()}
 
 
 def holds_parser(archive: Archive) -> bool:
@@ -78,6 +98,18 @@ class Model:
     def prepared_weights(self) -> Weights:
         return self.network.prepare(self.weights)
 
+    @cached_property
+    def _quantized_weights(self) -> Weights:
+        prepared = self.prepared_weights
+        return {**prepared, **{n: Quantized(prepared[n]) for n in self.network.large_matrices()}}
+
+    def prepared(self, precision: str) -> Weights:
+        return self._quantized_weights if precision == "int8" else self.prepared_weights
+
+    @property
+    def can_tag(self) -> bool:
+        return bool(self.vocabulary.tags if self.network.tags_itself else self.tagger)
+
     def save(self, path: PathLike) -> None:
         write_archive(path, self.to_archive())
 
@@ -87,7 +119,7 @@ class Model:
             {"config": self.config.to_dict(), "vocabulary": vocabulary, "training": self.training},
             {},
         )
-        archive.add_group("parser", self.weights)
+        archive.add_group("parser", stored_weights(self.config, self.weights))
         if self.tagger:
             self.tagger.add_to(archive)
         return archive
@@ -104,17 +136,28 @@ class Model:
         with reading(name):
             for part in ("config", "vocabulary", "training"):
                 require(isinstance(description[part], dict), f"its {part} is malformed")
-            vocabulary = Vocabulary(**description["vocabulary"])
-            _require_sound(vocabulary)
-            network = build_network(validate(description["config"]), vocabulary)
+            settings, known = description["config"], description["vocabulary"]
+            if archive.version == 1:
+                settings, known = _SETTINGS_OF_FORMAT_1 | settings, _KNOWN_IN_FORMAT_1 | known
+            config, vocabulary = validate(settings), Vocabulary(**known)
+            _require_sound(vocabulary, config)
+            network = build_network(config, vocabulary)
             weights = archive.group("parser")
             require_shapes(weights, weight_shapes(network))
             return cls(network, weights, Tagger.from_archive(archive), description["training"])
 
 
-def _require_sound(vocabulary: Vocabulary) -> None:
-    for name in ("words", "tags", "vector_words"):
+def _require_sound(vocabulary: Vocabulary, config: Config) -> None:
+    for name in ("words", "tags", "vector_words", "grams"):
         require_strings(getattr(vocabulary, name), f"its {name}")
+    if isinstance(config, BiaffineConfig) and vocabulary.tags:
+        require_classes(vocabulary.tags, "its tags")
+    auxiliary, share = vocabulary.auxiliary, vocabulary.crossing_share
+    columns = config.to_dict().get("auxiliary", [])
+    require(type(auxiliary) is dict and [*auxiliary] == columns, "its auxiliary columns are wrong")
+    for name, classes in auxiliary.items():
+        require_strings(classes, f"its classes of {name}")
+    require(type(share) is float and 0 <= share <= 1, "crossing_share is not from 0 to 1")
     for name in ("labels", "root_labels", "inner_labels"):
         require_classes(getattr(vocabulary, name), f"its {name}")
     known = {*vocabulary.root_labels, *vocabulary.inner_labels} <= set(vocabulary.labels)

@@ -6,18 +6,19 @@ Matrices are [inputs, outputs], so a layer is `x @ matrix`.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from bilstm_parser import limits
+from bilstm_parser import limits, native
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.transitions.system import Trees
+from bilstm_parser.runtime.quantized import product
+from bilstm_parser.transitions.system import System, Trees
 from bilstm_parser.vocabulary import RESERVED, Vocabulary
 
-Weights = Mapping[str, Floats]
+Weights = Mapping[str, Any]  # float32 arrays; once prepared, a large matrix may be `Quantized`
 C = TypeVar("C", bound=Config)
 
 VECTORS = "vectors"  # the pretrained vectors: stored with the weights, but never trained
@@ -49,7 +50,7 @@ def dense_specs(name: str, inputs: int, outputs: int) -> Specs:
 
 
 def dense(weights: Weights, name: str, inputs: Floats) -> Floats:
-    outputs = inputs @ weights[f"{name}.matrix"]
+    outputs = product(inputs, weights[f"{name}.matrix"])
     outputs += weights[f"{name}.bias"]
     return outputs
 
@@ -70,16 +71,31 @@ def embedding_ids(batch: Batch) -> dict[str, Ints]:
     return {"words": batch.words, "tags": batch.tags, VECTORS: batch.vectors}
 
 
-def embed(weights: Weights, batch: Batch) -> Floats:
-    parts = [weights[name][ids] for name, ids in embedding_ids(batch).items() if name in weights]
+def embed(weights: Weights, batch: Batch, rows: Ints | slice = slice(None)) -> Floats:
+    wanted = embedding_ids(batch).items()
+    parts = [weights[name][ids[rows]] for name, ids in wanted if name in weights]
+    if "grams" in weights:
+        native.add_rows(weights["grams"], np.ascontiguousarray(batch.grams[rows]), parts[0])
     return np.concatenate(parts, axis=1)
+
+
+class Prediction(NamedTuple):
+    """A value for each row of a layout."""
+
+    heads: Ints
+    labels: Ints
+    tags: Ints | None = None  # places in `Vocabulary.tags`
+    probabilities: Floats | None = None  # [row, (the head, the label given that head)]
 
 
 class Network(ABC, Generic[C]):
     """An architecture without its weights. It holds no state, so threads can share it."""
 
+    system: System | None = None  # of a transition parser
+    has_confidence = False
     has_beam = False  # whether its scores are probabilities, which a beam can add up
     reads_gold = False  # whether it needs the gold tree even to parse
+    tags_itself = False  # or else the model holds a CRF
     batch_rows = 4096  # more spreads the cost of a search step; fewer stay in the cache
     word_limit = limits.SENTENCE_WORDS
 
@@ -91,6 +107,19 @@ class Network(ABC, Generic[C]):
     def specs(self) -> Specs:
         """The trained weights."""
 
+    def untrained_shapes(self) -> dict[str, tuple[int, ...]]:
+        """Of the arrays that are stored with the trained ones."""
+        shape = len(self.vocabulary.vector_words) + 1, self.vocabulary.vector_dim
+        return {VECTORS: shape} if self.vocabulary.vector_dim else {}
+
+    def large_matrices(self) -> list[str]:
+        """The prepared weights that may be quantised: only `product` reads them."""
+        return []
+
+    def calibrated(self, weights: Weights, dev: Batch) -> Weights:
+        """The weights, with any confidence fitted to these gold trees."""
+        return weights
+
     def prepare(self, weights: Weights) -> Weights:
         """The stored weights with whatever `parse` needs worked out in advance."""
         return weights
@@ -98,6 +127,9 @@ class Network(ABC, Generic[C]):
     @abstractmethod
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         """The best tree of each sentence, from prepared weights."""
+
+    def predict(self, weights: Weights, batch: Batch, beam: int, confidence: bool) -> Prediction:
+        return Prediction(*self.parse(weights, batch, beam))
 
     def sizes(self, lengths: Ints) -> Ints:
         """The vectors that sentences of these lengths occupy; batches are limited by this."""

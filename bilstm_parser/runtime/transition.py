@@ -44,6 +44,9 @@ class TransitionNetwork(BilstmNetwork[T]):
             specs |= mlp_specs(name, len(self.slots), self.width, self.config.hidden_dim, count)
         return specs
 
+    def large_matrices(self) -> list[str]:
+        return super().large_matrices() + [f"{name}.slots" for name in self.outputs]
+
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         return self.search.run(batch.layout, self.scorer(weights, batch), beam)
 
@@ -85,6 +88,8 @@ class SlotScorer(Scorer):
 
 
 class ArcSwapNetwork(TransitionNetwork[ArcSwapConfig]):
+    system: ArcStandard
+
     def __init__(self, config: ArcSwapConfig, vocabulary: Vocabulary) -> None:
         labels = len(vocabulary.labels)
         self.system = ArcStandard(labels, vocabulary.single_root, swap=True, root_last=False)
@@ -92,6 +97,8 @@ class ArcSwapNetwork(TransitionNetwork[ArcSwapConfig]):
 
 
 class ArcHybridNetwork(TransitionNetwork[ArcHybridConfig]):
+    system: ArcHybrid
+
     def __init__(self, config: ArcHybridConfig, vocabulary: Vocabulary) -> None:
         self.system = ArcHybrid(len(vocabulary.labels), vocabulary.single_root)
         super().__init__(config, vocabulary, self.system, either_side=False)

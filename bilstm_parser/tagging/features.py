@@ -3,6 +3,7 @@
 import itertools
 import unicodedata
 
+from bilstm_parser.spelling import word_shape
 from bilstm_parser.vocabulary import composed
 
 OFFSETS = (-2, -1, 0, 1, 2)
@@ -12,7 +13,7 @@ EDGE = ""  # the form of a position outside the sentence; no word is empty
 def word_features(form: str) -> list[list[str]]:
     """What this word contributes when it stands at each of OFFSETS from the word being tagged."""
     form = composed(form)
-    lower, shape = form.lower(), _shape(form)
+    lower, shape = form.lower(), word_shape(form)
     own = ["bias", f"w={lower}", f"form={form}", f"shape={shape}", f"len={min(len(form), 12)}"]
     own += [f"pre={lower[:size]}" for size in range(1, min(len(lower), 4) + 1)]
     own += [f"suf={lower[-size:]}" for size in range(1, min(len(lower), 5) + 1)]
@@ -36,10 +37,3 @@ def pair_features(forms: list[str]) -> list[tuple[str, str]]:
     lower = [EDGE, *(composed(form).lower() for form in forms), EDGE]
     pairs = [f"{first}\t{second}" for first, second in itertools.pairwise(lower)]
     return [(f"<{before}", f">{after}") for before, after in itertools.pairwise(pairs)]
-
-
-def _shape(form: str) -> str:
-    classes = (
-        "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in form
-    )
-    return "".join(kind for kind, _ in itertools.groupby(classes))[:6]

@@ -8,12 +8,9 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Floats, Layout
-from bilstm_parser.errors import ModelError
 from bilstm_parser.files import PathLike
 from bilstm_parser.storage import (
     Archive,
-    read_archive,
-    reading,
     require_classes,
     require_shapes,
     require_strings,
@@ -99,13 +96,3 @@ def save_tagger(path: PathLike, tagger: Tagger) -> None:
     archive = Archive({}, {})
     tagger.add_to(archive)
     write_archive(path, archive)
-
-
-def load_tagger(path: PathLike) -> Tagger:
-    """A tagger saved alone, or the one inside a parser's model."""
-    archive = read_archive(path)
-    with reading(path):
-        tagger = Tagger.from_archive(archive)
-    if tagger is None:
-        raise ModelError(f"{path} has no tagger: its training data had no UPOS; use another model")
-    return tagger

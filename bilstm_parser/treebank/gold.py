@@ -12,6 +12,7 @@ from conllu import TokenList
 
 from bilstm_parser.errors import ConfigError, DataError
 from bilstm_parser.files import PathLike, input_name
+from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.treebank.trees import read_tree
@@ -26,7 +27,7 @@ def read_source(source: Source, reader: Reader) -> Iterator[Sentence]:
     """Read a file, several files, or `conllu.TokenList`s."""
     for number, item in enumerate(_items(source), 1):
         if isinstance(item, TokenList):
-            yield from reader.read_conllu(item.serialize().split("\n"), f"<sentence {number}>")
+            yield from reader.sentences(Piece(f"<sentence {number}>", 1, item.serialize()))
         elif isinstance(item, str | os.PathLike):
             yield from reader.read(item)
         else:

@@ -1,13 +1,12 @@
-"""Bytes to lines: encodings, byte-order marks and line ends."""
+"""Bytes to text: encodings, byte-order marks and line ends."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterator
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, fault, quote
-from bilstm_parser.files import PathLike, input_name, open_input
+from bilstm_parser.files import PathLike, has_run_dry, input_name, open_input
 
 _BOM_ENCODINGS = (  # UTF-32 first: its little-endian mark begins like that of UTF-16
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -16,6 +15,7 @@ _BOM_ENCODINGS = (  # UTF-32 first: its little-endian mark begins like that of U
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_READ_BYTES = 1 << 16
 _UNREADABLE = re.compile("[\0\r\ud800-\udfff]")
 
 
@@ -38,35 +38,52 @@ def check_encoding(encoding: str) -> None:
         ) from None
 
 
-def read_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield lines without their ends. Only LF ends a line; a BOM overrules `encoding`."""
+def read_text(path: PathLike, encoding: str = "utf-8", pauses: bool = False) -> Iterator[str]:
+    """Yield whole lines, many at a time; with `pauses`, none whenever a pipe runs dry.
+
+    Only LF ends a line, and each comes with a plain one. A BOM overrules `encoding`.
+    """
     check_encoding(encoding)
+    source, number, rest = input_name(path), 0, ""
     with open_input(path) as stream:
         start = stream.peek(4)
         encoding = next((name for bom, name in _BOM_ENCODINGS if start.startswith(bom)), encoding)
-        text = io.TextIOWrapper(stream, encoding, "bparse.mark", newline="\n")
-        number = 0
-        try:
-            while line := text.readline(limits.LINE_BYTES + 2):
-                number += 1
-                if len(line) > limits.LINE_BYTES // 4:
-                    _check_length(line, input_name(path), number)
+        decoder = codecs.getincrementaldecoder(encoding)("bparse.mark")
+        while True:
+            data = stream.read1(_READ_BYTES)
+            try:
+                text = rest + decoder.decode(data, final=not data)
+            except UnicodeError as error:  # UTF-16 without a BOM: the codec itself gives up
+                cause = f"{error}; name the byte order, as in utf-16-le"
+                raise fault(source, number + 1, cause) from None
+            # Only the first line can be longer than one read, since only it was begun before.
+            _check_length(text.partition("\n")[0], source, number + 1)
+            if text and not data and not text.endswith("\n"):
+                text += "\n"
+            end = text.rfind("\n") + 1
+            text, rest = text[:end], text[end:]
+            if "\r" in text or "\ufeff" in text:
                 # A BOM may open any line, since `cat` joins files that each have one.
-                yield line.rstrip("\r\n").lstrip("\ufeff")
-        except UnicodeError as error:  # UTF-16 without a BOM: the codec itself gives up
-            raise fault(
-                input_name(path), number + 1, f"{error}; name the byte order, as in utf-16-le"
-            ) from None
-        finally:
-            if not stream.closed:
-                text.detach()  # or it would close standard input
+                text = "\n".join([line.rstrip("\r").lstrip("\ufeff") for line in text.split("\n")])
+            number += text.count("\n")
+            if text:
+                yield text
+            if not data:
+                return
+            if pauses and has_run_dry(stream):
+                yield ""
 
 
 def line_problem(line: str) -> str | None:
     """Why this line is not text, if it is not."""
+    try:
+        line.encode()  # refuses what stands for bad bytes, far faster than a search finds it
+        if "\0" not in line and "\r" not in line:
+            return None
+    except UnicodeEncodeError:
+        pass
     found = _UNREADABLE.search(line)
-    if found is None:
-        return None
+    assert found
     if "\0" in line:
         return (
             "the line holds NUL bytes, so the file is binary, or UTF-16 without a byte-order "
@@ -81,7 +98,7 @@ def line_problem(line: str) -> str | None:
 
 
 def _check_length(line: str, source: str, number: int) -> None:
-    content = line.removesuffix("\n").removesuffix("\r")
+    content = line.removesuffix("\r")
     if len(content.encode("utf-8", "replace")) > limits.LINE_BYTES:
         cause = f"the line is longer than the limit of {limits.LINE_BYTES:,} bytes"
         raise fault(source, number, f"{cause}; {line_problem(content) or 'split or remove it'}")

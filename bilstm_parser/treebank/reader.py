@@ -2,13 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bilstm_parser import limits
 from bilstm_parser.errors import DataError, fault, quote
 from bilstm_parser.files import PathLike, input_name
-from bilstm_parser.treebank.lines import line_problem, read_lines
+from bilstm_parser.treebank.lines import line_problem, read_text
+from bilstm_parser.treebank.pieces import Piece, cut
 from bilstm_parser.treebank.sentence import BLANK, COLUMNS, FORM, ID, LEMMA, Sentence
 
 _WORD_IDS = [str(number) for number in range(1, limits.SENTENCE_WORDS + 1)]
@@ -29,52 +30,58 @@ class Reader:
     tokens: bool = False
 
     def read(self, *paths: PathLike) -> Iterator[Sentence]:
-        sentence_ids = itertools.count(1)
+        for piece in self.pieces(*paths):
+            yield from self.sentences(piece)
+
+    def pieces(self, *paths: PathLike, pauses: bool = False) -> Iterator[Piece]:
+        """The quick half of reading. The other, `sentences`, may then run in a worker."""
+        sentence_id, error = 1, None
         for path in paths:
-            lines = read_lines(path, self.encoding)
-            if self.tokens:
-                yield from self._read_tokens(lines, input_name(path), sentence_ids)
-            else:
-                yield from self.read_conllu(lines, input_name(path))
+            texts = read_text(path, self.encoding, pauses)
+            for found in cut(texts, input_name(path), self.tokens):
+                piece = found._replace(error=error, first_sentence=sentence_id)
+                if self.tokens:
+                    sentence_id += sum(1 for line in piece.text.split("\n") if line.strip())
+                elif piece.text:
+                    error = next(_read_conllu(piece)).error if piece.unfinished else None
+                yield piece
 
-    def read_conllu(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
-        block: list[str] = []
-        error: DataError | None = None  # of a block that is past the limit, and still goes on
-        for number, line in enumerate(itertools.chain(lines, [""]), 1):
-            blank = not line.strip(" \t")
-            if block and (blank or len(block) > limits.SENTENCE_LINES):
-                start = number - len(block)
-                try:
-                    if error:
-                        raise error
-                    sentence = _parse_block(block, source, start)
-                except DataError as found:
-                    piece, error = Sentence(source, start, block, unfinished=not blank), found
-                    sentence = self._skipped(piece, error)
-                yield sentence
-                block, error = [], None if blank else error
-            if not blank:
-                block.append(line)
-
-    def _read_tokens(
-        self, lines: Iterable[str], source: str, sentence_ids: Iterator[int]
-    ) -> Iterator[Sentence]:
-        for number, line in enumerate(lines, 1):
-            forms = [form for form in _TOKEN.findall(line) if not form.isspace()]
-            if not forms:
-                continue
-            comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]
-            sentence = Sentence.from_forms(forms, source, number, comments)
-            if problem := line_problem(line) or _tokens_problem(line, forms):
-                unparsed = Sentence(source, number, sentence.lines)
-                sentence = self._skipped(unparsed, fault(source, number, problem))
+    def sentences(self, piece: Piece) -> Iterator[Sentence]:
+        for sentence in _read_tokens(piece) if self.tokens else _read_conllu(piece):
+            if sentence.error and not self.skip_invalid:
+                raise sentence.error
             yield sentence
 
-    def _skipped(self, block: Sentence, error: DataError) -> Sentence:
-        if not self.skip_invalid:
-            raise error
-        block.error = error.with_traceback(None)
-        return block
+
+def _read_conllu(piece: Piece) -> Iterator[Sentence]:
+    lines, error, start = piece.text.split("\n"), piece.error, 0
+    for end in [index for index, line in enumerate(lines) if not line.strip(" \t")]:
+        if end > start or (error and piece.text):
+            block, number = lines[start:end], piece.first_line + start
+            try:
+                if error:
+                    raise error
+                sentence = _parse_block(block, piece.source, number)
+            except DataError as found:
+                sentence = Sentence(piece.source, number, block, unfinished=piece.unfinished)
+                sentence.error = found.with_traceback(None)
+            yield sentence
+        start, error = end + 1, None
+
+
+def _read_tokens(piece: Piece) -> Iterator[Sentence]:
+    source, sentence_ids = piece.source, itertools.count(piece.first_sentence)
+    for number, line in enumerate(piece.text.split("\n"), piece.first_line):
+        forms = [form for form in _TOKEN.findall(line) if not form.isspace()]
+        if not forms:
+            continue
+        comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]
+        sentence = Sentence.from_forms(forms, source, number, comments)
+        if problem := line_problem(line) or _tokens_problem(line, forms):
+            sentence = Sentence(
+                source, number, sentence.lines, error=fault(source, number, problem)
+            )
+        yield sentence
 
 
 def _tokens_problem(line: str, forms: Sequence[str]) -> str | None:
@@ -92,7 +99,7 @@ def _parse_block(lines: list[str], source: str, start: int) -> Sentence:
     words, word_lines = sentence.words, sentence.word_lines
     range_end = range_index = index = 0
     try:
-        for index, line in enumerate(lines):
+        for index, line in enumerate(lines[: limits.SENTENCE_LINES + 1]):
             if line[0] == "#":
                 continue
             row = line.split("\t")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, XPOS, Sentence
-from bilstm_parser.treebank.trees import read_heads, read_tree, word_in_cycle
+from bilstm_parser.treebank.trees import read_heads, read_partial_tree, read_tree, word_in_cycle
 
 METRICS = {"uas": "UAS", "las": "LAS (official)", "las_full": "LAS (whole labels)"}
 _PUNCTUATION_TAGS = frozenset({"PUNCT", "``", "''", ",", ".", ":"})
@@ -52,8 +52,14 @@ def align(
         yield ours, theirs
 
 
-def score(pairs: Iterable[tuple[Sentence, Sentence]], punctuation: bool = True) -> Scores:
-    """Score (gold, predicted) pairs. Gold tags decide what is punctuation."""
+def score(
+    pairs: Iterable[tuple[Sentence, Sentence]], punctuation: bool = True, partial: bool = False
+) -> Scores:
+    """Score (gold, predicted) pairs. Gold tags decide what is punctuation.
+
+    With `partial`, a word without a gold head is left out, and any label matches _.
+    """
+    read_gold = read_partial_tree if partial else read_tree
     count: Counter[str] = Counter()
     for gold, predicted in pairs:
         their_heads = read_heads(predicted)
@@ -62,16 +68,17 @@ def score(pairs: Iterable[tuple[Sentence, Sentence]], punctuation: bool = True) 
             log.warning(predicted.fault(0, "this sentence is no tree, and later ones may not be"))
         words = heads = labels = whole_labels = tags = 0
         for ours, theirs, our_head, their_head in zip(
-            gold.words, predicted.words, read_tree(gold)[1:], their_heads[1:], strict=True
+            gold.words, predicted.words, read_gold(gold)[1:], their_heads[1:], strict=True
         ):
-            if not punctuation and is_punctuation(ours):
+            if our_head < 0 or (not punctuation and is_punctuation(ours)):
                 continue
             words += 1
             tags += ours[UPOS] == theirs[UPOS]
             if our_head == their_head:
                 heads += 1
-                whole_labels += ours[DEPREL] == theirs[DEPREL]
-                labels += universal_label(ours[DEPREL]) == universal_label(theirs[DEPREL])
+                label = theirs[DEPREL] if ours[DEPREL] == BLANK else ours[DEPREL]
+                whole_labels += label == theirs[DEPREL]
+                labels += universal_label(label) == universal_label(theirs[DEPREL])
         if words:
             count.update(words=words, uas=heads, las=labels, las_full=whole_labels, upos=tags)
             count.update(sentences=1, exact=int(whole_labels == words))

@@ -5,10 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
 from bilstm_parser.errors import DataError, fault
+from bilstm_parser.files import write_all
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
 BLANK = "_"
+
+
+def column_named(name: str) -> int:
+    return COLUMNS.index(name.upper())
 
 
 @dataclass(slots=True)
@@ -46,11 +51,22 @@ class Sentence:
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line; empty for a bare `# key`."""
-        for line in self.lines:
-            if line.startswith("#"):
-                name, _, value = line[1:].partition("=")
-                if name.strip() == key:
-                    return value.strip()
+        index = self._comment_line(key)
+        return None if index is None else self.lines[index].partition("=")[2].strip()
+
+    def set_comment(self, key: str, value: str) -> None:
+        """In place of the first comment with this key, or else after the opening comments."""
+        index = self._comment_line(key)
+        if index is None:
+            index = next(i for i, line in enumerate(self.lines) if not line.startswith("#"))
+            self.lines.insert(index, "")
+            self.word_lines = [line + 1 for line in self.word_lines]
+        self.lines[index] = f"# {key} = {value}"
+
+    def _comment_line(self, key: str) -> int | None:
+        for index, line in enumerate(self.lines):
+            if line.startswith("#") and line[1:].partition("=")[0].strip() == key:
+                return index
         return None
 
     def line_of(self, word: int) -> int:
@@ -88,12 +104,14 @@ class Sentence:
         lines = self.lines.copy()
         for index, word in zip(self.word_lines, self.words, strict=True):
             lines[index] = "\t".join(word)
-        return "\n".join(lines) + ("\n" if self.unfinished else "\n\n")
+        return "\n".join([*lines, ""] if self.unfinished else [*lines, "", ""])
+
+
+def to_bytes(sentences: Iterable[Sentence]) -> bytes:
+    text = "".join([sentence.to_conllu() for sentence in sentences])
+    # Only a skipped block can hold undecodable bytes, and it is copied as it came.
+    return text.encode("utf-8", "surrogateescape")
 
 
 def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> None:
-    text = "".join([sentence.to_conllu() for sentence in sentences])
-    # Only a skipped block can hold undecodable bytes, and it is copied as it came.
-    data = memoryview(text.encode("utf-8", "surrogateescape"))
-    while data:  # an unbuffered stream (python -u) may take only a part
-        data = data[stream.write(data) :]
+    write_all(stream, to_bytes(sentences))

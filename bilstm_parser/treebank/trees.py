@@ -1,4 +1,7 @@
-"""Trees as lists of heads: `heads[d]` is the head of node d, and `heads[0]`, for ROOT, is -1."""
+"""Trees as lists of heads: `heads[d]` is the head of node d, and `heads[0]`, for ROOT, is -1.
+
+In a partial tree, so is the head of a word whose HEAD is _.
+"""
 
 from collections.abc import Sequence
 
@@ -6,27 +9,38 @@ from bilstm_parser.errors import quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, Sentence
 
 
-def read_heads(sentence: Sentence) -> list[int]:
-    """The HEAD column, which must name a node for every word but need not be a tree."""
+def read_heads(sentence: Sentence, partial: bool = False) -> list[int]:
+    """The HEAD column, which must name nodes of the sentence but need not be a tree."""
     heads = [-1]
     for index, text in enumerate(sentence.column(HEAD)):
-        if text == BLANK:
-            raise sentence.fault(index, "HEAD is _, but a tree is needed here; use a parsed file")
-        if not (text.isascii() and text.isdigit() and len(text) < 9 and int(text) <= len(sentence)):
+        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) <= len(sentence):
+            heads.append(int(text))
+        elif text != BLANK:
             raise sentence.fault(
                 index, f"HEAD is {quote(text)}; it must be a number from 0 to {len(sentence)}"
             )
-        heads.append(int(text))
+        elif partial:
+            heads.append(-1)
+        else:
+            raise sentence.fault(index, "HEAD is _, but a tree is needed here; use a parsed file")
+    return heads
+
+
+def read_partial_tree(sentence: Sentence) -> list[int]:
+    return _without_cycle(sentence, read_heads(sentence, partial=True))
+
+
+def _without_cycle(sentence: Sentence, heads: list[int]) -> list[int]:
+    if (word := word_in_cycle(heads)) is not None:
+        raise sentence.fault(
+            word - 1, f"word {word} is its own ancestor; correct the cycle in the HEAD column"
+        )
     return heads
 
 
 def read_tree(sentence: Sentence) -> list[int]:
     """The heads of a gold sentence, which must form a labelled tree under ROOT."""
-    heads = read_heads(sentence)
-    if (word := word_in_cycle(heads)) is not None:
-        raise sentence.fault(
-            word - 1, f"word {word} is its own ancestor; correct the cycle in the HEAD column"
-        )
+    heads = _without_cycle(sentence, read_heads(sentence))
     labels = sentence.column(DEPREL)
     if BLANK in labels:
         raise sentence.fault(labels.index(BLANK), "DEPREL is _; give every gold arc a label")
@@ -37,10 +51,10 @@ def word_in_cycle(heads: Sequence[int]) -> int | None:
     reached_from = [0] * len(heads)
     for start in range(1, len(heads)):
         node = start
-        while node and not reached_from[node]:
+        while node > 0 and not reached_from[node]:
             reached_from[node] = start
             node = heads[node]
-        if reached_from[node] == start:
+        if node > 0 and reached_from[node] == start:
             return node
     return None
 
@@ -70,7 +84,16 @@ def projective_ranks(heads: Sequence[int]) -> list[int]:
 
 
 def is_projective(heads: Sequence[int]) -> bool:
-    return projective_ranks(heads) == list(range(len(heads)))
+    """Whether no two arcs cross, those from ROOT included."""
+    arcs = [(min(arc), -max(arc)) for arc in enumerate(heads) if arc[1] >= 0]
+    open_ends: list[int] = []
+    for start, negative_end in sorted(arcs):
+        while open_ends and open_ends[-1] <= start:
+            open_ends.pop()
+        if open_ends and open_ends[-1] < -negative_end:
+            return False
+        open_ends.append(-negative_end)
+    return True
 
 
 def inner_siblings(heads: Sequence[int]) -> list[int]:

@@ -2,13 +2,19 @@
 seed: 1
 epochs: 20
 patience: 0
+min_gain: 0
 batch_size: 32
+batch_words: 0
 optimizer: adam
 learning_rate: 0.003
 learning_rate_decay: 0
+halving_updates: 0
+adam_beta2: 0.999
 clip_norm: 5
 l2: 0
+weight_decay: 0
 average_epochs: 2
+float16: false
 roots: auto
 
 tags: given

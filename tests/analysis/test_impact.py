@@ -29,6 +29,11 @@ def scalars(model, weights, batch, on):
 
     if on == "vectors":
         return lambda: vectors()[words].sum(axis=1)
+    if model.config.parser == "biaffine":
+        heads, _ = network.parse(weights, batch, 1)
+        return lambda: next(network.arc_scores(weights, network.roles(weights, vectors()), layout))[
+            heads[words], words
+        ]
     if model.config.parser == "graph":
         heads, _ = network.parse(weights, batch, 1)
         siblings = network.siblings(layout, heads)
@@ -51,8 +56,9 @@ def finite_differences(model, on):
     batch = Batch.encode([SENTENCE], model.vocabulary, model.config)
     # One table with a row for each node, so that every input can be moved on its own.
     inputs = embed(model.weights, batch)
-    weights = {k: v for k, v in model.prepared_weights.items() if k not in embedding_ids(batch)}
-    batch = replace(batch, words=np.arange(len(inputs)))
+    tables = "grams", *embedding_ids(batch)
+    weights = {k: v for k, v in model.prepared_weights.items() if k not in tables}
+    batch = replace(batch, forms=np.arange(len(inputs)), words=np.arange(len(inputs)))
     values = scalars(model, weights | {"words": inputs}, batch, on)
     slopes = np.zeros((*inputs.shape, len(values())))
     for place, value in np.ndenumerate(inputs.copy()):
@@ -68,7 +74,16 @@ def finite_differences(model, on):
 @pytest.mark.parametrize("on", ["vectors", "decisions"])
 @pytest.mark.parametrize(
     "variant",
-    ["gbmin", "gbsibl", "gbsibl-surface", "gbmin-vectors", "tbmin", "tbext", "arc-hybrid"],
+    [
+        "biaffine",
+        "gbmin",
+        "gbsibl",
+        "gbsibl-surface",
+        "gbmin-vectors",
+        "tbmin",
+        "tbext",
+        "arc-hybrid",
+    ],
 )
 def test_impact_agrees_with_finite_differences(variant, on):
     model = random_model(variant)

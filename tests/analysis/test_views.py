@@ -141,3 +141,16 @@ def test_the_length_plot_names_its_axes_systems_and_bin_sizes(write):
     bparse("analyze", "length", path, path, path, "--name=x", "--name=y", "--plot=length.svg")
     expected = {"Arc length", "Recall (%)", "Precision (%)", "x", "y", "1,234", "15+", "root"}
     assert expected <= set(svg_texts(Path("length.svg").read_bytes()))
+
+
+def test_one_file_alone_is_drawn_without_a_comparison(own_folder):
+    text = sentence_of([2, 0, 2], ["nsubj", "root", "obj"], ["Dogs", "chase", "cats"]).to_conllu()
+    drawn = bparse("analyze", "trees", "-", "--plot", "tree.svg", stdin=text).stdout
+    assert drawn.splitlines() == [
+        "Sentence 1",
+        "1   ┌─ 2 nsubj  Dogs",
+        "2  ─┼─ 0 root   chase",
+        "3   └─ 2 obj    cats",
+    ]
+    assert "nsubj" in [node.text for node in ElementTree.parse("tree.svg").iter(f"{SVG}text")]
+    assert "need at least one" in bparse("analyze", "trees", "-", "--json", status=2).stderr

@@ -65,6 +65,29 @@ def errors(scores: Table, labels: Table, metric: str) -> list[Panel]:
     ]
 
 
+def reliability(summary: Table, bins: Table, review: Table, metric: str) -> list[Panel]:
+    systems = summary.distinct("system")
+
+    def draw(table: Table, across: str, up: str, labels: dict[str, str], axes: Axes) -> None:
+        axes.plot([0, 100], [0, 100], color=GREY, linestyle=":", linewidth=0.8)
+        lines = []
+        for index, system in enumerate(systems):
+            rows = [row for row in table.where(system=system) if row["words"] >= FEWEST_SAMPLES]
+            lines += axes.plot(_values(rows, across), _values(rows, up), **_look(index))
+            for row in rows if table is bins and len(systems) == 1 else ():
+                axes.text(row[across] - 1, row[up] + 2, f"{row['words']:,}", size=7, ha="right")
+        axes.set(**labels, xlim=(0, 102), ylim=(0, 104))
+        axes.grid()
+        _legend(axes, lines, systems, loc="lower right")
+
+    sure = {"xlabel": "Mean confidence of a bin (%)", "ylabel": f"{METRICS[metric]}, %"}
+    found = {"xlabel": "Words checked, least confident first (%)", "ylabel": "Errors found (%)"}
+    return [
+        Panel("Reliability", partial(draw, bins, "confidence", "score", sure), 4.2, 4.6),
+        Panel("What to check first", partial(draw, review, "checked", "errors", found), 4.2, 4.6),
+    ]
+
+
 def groups(summaries: Table, runs: Table, metric: str) -> list[Panel]:
     def draw(axes: Axes) -> None:
         for place, row in enumerate(summaries.rows):

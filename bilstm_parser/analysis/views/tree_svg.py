@@ -18,12 +18,14 @@ _KEY = "Gold above, output below. Dashed: wrong head. ✗: wrong label."
 
 
 def draw(sentences: Sequence[Parses]) -> str:
-    parts = [_text(_MARGIN, _MARGIN + _LABEL_FONT, _KEY, _LABEL_FONT, GREY, "start")]
-    width, top = _width(_KEY, _LABEL_FONT), _MARGIN + _LEVEL
+    key = _KEY if any(sentence.predicted for sentence in sentences) else ""
+    parts = [_text(_MARGIN, _MARGIN + _LABEL_FONT, key, _LABEL_FONT, GREY, "start")]
+    width, top = _width(key, _LABEL_FONT), _MARGIN + _LEVEL
     for sentence in sentences:
         centres, own_width = _centres(sentence)
-        for name, arcs in sentence.predicted.items():
-            title = f"{shortened(sentence.id, 100)}  |  {summary(shortened(name, 100), arcs)}"
+        for name, arcs in (sentence.predicted or {"": []}).items():
+            title = shortened(sentence.id, 100)
+            title += f"  |  {summary(shortened(name, 100), arcs)}" if arcs else ""
             parts.append(_text(_MARGIN, top + _LEVEL, title, _LABEL_FONT + 1, INK, "start"))
             above, below = _levels(sentence.gold), _levels(arcs)
             line = top + _LEVEL * (max(above) + 2)
@@ -31,7 +33,7 @@ def draw(sentences: Sequence[Parses]) -> str:
             for centre, form in zip(centres[1:], sentence.forms, strict=True):
                 parts.append(_text(centre, line + _WORD_FONT + 4, shortened(form), _WORD_FONT, INK))
             parts += _arcs(arcs, below, centres, line + _WORD_BAND, 1)
-            top = line + _WORD_BAND + _LEVEL * (max(below) + 1)
+            top = line + _WORD_BAND + _LEVEL * (max(below, default=0) + 1)
             width = max(width, own_width, _width(title, _LABEL_FONT + 1))
     width = round(width + 2 * _MARGIN)
     return "\n".join(

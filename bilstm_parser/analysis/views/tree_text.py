@@ -16,7 +16,10 @@ _STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the sum of the
 
 
 def draw(sentence: Parses) -> str:
-    columns = [["", *map(str, range(1, len(sentence.forms) + 1))], ["gold", *_tree(sentence.gold)]]
+    columns = [
+        ["", *map(str, range(1, len(sentence.forms) + 1))],
+        [title, *_tree(sentence.gold)],
+    ]
     for name, arcs in sentence.predicted.items():
         columns.append([printable(summary(name, arcs)), *_tree(arcs)])
     widths = [max(map(cell_len, column)) for column in columns]
@@ -24,7 +27,7 @@ def draw(sentence: Parses) -> str:
     for number, *cells, form in zip(*columns, ["", *sentence.forms], strict=True):
         parts = padded(number, widths[0], right=True), *map(padded, cells, widths[1:])
         lines.append("  ".join([*parts, isolated(printable(form))]).rstrip(" "))
-    return "\n".join(lines)
+    return "\n".join(filter(None, lines))
 
 
 def _tree(arcs: Sequence[Arc]) -> list[str]:

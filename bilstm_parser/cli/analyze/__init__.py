@@ -1,6 +1,7 @@
 import click
 
 from bilstm_parser.cli.analyze.compare import compare
+from bilstm_parser.cli.analyze.confidence import confidence
 from bilstm_parser.cli.analyze.errors import errors
 from bilstm_parser.cli.analyze.impact import impact
 from bilstm_parser.cli.analyze.length import length
@@ -8,7 +9,7 @@ from bilstm_parser.cli.analyze.report import report
 from bilstm_parser.cli.analyze.trees import trees
 
 
-@click.group(commands=[length, errors, compare, impact, trees, report])
+@click.group(commands=[length, errors, compare, confidence, impact, trees, report])
 def analyze() -> None:
     """Show where a parser errs, and what its BiLSTM knows.
 

@@ -88,10 +88,11 @@ class Inputs:
     metric: str | None = None
     no_punct: bool = False
     train: Sequence[str] = ()
+    fewest_systems: int = 1
 
     def __post_init__(self) -> None:
         sizes = set(map(len, self.treebanks))
-        if min(sizes) < 2:
+        if min(sizes) <= self.fewest_systems:
             raise click.UsageError("give a gold file and at least one output or model")
         if len(sizes) > 1:
             raise click.UsageError(f"give as many files after each {POOL} as before it")
@@ -111,10 +112,11 @@ class Inputs:
     def open(self, only_models: bool = False) -> "tuple[Gold, list[System]]":
         from bilstm_parser.analysis.gold import Gold
         from bilstm_parser.analysis.systems import System, is_model
+        from bilstm_parser.storage import locate
         from bilstm_parser.treebank.reader import Reader
 
         for path in self.paths:
-            check_readable(path)
+            check_readable(locate(path))
         golds, *columns = zip(*self.treebanks, strict=True)
         for path in filter(is_model, golds):
             raise click.UsageError(f"{path} is a model, but GOLD belongs there; mind the order")
@@ -157,7 +159,7 @@ class Inputs:
             found["punctuation"] = "left out" if self.no_punct else "counted"
         if models := [model for system in systems for model in system.models if model]:
             # A model that learned no tags ignores those of the gold file.
-            used = {self.tags if m.tagger else "given" for m in models if m.vocabulary.tags}
+            used = {self.tags if m.can_tag else "given" for m in models if m.vocabulary.tags}
             found["tags"] = "mixed" if len(used) > 1 else next(iter(used), "none")
         if any(system.reads_gold for system in systems):
             found["note"] = "a diagnostic: an ablated model marked (reads gold) reads the gold tree"

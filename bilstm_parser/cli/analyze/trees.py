@@ -9,7 +9,7 @@ _WORST = 5
 
 
 @click.command()
-@inputs.files()
+@inputs.files("GOLD [PREDICTED]...")
 @click.option(
     "--sentence", "sentences", multiple=True, metavar="ID",
     help="Show this sentence: its sent_id or number. May be repeated.",
@@ -33,14 +33,20 @@ def trees(
 ) -> None:
     """Draw gold and predicted trees, with the errors marked.
 
+    Of one file alone, it draws the first trees.
+
     \b
-    Example:
+    Examples:
+      echo "Dogs chase cats ." | bparse parse en --input tokens | bparse analyze trees -
       bparse analyze trees dev.conllu out.conllu --worst 3 --plot trees.svg
     """
     from bilstm_parser.analysis import trees as selection
     from bilstm_parser.analysis.views import tree_svg, tree_text
 
-    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
+    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading, fewest_systems=0)
+    alone = not given.system_names()
+    if alone and (worst or as_json or as_tsv):
+        raise click.UsageError("--worst, --json and --tsv need at least one output or model")
     wanted = results.Results(as_json, as_tsv, plot)
     if plot is not None:
         if wanted.kind != "svg":
@@ -51,7 +57,9 @@ def trees(
     gold, systems = given.open()
     chosen = list(map(gold.find, sentences))
     evaluation = given.evaluate(gold, systems)
-    if worst or not chosen:
+    if alone:
+        chosen = chosen or list(range(len(gold.sentences)))[:_WORST]
+    elif worst or not chosen:
         chosen += selection.worst(evaluation, worst or _WORST)
     parses = list(selection.parses(evaluation, list(dict.fromkeys(chosen))))
     if plot:
@@ -60,4 +68,6 @@ def trees(
     if as_json or as_tsv:
         wanted.show([selection.word_table(parses)], conditions)
     else:
-        print_result("\n\n".join([*map(tree_text.draw, parses), results.footer(conditions)]))
+        print_result(
+            "\n\n".join([*map(tree_text.draw, parses), *[results.footer(conditions)] * (not alone)])
+        )

@@ -1,0 +1,109 @@
+"""The biaffine parser: cross-entropy on each word's head, label and tags."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bilstm_parser.arrays import NONE, Bools, Ints, Layout
+from bilstm_parser.models.backend import Expression, columns, constant, dy, entries
+from bilstm_parser.models.encoder import Dropout, drop_by_sentence, encode
+from bilstm_parser.models.learner import Learner
+from bilstm_parser.models.losses import FORBIDDEN, softmax_loss, total
+from bilstm_parser.models.parameters import Parameters
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.biaffine import ROLES, BiaffineNetwork, distance_bins
+from bilstm_parser.vocabulary import RESERVED, ROOT, UNKNOWN
+
+
+@dataclass(frozen=True)
+class BiaffineScorer:
+    network: BiaffineNetwork
+    parameters: Parameters
+
+    def roles(self, vectors: Expression) -> dict[str, Expression]:
+        return {role: dy.rectify(self.parameters.dense(role, vectors)) for role in ROLES}
+
+    def arcs(self, roles: dict[str, Expression], layout: Layout) -> Expression:
+        """A column of head scores for each node, with all sentences padded to one length."""
+        count, nodes = len(layout.lengths), np.arange(layout.lengths.max() + 1)
+        rows = layout.starts[:, None] + np.minimum(nodes, layout.lengths[:, None])
+        shape, square = (self.network.config.hidden_dim, len(nodes)), (len(nodes), len(nodes))
+        heads, dependents = (
+            dy.reshape(columns(vectors, rows.reshape(-1)), shape, batch_size=count)
+            for vectors in (
+                roles["arcs.head"],
+                self.parameters.dense("arcs.biaffine", roles["arcs.dependent"]),
+            )
+        )
+        # [sentence, dependent, head]
+        impossible = (nodes > layout.lengths[:, None, None]) | (nodes == nodes[:, None])
+        terms = [constant(impossible.reshape(1, -1) * np.float32(FORBIDDEN))]
+        if self.network.config.distance:
+            bins = distance_bins(nodes[:, None] - nodes)
+            for role, own in (("arcs.head", rows[:, None]), ("arcs.dependent", rows[:, :, None])):
+                by_bin = self.parameters.dense(f"{role}.distance", roles[role])
+                terms.append(entries(by_bin, own, bins))
+        biases = dy.esum([dy.reshape(term, square, batch_size=count) for term in terms])
+        scores = dy.affine_transform([biases, dy.transpose(heads), dependents])
+        return dy.reshape(scores, (len(nodes), rows.size))
+
+    def labels(
+        self, roles: dict[str, Expression], layout: Layout, words: Ints, heads: Ints
+    ) -> Expression:
+        head = columns(roles["labels.head"], layout.start_of[words] + heads)
+        dependent = columns(roles["labels.dependent"], words)
+        joined = dy.concatenate([head, dependent, dy.cmult(head, dependent)])
+        scores = self.parameters.dense("labels", joined)
+        if not self.network.config.distance:
+            return scores
+        bins = distance_bins(layout.node_of[words] - heads)
+        return scores + columns(self.parameters["labels.distance"], bins)
+
+
+class BiaffineLearner(Learner[BiaffineNetwork]):
+    def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
+        network, config, layout = self.network, self.network.config, batch.layout
+        share = config.hide_tags if config.tag_dim else 1
+        hidden = (random.random(len(layout.lengths)) < share)[layout.sentence_of]
+        inputs = self.parameters.embed(self._disguised(batch, hidden, random))
+        dropout = Dropout(config.input_dropout, config.dropout, config.recurrent_dropout)
+        vectors = encode(network, self.parameters, inputs, network.reading(layout), dropout)
+        vectors = drop_by_sentence(vectors, layout, config.dropout)
+        return total(self._tree_loss(vectors, batch), self._tagging_loss(vectors, batch, hidden))
+
+    def _disguised(self, batch: Batch, hidden: Bools, random: np.random.Generator) -> Batch:
+        """Without the hidden tags, and with some words and grams made unknown."""
+        items = np.column_stack([batch.words, batch.grams])
+        dropped = random.random(items.shape) < self.network.config.gram_dropout
+        items[dropped & (items != ROOT)] = UNKNOWN
+        tags = np.where(hidden, batch.untagged().tags, batch.tags)
+        return replace(batch, words=items[:, 0], grams=items[:, 1:], tags=tags)
+
+    def _tree_loss(self, vectors: Expression, batch: Batch) -> Expression | None:
+        layout, attached = batch.layout, np.flatnonzero(batch.heads != NONE)
+        if not len(attached):
+            return None
+        scorer = BiaffineScorer(self.network, self.parameters)
+        rate = self.network.config.scorer_dropout
+        roles = {
+            role: drop_by_sentence(own, layout, rate) for role, own in scorer.roles(vectors).items()
+        }
+        labels = scorer.labels(roles, layout, attached, batch.heads[attached])
+        heads = np.full((len(layout.lengths), layout.lengths.max() + 1), NONE)
+        heads[layout.sentence_of, layout.node_of] = batch.heads
+        return total(
+            softmax_loss(scorer.arcs(roles, layout), heads.reshape(-1)),
+            softmax_loss(labels, batch.labels[attached]),
+        )
+
+    def _tagging_loss(self, vectors: Expression, batch: Batch, hidden: Bools) -> Expression | None:
+        """UPOS counts only where it was hidden, since a shown tag teaches only copying."""
+        targets = {"upos": np.where(hidden & (batch.tags >= RESERVED), batch.tags - RESERVED, NONE)}
+        targets |= zip(self.network.vocabulary.auxiliary, batch.auxiliary.T, strict=True)
+        losses = [
+            softmax_loss(self.parameters.dense(name, vectors), gold)
+            for name, gold in targets.items()
+            if f"{name}.matrix" in self.parameters
+        ]
+        loss = total(*losses)
+        return None if loss is None else loss * self.network.config.tag_weight

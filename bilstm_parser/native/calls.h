@@ -1,0 +1,41 @@
+/* What the bindings share: arguments are checked, and the work runs without the GIL. */
+#ifndef BPARSE_CALLS_H
+#define BPARSE_CALLS_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "native.h"
+
+#define ANY (-1)    /* an extent that may be anything */
+#define VECTOR (-2) /* in place of the columns: one dimension only */
+#define MOST_ARRAYS 8
+
+enum { FLOATS, INTEGERS, INTEGERS_32, INTEGERS_8, TYPE_BITS = 3, WRITABLE = 4, OPTIONAL = 8 };
+
+/* The buffers that one call holds. After a failure, later steps do nothing. */
+typedef struct {
+    Py_buffer views[MOST_ARRAYS];
+    int count, failed;
+} Call;
+
+typedef struct {
+    void *data;
+    Size rows, columns;
+} Array;
+
+void require(Call *call, int condition, const char *name, const char *problem);
+Array take(Call *call, PyObject *object, const char *name, int kind, Size rows, Size columns);
+void require_range(Call *call, Array indices, const char *name, Size lowest, Size end);
+PyObject *finish(Call *call, int status);
+
+#define RUN(call, work)            \
+    if (!(call).failed) {          \
+        Py_BEGIN_ALLOW_THREADS     \
+        work;                      \
+        Py_END_ALLOW_THREADS       \
+    }
+
+extern PyMethodDef text_methods[];
+
+#endif

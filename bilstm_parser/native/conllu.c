@@ -1,0 +1,127 @@
+/* Columns of CoNLL-U that needs no tidying, read and replaced in its bytes.
+   `find_words` only recognises such text; anything else is left to the reader in Python. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "native.h"
+
+#define MOST_DIGITS 8
+
+/* A number without a leading zero, or -1. */
+static Size read_number(const char **at) {
+    const char *start = *at;
+    Size value = 0;
+    for (; **at >= '0' && **at <= '9' && *at - start < MOST_DIGITS; ++*at)
+        value = 10 * value + (**at - '0');
+    return *at == start || (*start == '0' && *at - start > 1) ? -1 : value;
+}
+
+/* Ten columns, none empty and none with a space at either end. `end` is the line's LF. */
+static int has_tidy_columns(const char *line, const char *end) {
+    int tabs = 0, untidy = end[-1] == '\t' || end[-1] == ' ';
+    for (const char *at = line + 1; at < end; at++) {
+        tabs += *at == '\t';
+        untidy |= (*at == '\t') & ((at[-1] == '\t') | (at[-1] == ' ') | (at[1] == ' '));
+    }
+    return tabs == CONLLU_COLUMNS - 1 && !untidy;
+}
+
+Size find_words(Text text, Size most_words, Size most_lines, Size room, int64_t *starts,
+                int64_t *lengths) {
+    const char *stop = text.bytes + text.size;
+    if (!text.size || stop[-1] != '\n' || memchr(text.bytes, '\0', text.size)
+        || memchr(text.bytes, '\r', text.size))
+        return -1;
+    Size sentences = 0, total = 0, words = 0, lines = 0, range_end = 0;
+    for (const char *line = text.bytes, *end; line < stop; line = end + 1) {
+        end = memchr(line, '\n', stop - line);
+        if (line == end) {
+            if (!words || words > most_words || lines > most_lines || range_end > words) return -1;
+            lengths[sentences++] = words;
+            words = lines = range_end = 0;
+            continue;
+        }
+        lines++;
+        if (*line == '#') continue;
+        const char *at = line;
+        Size first = read_number(&at);
+        if (first < 0 || !has_tidy_columns(line, end)) return -1;
+        char sign = *at++;
+        if (sign == '\t') {
+            if (first != ++words || total == room) return -1;
+            starts[total++] = line - text.bytes;
+            continue;
+        }
+        Size second = read_number(&at);
+        if (second < 1 || *at != '\t') return -1;
+        if (sign == '.') continue;
+        if (sign != '-' || first != words + 1 || first <= range_end || second < first) return -1;
+        range_end = second;
+    }
+    return lines ? -1 : sentences;
+}
+
+static const char *cell_end(Text text, const char *at) {
+    while (at < text.bytes + text.size && *at != '\t' && *at != '\n') at++;
+    return at;
+}
+
+static Text find_cell(Text text, const char *at, Size columns_ahead) {
+    for (; columns_ahead > 0; columns_ahead--) {
+        at = cell_end(text, at);
+        at += at < text.bytes + text.size;
+    }
+    return (Text){at, cell_end(text, at) - at};
+}
+
+Size number_cells(Text text, const int64_t *starts, Size count, Size column, uint64_t seed,
+                  int64_t *numbers, Text *distinct) {
+    int bits = 1;
+    while ((Size)1 << bits < 2 * count) bits++;
+    Size mask = ((Size)1 << bits) - 1, found = 0;
+    Size *slots = calloc(mask + 1, sizeof *slots); /* a number plus one, or 0 */
+    if (!slots) return -1;
+    for (Size word = 0; word < count; word++) {
+        Text cell = find_cell(text, text.bytes + starts[word], column);
+        uint64_t hash = seed;
+        for (Size k = 0; k < cell.size; k++)
+            hash = (hash ^ hash >> 29 ^ (uint8_t)cell.bytes[k]) * 0x9E3779B97F4A7C15u;
+        Size slot = hash >> (64 - bits);
+        for (; slots[slot]; slot = (slot + 1) & mask) {
+            Text known = distinct[slots[slot] - 1];
+            if (known.size == cell.size && !memcmp(known.bytes, cell.bytes, cell.size)) break;
+        }
+        if (!slots[slot]) {
+            distinct[found++] = cell;
+            slots[slot] = found;
+        }
+        numbers[word] = slots[slot] - 1;
+    }
+    free(slots);
+    return found;
+}
+
+static Size append(char *output, Size size, Text part) {
+    if (output) memcpy(output + size, part.bytes, part.size);
+    return size + part.size;
+}
+
+Size replace_cells(Text text, const int64_t *starts, Size count, const int64_t *numbers,
+                   const Text *values, char *output) {
+    const char *copied = text.bytes;
+    Size size = 0;
+    for (Size word = 0; word < count; word++) {
+        Text cell = {text.bytes + starts[word], 0};
+        for (Size column = 0, before = 0; column < CONLLU_COLUMNS; column++) {
+            int64_t number = numbers[word * CONLLU_COLUMNS + column];
+            if (number < 0) continue;
+            cell = find_cell(text, cell.bytes, column - before);
+            before = column;
+            if (cell.bytes < copied) return -1;
+            size = append(output, size, (Text){copied, cell.bytes - copied});
+            size = append(output, size, values[number]);
+            copied = cell.bytes + cell.size;
+        }
+    }
+    return append(output, size, (Text){copied, text.bytes + text.size - copied});
+}

@@ -1,0 +1,31 @@
+"""What the HEAD and DEPREL of a partly annotated sentence demand of its tree."""
+
+from bilstm_parser.arrays import NONE, NOT_ROOT
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
+from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.vocabulary import Vocabulary
+
+
+def fixed_heads(sentence: Sentence, vocabulary: Vocabulary) -> list[int]:
+    """For `decoders/completion.py`. A label without a head may still say if the word is a root."""
+    fixed = read_partial_tree(sentence)
+    for node, label in enumerate(sentence.column(DEPREL), 1):
+        if fixed[node] == NONE and label != BLANK:
+            if label not in vocabulary.root_labels:
+                fixed[node] = NOT_ROOT
+            elif label not in vocabulary.inner_labels:
+                fixed[node] = 0
+    roots = [node for node, head in enumerate(fixed) if head == 0]
+    if vocabulary.single_root and len(roots) > 1:
+        raise sentence.fault(
+            roots[1] - 1,
+            f"words {roots[0]} and {roots[1]} are both roots, but this model's trees have one; "
+            "write _ for the HEAD and DEPREL of either",
+        )
+    if not roots and NONE not in fixed[1:]:
+        raise sentence.fault(
+            fixed.index(NOT_ROOT) - 1,
+            "no word can be the root, as each has a head or a label that is not a root's; "
+            "give the root HEAD 0, or write _ for its DEPREL",
+        )
+    return fixed

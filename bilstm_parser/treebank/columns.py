@@ -1,0 +1,79 @@
+"""The words of many sentences, read and written a column at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from bilstm_parser import limits, native
+from bilstm_parser.arrays import NONE, Bools, Ints
+from bilstm_parser.treebank.sentence import COLUMNS, Sentence
+
+_HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
+
+
+class Columns(ABC):
+    lengths: Ints  # of the sentences
+
+    @abstractmethod
+    def read(self, column: int) -> tuple[list[str], Ints]:
+        """The distinct values as they came, and each word's place among them."""
+
+    @abstractmethod
+    def write(self, column: int, values: Sequence[str], places: Ints) -> None:
+        """A word whose place is NONE keeps its value."""
+
+    def holds(self, column: int, value: str) -> Bools:
+        values, places = self.read(column)
+        return np.array([found == value for found in values])[places]
+
+
+class SentenceColumns(Columns):
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.lengths = np.array([len(sentence.words) for sentence in sentences], np.int64)
+        self._words = [word for sentence in sentences for word in sentence.words]
+
+    def read(self, column: int) -> tuple[list[str], Ints]:
+        cells = [word[column] for word in self._words]
+        places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
+        return list(places), np.fromiter(map(places.__getitem__, cells), np.int64, len(cells))
+
+    def write(self, column: int, values: Sequence[str], places: Ints) -> None:
+        for word, place in zip(self._words, places.tolist(), strict=True):
+            if place != NONE:
+                word[column] = values[place]
+
+
+class TextColumns(Columns):
+    """In the bytes of CoNLL-U that the reader would take as it is, with no object for a word."""
+
+    def __init__(self, text: bytes, starts: Ints, lengths: Ints) -> None:
+        self.lengths = lengths
+        self._text = text
+        self._starts = starts
+        self._values: list[bytes] = []
+        self._places = np.full((len(starts), len(COLUMNS)), NONE, np.int64)
+
+    @classmethod
+    def of(cls, text: str) -> "TextColumns | None":
+        """None for text that needs the reader: to be tidied, or to be told what is wrong."""
+        try:
+            data = text.encode()
+        except UnicodeEncodeError:
+            return None
+        starts, lengths = np.empty((2, len(data) // (2 * len(COLUMNS))), np.int64)
+        most = limits.SENTENCE_WORDS, limits.SENTENCE_LINES
+        count = native.find_words(data, *most, starts, lengths)
+        return cls(data, starts[: lengths[:count].sum()], lengths[:count]) if count > 0 else None
+
+    def read(self, column: int) -> tuple[list[str], Ints]:
+        places = np.empty(len(self._starts), np.int64)
+        return native.number_cells(self._text, self._starts, column, _HASH_SEED, places), places
+
+    def write(self, column: int, values: Sequence[str], places: Ints) -> None:
+        changed = places != NONE
+        self._places[changed, column] = places[changed] + len(self._values)
+        self._values += map(str.encode, values)
+
+    def to_bytes(self) -> bytes:
+        return native.replace_cells(self._text, self._starts, self._places, tuple(self._values))

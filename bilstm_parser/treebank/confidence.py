@@ -1,0 +1,41 @@
+"""Probabilities as they stand in a sentence: in MISC, and their mean in a comment."""
+
+from collections.abc import Sequence
+
+from bilstm_parser.errors import quote
+from bilstm_parser.treebank.sentence import BLANK, MISC, Sentence
+
+SENTENCE_KEY = "confidence"
+WORD_KEYS = ("Confidence", "HeadProb", "LabelProb")
+
+
+def write_confidence(sentence: Sentence, probabilities: Sequence[Sequence[float]]) -> None:
+    """From each word's probability of its head, and of its label given that head."""
+    total = 0.0
+    for word, (head, label) in zip(sentence.words, probabilities, strict=True):
+        items = [] if word[MISC] == BLANK else word[MISC].split("|")
+        items = [item for item in items if item.partition("=")[0] not in WORD_KEYS]
+        figures = zip(WORD_KEYS, (head * label, head, label), strict=True)
+        word[MISC] = "|".join([*items, *(f"{key}={value:.4f}" for key, value in figures)])
+        total += head * label
+    sentence.set_comment(SENTENCE_KEY, f"{total / len(sentence):.4f}")
+
+
+def misc_values(misc: str) -> dict[str, str]:
+    pairs = (item.partition("=") for item in misc.split("|"))
+    return {key: value for key, _, value in pairs if key in WORD_KEYS}
+
+
+def read_probabilities(sentence: Sentence, key: str) -> list[float]:
+    found = []
+    for index, misc in enumerate(sentence.column(MISC)):
+        text = misc_values(misc).get(key)
+        if text is None:
+            raise sentence.fault(index, f"MISC has no {key}; parse with --confidence")
+        try:
+            found.append(float(text))
+        except ValueError:
+            found.append(-1)
+        if not 0 <= found[-1] <= 1:
+            raise sentence.fault(index, f"{key} is {quote(text)}; it must be a number from 0 to 1")
+    return found

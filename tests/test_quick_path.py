@@ -1,0 +1,128 @@
+"""Cutting input into pieces, and columns in bytes, against reading all of it line by line."""
+
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bilstm_parser import limits, native
+from bilstm_parser.treebank import pieces
+from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
+from bilstm_parser.treebank.pieces import Piece
+from bilstm_parser.treebank.reader import Reader
+
+from support import DEV, TREEBANKS, bparse, conllu_text, parsed, random_model, read, shared
+
+ROW = "\tw\t_\tX\t_\t_\t0\troot\t_\t_\n"
+TIDY = "# a\n" + "".join(
+    start + ROW.replace("w", form)
+    for start, form in [("0.1", "é"), ("1-2", "a b"), ("1", "a"), ("2", "#"), ("2.1", "_")]
+)
+TIDY += f"\n1{ROW}2{ROW}#\n3{ROW}\n"
+
+
+def lenient(text):
+    return list(Reader(skip_invalid=True).sentences(Piece("text", 1, text)))
+
+
+@st.composite
+def damaged(draw):
+    text = TIDY
+    for _ in range(draw(st.integers(0, 2))):
+        start = draw(st.integers(0, len(text)))
+        new = draw(st.sampled_from(["", *"\t\n\r\0 #-.0123\udc80", "\n\n", "1-3" + ROW]))
+        text = text[:start] + new + text[start + draw(st.integers(0, 2)) :]
+    return text
+
+
+def check_like_the_reader(text):
+    columns = TextColumns.of(text)
+    if columns is None:
+        return
+    sentences = lenient(text)
+    assert not any(sentence.error for sentence in sentences) and conllu_text(sentences) == text
+    objects, random = SentenceColumns(sentences), np.random.default_rng(0)
+    assert columns.lengths.tolist() == objects.lengths.tolist()
+    for column in (1, 9, 0, 3):
+        np.testing.assert_equal(columns.read(column), objects.read(column))
+        places = random.integers(-1, 2, objects.lengths.sum())
+        for kind in (columns, objects):
+            kind.write(column, ["longer ü", "s"], places)
+    assert columns.to_bytes().decode() == conllu_text(sentences)
+
+
+@given(damaged())
+def test_what_the_quick_path_takes_the_reader_takes_alike(text):
+    check_like_the_reader(text)
+
+
+def test_so_it_is_after_every_change_of_one_character():
+    assert TextColumns.of(TIDY)
+    for start in range(len(TIDY)):
+        for new in ["", *"\t\n\r #-.013"]:
+            for removed in (0, 1):
+                check_like_the_reader(TIDY[:start] + new + TIDY[start + removed :])
+
+
+@pytest.mark.parametrize("treebank", TREEBANKS)
+def test_real_treebanks_take_the_quick_path(treebank):
+    text = shared("treebanks", treebank, "dev.conllu").read_text("utf-8")
+    assert TextColumns.of(text)
+    check_like_the_reader(text)
+
+
+def test_it_leaves_what_is_past_a_limit_to_the_reader():
+    words = [f"{number}{ROW}" for number in range(1, limits.SENTENCE_WORDS + 2)]
+    assert TextColumns.of("".join(words[:-1]) + "\n") and not TextColumns.of("".join(words) + "\n")
+    longest = "#\n" * (limits.SENTENCE_LINES - 1) + words[0] + "\n"
+    assert TextColumns.of(longest) and not TextColumns.of("#\n" + longest)
+
+
+@pytest.mark.parametrize("arch", ["biaffine", "tbmin"])
+@pytest.mark.parametrize("tags", ["auto", "given", "predicted"])
+def test_the_command_gives_what_sentences_give(arch, tags, tmp_path):
+    model = random_model(arch)
+    model.save(tmp_path / "model")
+    expected = conllu_text(parsed(model, read(DEV), tags=tags, precision="auto"))
+    assert bparse("parse", tmp_path / "model", DEV, "--tags", tags).stdout == expected
+
+
+@given(
+    lines=st.lists(st.sampled_from(["\n", " \t\n", "a\n", "# b c\n"]), max_size=30),
+    cuts=st.lists(st.integers(0, 30), max_size=6),
+    size=st.integers(1, 20),
+    plain=st.booleans(),
+)
+def test_cuts_fall_between_sentences_however_the_text_arrives(lines, cuts, size, plain):
+    def cut(texts):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(pieces, "_CHARACTERS", size)
+            patch.setattr(pieces, "_PLAIN_CHARACTERS", size)
+            return list(pieces.cut(filter(None, texts), "text", plain))
+
+    def blocks(parts):
+        reader = Reader(skip_invalid=True, tokens=plain)
+        return [(s.first_line, s.lines[-1:]) for part in parts for s in reader.sentences(part)]
+
+    ends = [0, *sorted(cuts), len(lines)]
+    found = cut("".join(lines[start:end]) for start, end in itertools.pairwise(ends))
+    assert found == cut(["".join(lines)])
+    assert blocks(found) == blocks([Piece("text", 1, "".join(lines))])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: native.number_cells(b"a", np.array([1]), 0, 0, np.array([0])),
+        lambda: native.number_cells(b"a", np.array([0]), 10, 0, np.array([0])),
+        lambda: native.replace_cells(b"a", np.array([0]), np.full((1, 10), 1), (b"",)),
+        lambda: native.replace_cells(b"a", np.array([0]), np.full((1, 10), 0), ("text",)),
+        lambda: native.replace_cells(b"a\tb", np.array([2, 0]), np.full((2, 10), 0), (b"",)),
+        lambda: native.find_words(b"a", 1, 1, np.array([0]), np.array([0, 0])),
+    ],
+)
+def test_wrong_arguments_are_refused(call):
+    with pytest.raises(ValueError):
+        call()
