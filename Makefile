@@ -1,13 +1,16 @@
 PYTHON ?= python3
 VENV ?= .venv
 TREEBANK ?= ../shared/treebanks/ko-2.0
+PEERS ?= build/peers
+WORK ?= build/bench/$(notdir $(abspath $(TREEBANK)))
+REPEATS ?= 3
 
 BIN := $(abspath $(VENV))/bin
 NATIVE := $(wildcard bilstm_parser/native/*.[ch])
 SAMPLE := examples/sample
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint install-check sanitize fuzz kills bench clean
+.PHONY: demo test lint install-check sanitize fuzz kills bench bench-peers clean
 
 demo: $(VENV)/.run
 	mkdir -p build/demo
@@ -47,8 +50,15 @@ fuzz: $(VENV)/.dev
 kills: $(VENV)/.run
 	$(BIN)/python benchmarks/kills.py
 
+# PARSERS narrows the systems. For OPTIONS, see `benchmarks/speed.py --help`.
+SPEED = $(BIN)/python benchmarks/speed.py $(TREEBANK) $(PARSERS) --work $(WORK) --repeats $(REPEATS)
 bench: $(VENV)/.run
-	$(BIN)/python benchmarks/speed.py $(TREEBANK) $(PARSERS)
+	$(SPEED) $(OPTIONS)
+	$(BIN)/python benchmarks/report.py $(WORK)/results.json
+
+bench-peers: $(VENV)/.run $(PEERS)/bin/spacy
+	$(SPEED) --peers $(PEERS) $(OPTIONS)
+	$(BIN)/python benchmarks/report.py $(WORK)/results.json
 
 clean:
 	rm -rf build dist *.egg-info bilstm_parser/native/*.so $(VENV)/.run $(VENV)/.dev
@@ -63,3 +73,7 @@ $(VENV)/.run: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
 $(VENV)/.dev: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
 	$(BIN)/pip install --quiet -e '.[dev]'
 	touch $@ $(VENV)/.run
+
+$(PEERS)/bin/spacy:
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet 'ufal.udpipe~=1.4' 'spacy~=3.8'

@@ -1,12 +1,13 @@
-"""Running `bparse` as a whole process, with its time and peak memory. Needs Linux."""
+"""Running a parser as a whole process, with its time and peak memory. Needs Linux."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 BPARSE = [sys.executable, "-m", "bilstm_parser"]
 
@@ -21,28 +22,30 @@ def use_one_core() -> None:
 
 
 def run(*arguments: object, piped: Iterable[bytes] = ()) -> Cost:
-    started = time.perf_counter()
-    command = [*BPARSE, *map(str, arguments)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
-        assert process.stdin
-        process.stdin.writelines(piped)
-        process.stdin.close()
-        _, status, usage = os.wait4(process.pid, 0)
+    return cost([*BPARSE, *arguments], piped)
+
+
+def cost(
+    command: Iterable[object], piped: Iterable[bytes] = (), output: Path = Path(os.devnull)
+) -> Cost:
+    """A child's peak memory counts from that of its parent, so the caller must stay small."""
+    words = list(map(str, command))
+    with output.open("wb") as file:
+        started = time.perf_counter()
+        with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=file) as process:
+            assert process.stdin
+            process.stdin.writelines(piped)
+            process.stdin.close()
+            _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
+        raise SystemExit(f"failed: {' '.join(words)}")
     return Cost(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6)
 
 
-def corpus(treebank: Path, words: int) -> list[bytes]:
-    """The sentences of the test, dev and training files, repeated up to this many words."""
-    sentences = [
-        (block + b"\n\n", sum(line.partition(b"\t")[0].isdigit() for line in block.split(b"\n")))
-        for part in ("test", "dev", "train")
-        for block in (treebank / f"{part}.conllu").read_bytes().strip().split(b"\n\n")
-    ]
-    chosen: list[bytes] = []
-    while words > 0:
-        text, length = sentences[len(chosen) % len(sentences)]
-        chosen.append(text)
-        words -= length
-    return chosen
+def printed(*command: object) -> Any:
+    """The JSON value that a command prints."""
+    words = list(map(str, command))
+    process = subprocess.run(words, stdout=subprocess.PIPE)
+    if process.returncode:
+        raise SystemExit(f"failed: {' '.join(words)}")
+    return json.loads(process.stdout)

@@ -1,56 +1,85 @@
-"""Training and parsing speed and peak memory on one core: `make bench`."""
+"""Speed, memory and LAS on one core: `make bench`, or with UDPipe and spaCy `make bench-peers`.
+
+SYSTEMS narrows the parsers. The measurements go to results.json in the work folder, where a part
+that is not run keeps its earlier ones. report.py makes tables and plots of them.
+"""
 
 import json
-import statistics
-import subprocess
-import sys
+import os
+import platform
+import re
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 import click
-from measure import corpus, run, use_one_core
+from measure import use_one_core
+from parts import Benchmark, Record
+from systems import ON_REQUEST, SYSTEMS, Commands
 
-PARSED_WORDS = 200_000
-EPOCHS = 2
-REPEATS = 3
-ARCHITECTURES = ["tbmin", "tbext", "gbmin", "gbsibl", "arc-hybrid", "stack-lstm", "chen-manning"]
-SETUPS = {arch: ["--arch", arch] for arch in ARCHITECTURES} | {
-    f"{arch}+surface": ["--arch", arch, "--config", "surface-features"]
-    for arch in ("gbmin", "gbsibl")
-}
-# In a process of its own: a child's peak memory counts from that of its parent.
-_MATRIX_SPEED = """
-import timeit, numpy
-matrix = numpy.ones((1000, 1000), numpy.float32)
-print(2 / min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=30)))
-"""
+PARTS = "parse", "train", "jobs", "lengths"
+KNOWN = SYSTEMS | ON_REQUEST
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+COUNT = click.IntRange(1)
 
 
-@click.command(help=__doc__)
-@click.argument("treebank", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("setups", type=click.Choice(list(SETUPS)), nargs=-1)
-def main(treebank: Path, setups: tuple[str, ...]) -> None:
+def processor() -> str:
+    name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return name[1] if name else platform.machine()
+
+
+def peer_versions(environment: Path) -> dict[str, str]:
+    folders = [str(path) for path in environment.glob("lib/*/site-packages")]
+    return {
+        name: package.version
+        for name in ("ufal.udpipe", "spacy")
+        for package in metadata.distributions(name=name, path=folders)
+    }
+
+
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.argument("treebank", type=FOLDER)
+@click.argument("names", metavar="[SYSTEMS]...", type=click.Choice(list(KNOWN)), nargs=-1)
+@click.option("--work", type=Path, required=True, help="Keeps this treebank's models and results.")
+@click.option("--peers", type=FOLDER, help="A virtual environment with ufal.udpipe and spacy.")
+@click.option("--models", type=FOLDER, help="Trained ARCH.model files; others get one epoch.")
+@click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=PARTS)
+@click.option("--repeats", type=COUNT, default=3, help="Rounds of the headline systems and jobs.")
+@click.option("--slow-repeats", type=COUNT, default=1, help="Rounds of all else.")
+@click.option("--train-all", is_flag=True, help="Time the training of every system.")
+@click.option("--words", type=COUNT, default=500_000, help="The size of the input to parse.")
+def main(
+    treebank: Path,
+    names: tuple[str, ...],
+    work: Path,
+    peers: Path | None,
+    models: Path | None,
+    parts: tuple[str, ...],
+    repeats: int,
+    slow_repeats: int,
+    train_all: bool,
+    words: int,
+) -> None:
+    if not peers and any(KNOWN[name].is_peer for name in names):
+        raise click.UsageError("udpipe and spacy need --peers")
+    systems = {name: KNOWN[name] for name in names or SYSTEMS if peers or not KNOWN[name].is_peer}
+    for library in "OMP", "OPENBLAS", "MKL", "BLIS":
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    cores = os.sched_getaffinity(0)
     use_one_core()
-    gflops = float(subprocess.check_output([sys.executable, "-c", _MATRIX_SPEED]))
-    print(f"{treebank.name}, one core; float32 matrix product: {gflops:.0f} GFLOPS\n")
-    print("| Parser | Training, words/s | With dev scoring | MB | Parsing, words/s | MB |")
-    print("|---|--:|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        model, log, text = (Path(folder, name) for name in ("model", "log", "text"))
-        text.write_bytes(b"".join(corpus(treebank, PARSED_WORDS)))
-        data = "--train", treebank / "train.conllu", "--dev", treebank / "dev.conllu"
-        for name in setups or SETUPS:
-            files = "--model", model, "--log", log, "--force", "--quiet"
-            training = run("train", *data, *files, "--epochs", EPOCHS, *SETUPS[name])
-            epochs = [json.loads(line) for line in log.read_text().splitlines()]
-            speed = statistics.harmonic_mean([epoch["words_per_second"] for epoch in epochs])
-            whole = sum(e["words"] for e in epochs) / sum(e["seconds"] for e in epochs)
-            parsing = sorted(run("parse", model, text, "-q") for _ in range(REPEATS))[REPEATS // 2]
-            print(
-                f"| `{name}` | {speed:,.0f} | {whole:,.0f} | {training.megabytes:.0f} "
-                f"| {PARSED_WORDS / parsing.seconds:,.0f} | {parsing.megabytes:.0f} |",
-                flush=True,
-            )
+
+    work.mkdir(parents=True, exist_ok=True)
+    path = work / "results.json"
+    results: Record = json.loads(path.read_text()) if path.exists() else {}
+    results |= {"treebank": treebank.resolve().name, "processor": processor()}
+    if peers:
+        results["versions"] = peer_versions(peers)
+    with tempfile.TemporaryDirectory(dir=work) as scratch:
+        setting = treebank, systems, Commands(peers, work, models), Path(scratch), cores
+        benchmark = Benchmark(*setting, words, repeats, slow_repeats, train_all)
+        for part in parts:
+            results[part] = getattr(benchmark, part)()
+            path.write_text(json.dumps(results, indent=1) + "\n")
 
 
 if __name__ == "__main__":

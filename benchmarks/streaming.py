@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import click
-from measure import corpus, run, use_one_core
+from inputs import corpus
+from measure import run, use_one_core
 
 
 @click.command(help=__doc__)
