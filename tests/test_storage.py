@@ -4,8 +4,8 @@ import gzip
 import json
 import pickle
 import shutil
-from dataclasses import replace
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -198,9 +198,9 @@ JSON = st.recursive(
 )
 
 
-@given(name=st.sampled_from([*ARCHITECTURES, "gbmin-variant"]), data=st.data())
-def test_any_description_is_refused_or_parses(name, data):
-    archive = read_archive(RELEASED / f"{name}.model")
+@given(path=st.sampled_from(MODELS), data=st.data())
+def test_any_description_is_refused_or_parses(path, data):
+    archive = read_archive(path)
     parent, key = vars(archive), "description"
     while True:
         parent = parent[key]
@@ -216,7 +216,7 @@ def test_any_description_is_refused_or_parses(name, data):
     else:
         del parent[key]
     with suppress(ModelError):
-        for sentence in parsed(Model.from_archive(archive, name), read(DEV)[:2], tags="predicted"):
+        for sentence in parsed(Model.from_archive(archive, path), read(DEV)[:2], tags="predicted"):
             assert read_tree(sentence)
 
 

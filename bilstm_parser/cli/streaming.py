@@ -1,17 +1,14 @@
 """The path from input files to output that `parse` and `tag` share."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from bilstm_parser.cli.workers import shared_function, workers
-from bilstm_parser.errors import BparseError, DataError
+from bilstm_parser.errors import DataError
 from bilstm_parser.files import STANDARD_STREAM, atomic_output, check_readable, write_all
 from bilstm_parser.runtime.annotator import Tally
 from bilstm_parser.runtime.batches import windows
@@ -101,23 +98,9 @@ def _results(job: _Job, pieces: Iterable[Piece], jobs: int) -> Iterator[Iterator
     if jobs == 1:
         yield (job(piece) for piece in pieces if piece.text)
         return
+    from bilstm_parser.cli.workers import map_in_order, workers  # late: it is slow to import
+
     with workers(jobs, job) as executor:
         assert executor
-        yield _in_order(executor, pieces, _PIECES_PER_WORKER * jobs)
-
-
-def _in_order(executor: Executor, pieces: Iterable[Piece], most: int) -> Iterator[_Result]:
-    """With at most `most` pieces under way, and none once the input pauses or fails."""
-    pending: deque[Future[_Result]] = deque()
-    fault = None
-    try:
-        for piece in pieces:
-            if piece.text:
-                pending.append(executor.submit(shared_function, piece))
-            while len(pending) > (most if piece.text else 0):
-                yield pending.popleft().result()
-    except BparseError as error:
-        fault = error
-    yield from (future.result() for future in pending)
-    if fault:
-        raise fault
+        items = (piece if piece.text else None for piece in pieces)
+        yield map_in_order(executor, items, _PIECES_PER_WORKER * jobs)

@@ -6,12 +6,13 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from bilstm_parser.errors import TrainingError
+from bilstm_parser.errors import BparseError, TrainingError
 from bilstm_parser.files import writing
 
 _shared: list[Callable[[Any], Any]] = []  # filled only in a worker
@@ -33,8 +34,8 @@ class _Pool(ProcessPoolExecutor):
 def workers(jobs: int, shared: Callable[[Any], Any] | None = None) -> Iterator[Executor | None]:
     """None for one job: the work then runs in this process.
 
-    Workers call `shared` as `shared_function`. On Linux they are forked, so they use this
-    process's copy of all that it holds; elsewhere each is sent its own.
+    `shared` is the function of `map_in_order`. On Linux the workers are then forked, so they use
+    this process's copy of all that it holds; elsewhere each is sent its own.
     """
     if jobs == 1:
         yield None
@@ -53,7 +54,27 @@ def workers(jobs: int, shared: Callable[[Any], Any] | None = None) -> Iterator[E
             raise
 
 
-def shared_function(argument: Any) -> Any:
+def map_in_order(executor: Executor, items: Iterable[Any], most: int) -> Iterator[Any]:
+    """The shared function's results, with at most `most` under way.
+
+    All come out before an item that is None is passed, and before a fault in the items is raised.
+    """
+    pending: deque[Future[Any]] = deque()
+    fault = None
+    try:
+        for item in items:
+            if item is not None:
+                pending.append(executor.submit(_call_shared, item))
+            while len(pending) > (0 if item is None else most):
+                yield pending.popleft().result()
+    except BparseError as error:
+        fault = error
+    yield from (future.result() for future in pending)
+    if fault:
+        raise fault
+
+
+def _call_shared(argument: Any) -> Any:
     return _shared[0](argument)
 
 

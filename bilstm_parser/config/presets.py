@@ -2,10 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from importlib import resources
+from functools import cache
 from pathlib import Path
-
-import yaml
 
 from bilstm_parser import limits
 from bilstm_parser.config.schema import Config, applies, is_structural, validate
@@ -15,13 +13,12 @@ from bilstm_parser.files import PathLike, input_name, open_input
 DEFAULT_ARCH = "biaffine"
 PAPER_ARCH = "gbmin"  # the default for settings that only the papers' parsers have
 _PAPER_OVERLAY = "falenska-kuhn"
-_PACKAGED = Path(str(resources.files("bilstm_parser.configs")))
 
 Settings = dict[str, object]
 
 
 def architectures() -> list[str]:
-    return _names(_PACKAGED)
+    return _names(_packaged())
 
 
 def resolve(
@@ -54,7 +51,7 @@ def resolve(
         where = origins.get("arch", "a setting")
         raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
     if start is None:
-        return validate(_read_file(_PACKAGED / f"{arch}.yaml") | chosen, origins)
+        return validate(_read_file(_packaged() / f"{arch}.yaml") | chosen, origins)
     config = validate(start.to_dict() | chosen, origins)
     for key in filter(is_structural, chosen):
         if getattr(config, key) != getattr(start, key):
@@ -80,12 +77,19 @@ def read_value(text: str) -> object:
     return _load_yaml(text, "--set")
 
 
+@cache
+def _packaged() -> Path:
+    from importlib import resources
+
+    return Path(str(resources.files("bilstm_parser.configs")))
+
+
 def _names(folder: Path) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.yaml"))
 
 
 def _read_file(path: PathLike) -> Settings:
-    overlays = _PACKAGED / "overlays"
+    overlays = _packaged() / "overlays"
     if not os.path.isfile(path) and os.fspath(path) in _names(overlays):
         path = overlays / f"{os.fspath(path)}.yaml"
     name = input_name(path)
@@ -98,42 +102,13 @@ def _read_file(path: PathLike) -> Settings:
     if "extends" not in settings:
         return settings
     base = settings.pop("extends")
-    bases = [*architectures(), *(f"shared/{stem}" for stem in _names(_PACKAGED / "shared"))]
+    bases = [*architectures(), *(f"shared/{stem}" for stem in _names(_packaged() / "shared"))]
     if base not in bases:
         raise ConfigError(f"{name}: extends names no preset: {quote(base)}; {suggest(base, bases)}")
-    return _read_file(_PACKAGED / f"{base}.yaml") | settings
+    return _read_file(_packaged() / f"{base}.yaml") | settings
 
 
 def _load_yaml(document: str | bytes, name: str) -> object:
-    if len(document) > limits.CONFIG_BYTES:
-        raise ConfigError(f"{name}: larger than the limit of {limits.CONFIG_BYTES:,} bytes")
-    try:
-        depth = 0
-        for event in yaml.parse(document, yaml.SafeLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            place = f"{name}:{event.start_mark.line + 1}" if event.start_mark else name
-            if depth > limits.CONFIG_DEPTH:
-                raise ConfigError(
-                    f"{place}: nested deeper than the limit of {limits.CONFIG_DEPTH} levels"
-                )
-            # An alias can grow without bound, and no setting needs one, or a tag.
-            if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
-                raise ConfigError(f"{place}: YAML aliases and tags are not read; write the value")
-        _refuse_repeated_keys(yaml.compose(document, yaml.SafeLoader), name)
-        return yaml.safe_load(document)
-    except yaml.MarkedYAMLError as error:
-        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{name}{line}: not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise ConfigError(f"{name}: not valid YAML: {str(error).splitlines()[0]}") from None
+    from bilstm_parser.config.yaml_text import load_yaml  # late: parsing needs no YAML
 
-
-def _refuse_repeated_keys(node: yaml.Node | None, name: str) -> None:
-    """PyYAML would silently keep the last."""
-    seen = set()
-    for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
-        if str(key.value) in seen:
-            line = key.start_mark.line + 1
-            raise ConfigError(f"{name}:{line}: {quote(key.value)} is set twice; keep one")
-        seen.add(str(key.value))
+    return load_yaml(document, name)

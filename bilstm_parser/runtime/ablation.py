@@ -41,7 +41,7 @@ def graph_candidates(position: str, gold: Ints, heads: Ints, dependents: Ints) -
     return np.asarray(near & (nodes != 0) & ~np.any(list(structural.values()), axis=0))
 
 
-def draw(candidates: Bools, random: np.random.Generator) -> Ints:
+def draw(candidates: Bools, random: "np.random.Generator") -> Ints:
     """One candidate from each row, or NONE."""
     counts = candidates.sum(axis=1)
     chosen = (random.random(len(counts)) * counts).astype(np.int64)

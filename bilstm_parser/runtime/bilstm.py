@@ -77,6 +77,10 @@ class BilstmNetwork(Network[B]):
     def sizes(self, lengths: Ints) -> Ints:
         return (lengths + 1) ** 2 if self.config.ablated else lengths + 1
 
+    def ablation_random(self) -> "np.random.Generator | None":
+        """None if nothing is drawn, which spares a slow import."""
+        return np.random.default_rng(self.config.seed) if self.config.ablated else None
+
     def reading(self, layout: Layout) -> Reading:
         """With ablation, a search may come to need the pass without any of the nodes."""
         deleted = np.arange(layout.size) if self.config.ablated else None

@@ -71,7 +71,7 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
         layout, words = batch.layout, batch.layout.word_rows
         reading = self.reading(layout)
         vectors = self.encode(weights, batch, reading)
-        deleted = self.deletions(batch, np.random.default_rng(self.config.seed))
+        deleted = self.deletions(batch, self.ablation_random())
         heads = self.decode(self.scorer(weights, "arcs", vectors, layout), batch, reading, deleted)
         scores = self.scorer(weights, "labels", vectors, layout).scores(
             self.slot_rows("labels", layout, words, heads[words]),
@@ -112,9 +112,9 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
             return heads
         return np.concatenate([inner_siblings(heads[span].tolist()) for span in layout.spans()])
 
-    def deletions(self, batch: Batch, random: np.random.Generator) -> Ints | None:
+    def deletions(self, batch: Batch, random: "np.random.Generator | None") -> Ints | None:
         """[dependent's row, head node]: the row that an ablated model deletes for each arc."""
-        if not self.config.ablated:
+        if not self.config.ablated or random is None:
             return None
         deleted = np.full((batch.layout.size, batch.layout.lengths.max() + 1), NONE, np.int64)
         for span in batch.layout.spans():

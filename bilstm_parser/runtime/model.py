@@ -1,6 +1,7 @@
 """A trained model: everything that parsing needs, and its place in a model file."""
 
 import math
+import pkgutil
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -11,13 +12,8 @@ from bilstm_parser import limits
 from bilstm_parser.config import BiaffineConfig, Config, validate
 from bilstm_parser.errors import ConfigError, ModelError
 from bilstm_parser.files import PathLike
-from bilstm_parser.runtime.biaffine import BiaffineNetwork
-from bilstm_parser.runtime.chen_manning import ChenManningNetwork
-from bilstm_parser.runtime.graph import GraphNetwork
 from bilstm_parser.runtime.network import Network, Weights
 from bilstm_parser.runtime.quantized import Quantized
-from bilstm_parser.runtime.stack_lstm import StackLstmNetwork
-from bilstm_parser.runtime.transition import ArcHybridNetwork, ArcSwapNetwork
 from bilstm_parser.storage import (
     Archive,
     read_archive,
@@ -31,13 +27,14 @@ from bilstm_parser.storage import (
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.vocabulary import Vocabulary
 
-_NETWORKS: dict[str, type[Network[Any]]] = {
-    "biaffine": BiaffineNetwork,
-    "graph": GraphNetwork,
-    "arc-swap": ArcSwapNetwork,
-    "arc-hybrid": ArcHybridNetwork,
-    "stack-lstm": StackLstmNetwork,
-    "chen-manning": ChenManningNetwork,
+# By name, so that a command imports only the one that it runs.
+_NETWORKS = {
+    "biaffine": "biaffine:BiaffineNetwork",
+    "graph": "graph:GraphNetwork",
+    "arc-swap": "transition:ArcSwapNetwork",
+    "arc-hybrid": "transition:ArcHybridNetwork",
+    "stack-lstm": "stack_lstm:StackLstmNetwork",
+    "chen-manning": "chen_manning:ChenManningNetwork",
 }
 # What format 2 added, with the values that describe a model of format 1.
 _SETTINGS_OF_FORMAT_1 = {
@@ -52,7 +49,8 @@ _KNOWN_IN_FORMAT_1 = {"crossing_share": 0.0, "grams": [], "auxiliary": {}}
 
 
 def build_network(config: Config, vocabulary: Vocabulary) -> Network[Any]:
-    network = _NETWORKS[config.parser](config, vocabulary)
+    kind = pkgutil.resolve_name(f"{__package__}.{_NETWORKS[config.parser]}")
+    network: Network[Any] = kind(config, vocabulary)
     count = sum(map(math.prod, weight_shapes(network).values()))
     if count > limits.MODEL_WEIGHTS:
         raise ConfigError(

@@ -54,12 +54,12 @@ class TransitionNetwork(BilstmNetwork[T]):
         reading = self.reading(batch.layout)
         vectors = self.encode(weights, batch, reading)
         mlps = [ProjectedMlp.project(weights, name, vectors) for name in self.outputs]
-        return SlotScorer(self, mlps, reading, np.random.default_rng(self.config.seed))
+        return SlotScorer(self, mlps, reading, self.ablation_random())
 
-    def view(self, states: States, random: np.random.Generator) -> dict[str, Ints]:
+    def view(self, states: States, random: "np.random.Generator | None") -> dict[str, Ints]:
         """The `rows` in the slots of each configuration, and the row `deleted` by an ablation."""
         view = {"rows": rows_of(self.slots.nodes(states), states.start[:, None])}
-        if self.config.ablated:
+        if self.config.ablated and random is not None:
             candidates = ablation.transition_candidates(self.config.ablate, states)
             view["deleted"] = rows_of(ablation.draw(candidates, random), states.start)
         return view
@@ -70,7 +70,7 @@ class SlotScorer(Scorer):
     network: TransitionNetwork[Any]
     mlps: Sequence[ProjectedMlp]
     reading: Reading
-    random: np.random.Generator
+    random: "np.random.Generator | None"
 
     def scores(self, states: States) -> Floats:
         return self.score_rows(self.rows(states))

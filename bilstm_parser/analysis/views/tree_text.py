@@ -16,6 +16,7 @@ _STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the sum of the
 
 
 def draw(sentence: Parses) -> str:
+    title = "gold" if sentence.predicted else ""  # a file that is drawn alone need not be gold
     columns = [
         ["", *map(str, range(1, len(sentence.forms) + 1))],
         [title, *_tree(sentence.gold)],
