@@ -45,7 +45,7 @@ sanitize: $(VENV)/.dev
 
 fuzz: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --hypothesis-profile fuzz -m hypothesis \
-		tests/test_reader.py tests/test_storage.py tests/test_vectors.py
+		tests/test_reader.py tests/test_quick_path.py tests/test_storage.py tests/test_vectors.py
 
 kills: $(VENV)/.run
 	$(BIN)/python benchmarks/kills.py

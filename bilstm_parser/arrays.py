@@ -48,7 +48,6 @@ def rows_of(nodes: Ints, starts: Ints) -> Ints:
     return np.where(nodes == NONE, NONE, nodes + starts)
 
 
-def best_allowed(scores: Floats, allowed: Bools) -> Ints:
-    """The best allowed column of each row, even where the scores are infinite or NaN."""
-    finite = np.fmax(scores, np.finfo(np.float32).min)
-    return np.asarray(np.where(allowed, finite, -np.inf).argmax(axis=1))
+def where(flags: Bools) -> Ints:
+    """`np.flatnonzero` of a vector, at a third of its cost for each call."""
+    return flags.nonzero()[0]

@@ -10,8 +10,9 @@ from typing import Final
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.arrays import Bools, Floats, Ints
 from bilstm_parser.config import BiaffineConfig, Config
+from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.errors import DataError
 from bilstm_parser.spelling import grams
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
@@ -131,9 +132,9 @@ class Vocabulary:
         groups = map(set, (self.inner_labels, self.root_labels))
         return np.array([[label in group for label in self.labels] for group in groups])
 
-    def labels_under(self, heads: Ints) -> Bools:
-        """[word, label]: whether an arc from this head node may have the label."""
-        return self.allowed_labels[(heads == 0).astype(np.int64)]
+    def best_labels(self, scores: Floats, heads: Ints) -> Ints:
+        """From [word, label], among those that an arc from each word's head node may have."""
+        return best_in_mask(scores, self.allowed_labels, (heads == 0).astype(np.int64))
 
     @cached_property
     def _vector_ids(self) -> dict[str, int]:

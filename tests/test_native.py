@@ -10,7 +10,7 @@ import pytest
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, NOT_ROOT
-from bilstm_parser.decoders import Projections, best_tree, score_arcs, sibling_eisner
+from bilstm_parser.decoders import Projections, best_in_mask, best_tree, score_arcs, sibling_eisner
 from bilstm_parser.decoders.completion import complete, complete_siblings
 from bilstm_parser.runtime.quantized import Quantized, product
 
@@ -230,18 +230,31 @@ def test_arc_scores_equal_numpy(kernels, width):
 def test_tanh_is_exact_to_rounding(kernels):
     x = np.linspace(-12, 12, 2001, dtype=np.float32)[:, None]
     scores = score_arcs(Projections(x, np.zeros_like(x), np.ones(1, np.float32)))
-    np.testing.assert_allclose(scores[:, 1], np.tanh(x[:, 0].astype(float)), atol=5e-7)
+    expected = np.tanh(x[:, 0].astype(float))
+    native.apply_tanh(x)
+    np.testing.assert_allclose([scores[:, 1], x[:, 0]], [expected] * 2, atol=5e-7)
+
+
+@pytest.mark.parametrize("columns", [1, 5, 99])
+def test_the_best_column_in_a_mask_is_the_first_and_is_allowed(kernels, columns):
+    random = np.random.default_rng(columns)
+    scores = random.choice(np.float32([np.nan, -np.inf, -1, 0, 2, np.inf]), (200, columns))
+    masks, mask_of = random.random((9, columns)) < 0.1, random.integers(9, size=200)
+    masks[:, -1] = True
+    ranks = np.nan_to_num(scores, nan=-9, neginf=-9, posinf=9)
+    expected = np.where(masks[mask_of], ranks, -99).argmax(axis=1)
+    assert best_in_mask(scores, masks, mask_of).tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("width", [1, 9, 125])
 @pytest.mark.parametrize("count", [3, 4])
 def test_lstm_step_equals_numpy(kernels, width, count):
     random, rows = np.random.default_rng(width), np.array([4, 0, 2])
-    sources = np.array([3, 0, 1, 0, 3])
+    sources = np.array([3, 3, 1])
     inputs, recurrent = floats(random, 5, count * width), floats(random, 3, count * width)
     (cell, hidden), bias = floats(random, 2, 3, width), floats(random, count * width)
     outputs = np.zeros((5, 2 * width), np.float32)
-    sums = inputs[sources[rows]].astype(float) + recurrent + bias
+    sums = inputs[sources].astype(float) + recurrent + bias
     *gates, candidate = np.split(sums, count, axis=1)
     write, *forget, show = (1 / (1 + np.exp(-gate)) for gate in gates)
     keep = forget[0] if forget else 1 - write
@@ -343,6 +356,7 @@ def tiny_lstm_step(source=1, row=0, column=0):
         lambda: product(zeros(2, 4), Quantized(zeros(4, 3)), zeros(2, 17)),
         lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 3, 0]), zeros(2, 2)),
         lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 0]), zeros(2, 2)),
+        lambda: best_in_mask(zeros(1, 3), np.ones((2, 3), bool), np.array([2])),
         lambda: native.viterbi(zeros(0, 2), zeros(2, 2), np.zeros(0, np.int64)),
     ],
 )

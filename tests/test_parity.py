@@ -194,10 +194,12 @@ def test_transition_scores(variant):
     scorer, steps = network.scorer(model.prepared_weights, batch), []
     nodes = encode(network, parameters, parameters.embed(batch), scorer.reading)
 
+    random = np.random.default_rng(0)
+
     def choose(states):
         steps.append(scorer.rows(states))
         allowed = network.search.allowed(states)
-        return (allowed * (1 + scorer.random.random(allowed.shape))).argmax(axis=1)
+        return (allowed * (1 + random.random(allowed.shape))).argmax(axis=1)
 
     network.system.derive(batch.layout, network.system.initial(batch.layout), choose)
     rows = np.concatenate(steps)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser import native
-from bilstm_parser.arrays import Floats, Ints
+from bilstm_parser.arrays import Bools, Floats, Ints
 
 CROSSING_COSTS = {"eisner": math.inf, "chu-liu-edmonds": 0.0}
 
@@ -72,3 +72,16 @@ def sibling_eisner(
         heads,
     )
     return heads
+
+
+def best_in_mask(scores: Floats, masks: Bools, mask_of: Ints) -> Ints:
+    """For each row, the best column that its mask allows, even if the scores are NaN."""
+    best = np.empty(len(scores), np.int64)
+    native.best_in_mask(scores, masks.view(np.int8), mask_of, best)
+    return best
+
+
+def best_allowed(scores: Floats, allowed: Bools) -> Ints:
+    """With a mask for each row."""
+    arrays = np.ascontiguousarray(scores), np.ascontiguousarray(allowed)
+    return best_in_mask(*arrays, np.arange(len(scores)))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bilstm_parser.arrays import Bools, Ints, best_allowed
+from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.decoders import best_allowed
 from bilstm_parser.models.backend import Expression, dy, entries
 from bilstm_parser.models.derivations import Steps, buildable, join
 from bilstm_parser.models.encoder import encode

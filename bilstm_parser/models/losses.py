@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Bools, Floats, Ints, best_allowed
+from bilstm_parser.arrays import NONE, Bools, Floats, Ints
+from bilstm_parser.decoders import best_allowed
 from bilstm_parser.models.backend import Expression, columns, constant, dy, entries, values
 
 MARGIN = 1.0

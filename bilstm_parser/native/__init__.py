@@ -2,6 +2,8 @@
 
 from bilstm_parser.native._native import (
     add_rows,
+    apply_tanh,
+    best_in_mask,
     best_tree,
     find_words,
     int8_product,
@@ -18,6 +20,8 @@ from bilstm_parser.native._native import (
 
 __all__ = [
     "add_rows",
+    "apply_tanh",
+    "best_in_mask",
     "best_tree",
     "find_words",
     "int8_product",

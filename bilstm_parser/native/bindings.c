@@ -125,14 +125,11 @@ static PyObject *py_lstm_step(PyObject *Py_UNUSED(module), PyObject *args) {
     require(&call, bias.rows == all, "bias", "has the wrong shape");
     Array recurrent = take(&call, products, "recurrent", FLOATS | WRITABLE, rows.rows, all);
     Array inputs = take(&call, gates, "inputs", FLOATS, ANY, all);
-    Array sources = take(&call, origins, "sources", INTEGERS, ANY, VECTOR);
-    Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, sources.rows, ANY);
+    Array sources = take(&call, origins, "sources", INTEGERS, rows.rows, VECTOR);
+    Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, ANY, ANY);
     require(&call, 0 <= column && column <= outputs.columns - width, "column", "is out of range");
-    require_range(&call, rows, "rows", 0, sources.rows);
-    for (Size b = 0; b < rows.rows && !call.failed; b++) { /* only those that this step reads */
-        Array source = {(int64_t *)sources.data + ((int64_t *)rows.data)[b], 1, 1};
-        require_range(&call, source, "sources", 0, inputs.rows);
-    }
+    require_range(&call, rows, "rows", 0, outputs.rows);
+    require_range(&call, sources, "sources", 0, inputs.rows);
     RUN(call, lstm_step(inputs.data, sources.data, rows.data, recurrent.data, bias.data, rows.rows,
                         width, gate_count, cell.data, hidden.data, (float *)outputs.data + column,
                         outputs.columns));
@@ -148,6 +145,27 @@ static PyObject *py_add_rows(PyObject *Py_UNUSED(module), PyObject *args) {
     Array sums = take(&call, result, "sums", FLOATS | WRITABLE, rows.rows, table.columns);
     require_range(&call, rows, "rows", -1, table.rows);
     RUN(call, add_rows(table.data, rows.data, rows.rows, rows.columns, table.columns, sums.data));
+    return finish(&call, 0);
+}
+
+static PyObject *py_apply_tanh(PyObject *Py_UNUSED(module), PyObject *matrix) {
+    Call call = {.count = 0};
+    Array values = take(&call, matrix, "values", FLOATS | WRITABLE, ANY, ANY);
+    RUN(call, apply_tanh(values.data, values.rows * values.columns));
+    return finish(&call, 0);
+}
+
+static PyObject *py_best_in_mask(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *matrix, *table, *indices, *result;
+    if (!PyArg_ParseTuple(args, "OOOO", &matrix, &table, &indices, &result)) return NULL;
+    Call call = {.count = 0};
+    Array scores = take(&call, matrix, "scores", FLOATS, ANY, ANY);
+    Array masks = take(&call, table, "masks", INTEGERS_8, ANY, scores.columns);
+    Array mask_of = take(&call, indices, "mask_of", INTEGERS, scores.rows, VECTOR);
+    Array best = take(&call, result, "best", INTEGERS | WRITABLE, scores.rows, VECTOR);
+    require_range(&call, mask_of, "mask_of", 0, masks.rows);
+    RUN(call, best_in_mask(scores.data, scores.rows, scores.columns, masks.data, mask_of.data,
+                           best.data));
     return finish(&call, 0);
 }
 
@@ -190,6 +208,8 @@ static PyMethodDef methods[] = {
     {"int8_product", py_int8_product, METH_VARARGS, NULL},
     {"lstm_step", py_lstm_step, METH_VARARGS, NULL},
     {"add_rows", py_add_rows, METH_VARARGS, NULL},
+    {"apply_tanh", py_apply_tanh, METH_O, NULL},
+    {"best_in_mask", py_best_in_mask, METH_VARARGS, NULL},
     {"viterbi", py_viterbi, METH_VARARGS, NULL},
     {"kernels", py_kernels, METH_NOARGS, NULL},
     {"use_kernels", py_use_kernels, METH_VARARGS, NULL},

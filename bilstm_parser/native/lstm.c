@@ -4,7 +4,7 @@
 
 #define FLOATS_IN_CACHE_LINE 16
 
-/* Sequence b reads inputs[sources[rows[b]]] and writes outputs[rows[b]]. `recurrent` is
+/* Sequence b reads inputs[sources[b]] and writes outputs[rows[b]]. `recurrent` is
    overwritten. Gates lie side by side: input, forget, output, candidate. With three, the
    forget gate is left out, and is 1 - input. */
 INLINE void lstm_step_body(const float *inputs, const int64_t *sources, const int64_t *rows,
@@ -13,12 +13,15 @@ INLINE void lstm_step_body(const float *inputs, const int64_t *sources, const in
                            Size output_stride) {
     Size all = gate_count * width, last = all - width;
     for (Size b = 0; b < count; b++) {
-        const float *x = inputs + sources[rows[b]] * all;
+        const float *x = inputs + sources[b] * all;
         float *gates = recurrent + b * all, *c = cell + b * width, *h = hidden + b * width;
         float *out = outputs + rows[b] * output_stride;
-        if (b + 1 < count) /* rows lie far apart, where the processor cannot foresee them */
+        if (b + 1 < count) { /* rows lie far apart, where the processor cannot foresee them */
             for (Size k = 0; k < all; k += FLOATS_IN_CACHE_LINE)
-                PREFETCH(inputs + sources[rows[b + 1]] * all + k);
+                PREFETCH(inputs + sources[b + 1] * all + k);
+            for (Size k = 0; k < width; k += FLOATS_IN_CACHE_LINE)
+                PREFETCH(outputs + rows[b + 1] * output_stride + k);
+        }
 #pragma omp simd
         for (Size k = 0; k < last; k++) gates[k] = fast_sigmoid(x[k] + bias[k] + gates[k]);
 #pragma omp simd

@@ -63,6 +63,9 @@ void lstm_step(const float *inputs, const int64_t *sources, const int64_t *rows,
                float *hidden, float *outputs, Size output_stride);
 void add_rows(const float *table, const int64_t *rows, Size count, Size slots, Size width,
               float *sums);
+void best_in_mask(const float *scores, Size count, Size columns, const int8_t *masks,
+                  const int64_t *mask_of, int64_t *best);
+void apply_tanh(float *values, Size count);
 int viterbi(const float *emissions, const float *transitions, Size length, Size tags,
             int64_t *path);
 

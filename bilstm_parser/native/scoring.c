@@ -35,3 +35,10 @@ void score_arcs(const Projections *parts, float *scores) {
                    parts->output, width, scores + h * nodes + 1);
     }
 }
+
+INLINE void apply_tanh_body(float *values, Size count) {
+#pragma omp simd
+    for (Size k = 0; k < count; k++) values[k] = fast_tanh(values[k]);
+}
+
+KERNEL(apply_tanh, (float *values, Size count), (values, count))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser import decoders, native
-from bilstm_parser.arrays import NONE, Floats, Ints, Layout, best_allowed
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import BiaffineConfig
 from bilstm_parser.decoders.completion import complete
 from bilstm_parser.runtime.batches import Batch, group_by_size
@@ -160,7 +160,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
             trees = [complete(scores, batch.fixed[span], *rules) for scores, span in pairs]
         heads, labels = np.concatenate(trees), np.full(layout.size, NONE, np.int64)
         label_scores = self.label_scores(weights, roles, layout, words, heads[words])
-        labels[words] = best_allowed(label_scores, vocabulary.labels_under(heads[words]))
+        labels[words] = vocabulary.best_labels(label_scores, heads[words])
         tags = dense(weights, "upos", vectors).argmax(axis=1) if vocabulary.tags else None
         return _Parse(Prediction(heads, labels, tags), arc_scores, label_scores)
 
@@ -171,7 +171,8 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         for scores in parse.arc_scores:
             np.fill_diagonal(scores, -np.inf)
         arcs = np.concatenate([scores[:, 1:].T.reshape(-1) for scores in parse.arc_scores])
-        allowed = np.where(self.vocabulary.labels_under(heads), parse.label_scores, -np.inf)
+        fitting = self.vocabulary.allowed_labels[(heads == 0).astype(np.int64)]
+        allowed = np.where(fitting, parse.label_scores, -np.inf)
         return (
             Choices(arcs, layout.lengths[layout.sentence_of[words]] + 1, heads),
             Choices(allowed.reshape(-1), np.full(len(words), allowed.shape[1]), labels),

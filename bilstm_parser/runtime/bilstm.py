@@ -21,7 +21,7 @@ from bilstm_parser.runtime.network import (
     embedding_width,
     vector,
 )
-from bilstm_parser.runtime.quantized import product
+from bilstm_parser.runtime.quantized import Quantized, product
 from bilstm_parser.runtime.reading import Reading
 from bilstm_parser.vocabulary import Vocabulary
 
@@ -99,12 +99,11 @@ class BilstmNetwork(Network[B]):
         for depth, layer in enumerate(self.layers()):
             outputs = np.empty_like(vectors) if depth else vectors
             for side, name in enumerate(layer):
-                gates = product(inputs, weights[f"{name}.matrix"])
-                _run_lstm(weights, name, gates, sources, directions[side], outputs[:count], side)
-                del gates  # so that the next ones reuse its memory, which is still in the cache
+                steps = directions[side]
+                _run_lstm(weights, name, inputs, None if depth else sources, steps, outputs, side)
             if depth and self.residual:
                 outputs[:count] += inputs
-            vectors, inputs, sources = outputs, outputs[:count], np.arange(count)
+            vectors, inputs = outputs, outputs[:count]
         if self.has_missing:
             vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
         return vectors
@@ -113,18 +112,30 @@ class BilstmNetwork(Network[B]):
 def _run_lstm(
     weights: Weights,
     name: str,
-    gates: Floats,
-    sources: Ints,
+    inputs: Floats,
+    sources: Ints | None,
     steps: list[Ints],
     outputs: Floats,
     side: int,
 ) -> None:
-    recurrent, bias = weights[f"{name}.recurrent"], weights[f"{name}.bias"]
-    width = recurrent.shape[0]
-    cell, hidden = np.zeros((2, len(steps[0]), width), np.float32)
-    products = np.zeros((len(steps[0]), len(bias)), np.float32)
+    """Row r reads `inputs[sources[r]]`, or without sources `inputs[r]`."""
+    matrix, recurrent, bias = (
+        weights[f"{name}.{part}"] for part in ("matrix", "recurrent", "bias")
+    )
+    count, width = len(steps[0]), recurrent.shape[0]
+    cell, hidden = np.zeros((2, count, width), np.float32)
+    products = np.zeros((count, len(bias)), np.float32)
+    # A step's own products stay in the cache. BLAS would pack the matrix anew for each step.
+    by_step = sources is None and isinstance(matrix, Quantized)
+    gates = np.empty_like(products) if by_step else product(inputs, matrix)
+    in_order = np.arange(count)
     for time, rows in enumerate(steps):
         cell, hidden, products = cell[: len(rows)], hidden[: len(rows)], products[: len(rows)]
+        if by_step:
+            product(inputs[rows], matrix, out=gates[: len(rows)])
+            places = in_order[: len(rows)]
+        else:
+            places = rows if sources is None else sources[rows]
         if time:
             product(hidden, recurrent, out=products)
-        native.lstm_step(gates, sources, rows, products, bias, cell, hidden, outputs, side * width)
+        native.lstm_step(gates, places, rows, products, bias, cell, hidden, outputs, side * width)

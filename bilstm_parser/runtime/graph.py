@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser import decoders
-from bilstm_parser.arrays import NONE, Floats, Ints, Layout, best_allowed, rows_of
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout, rows_of
 from bilstm_parser.config import GraphConfig
 from bilstm_parser.decoders.completion import complete, complete_siblings
 from bilstm_parser.runtime import ablation
@@ -78,7 +78,7 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
             layout.node_of[words] - heads[words],
         )
         labels = np.full(layout.size, NONE, np.int64)
-        labels[words] = best_allowed(scores, self.vocabulary.labels_under(heads[words]))
+        labels[words] = self.vocabulary.best_labels(scores, heads[words])
         return heads, labels
 
     def scorer(self, weights: Weights, name: str, vectors: Floats, layout: Layout) -> PartScorer:

@@ -20,7 +20,8 @@ def mlp_specs(name: str, slots: int, inputs: int, hidden: int, outputs: int) -> 
 
 def slot_cells(rows: Ints, vector_count: int, slot_count: int, slots: Ints | None = None) -> Ints:
     """Where the projection of each [decision, slot] lies. Row NONE is the last vector."""
-    return rows % vector_count * slot_count + (np.arange(slot_count) if slots is None else slots)
+    rows = rows + (rows < 0) * vector_count  # faster than a remainder
+    return rows * slot_count + (np.arange(slot_count) if slots is None else slots)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class ProjectedMlp:
         hidden += self.bias
         if extra is not None:
             hidden += extra
-        scores = np.tanh(hidden, out=hidden) @ self.output
+        native.apply_tanh(hidden)
+        scores = hidden @ self.output
         scores += self.output_bias
         return scores

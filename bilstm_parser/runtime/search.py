@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from bilstm_parser.arrays import Bools, Floats, Ints, Layout, best_allowed
+from bilstm_parser.arrays import Bools, Floats, Ints, Layout
+from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import (
     LEFT,
@@ -16,11 +17,16 @@ from bilstm_parser.transitions.system import (
 )
 from bilstm_parser.vocabulary import Vocabulary
 
+_MOVES = 4
 _LARGEST_SCORE = 1e30
 
 
 class Scorer(ABC):
     """Scores the configurations of one batch. What it keeps per row goes in `states.memory`."""
+
+    @property
+    def reads_children(self) -> bool:
+        return True
 
     def start(self, states: States) -> None:  # noqa: B027
         """Called once, on the initial states."""
@@ -38,7 +44,7 @@ class Search:
         self.system = system
         by_head = vocabulary.allowed_labels[:, system.label_of]
         # Row 2 * (LEFT's head is ROOT) + (RIGHT's head is ROOT): the actions with a fitting label.
-        self._well_labelled = np.array(
+        well_labelled = np.array(
             [
                 np.select(
                     [system.move_of == LEFT, system.move_of == RIGHT],
@@ -49,21 +55,25 @@ class Search:
                 for right in (0, 1)
             ]
         )
+        # By situation: that row, and then a bit for each legal move.
+        legal = np.arange(2**_MOVES)[:, None] >> system.move_of & 1 == 1
+        self._allowed = (well_labelled[:, None] & legal).reshape(-1, len(system.move_of))
 
     def allowed(self, states: States) -> Bools:
         """[row, action]: a legal move, with a label that such an arc may have."""
-        left, right = (
-            self.system.arc(states, np.array(is_left))[0] == 0 for is_left in (True, False)
-        )
-        legal = self.system.legal(states)[:, self.system.move_of]
-        return np.asarray(legal & self._well_labelled[2 * left + right])
+        return self._allowed[self._situations(states)]
+
+    def _situations(self, states: States) -> Ints:
+        left, right = self.system.heads(states)
+        moves = np.packbits(self.system.legal(states), axis=1, bitorder="little")[:, 0]
+        return np.asarray(moves + (left == 0) * 2 ** (_MOVES + 1) + (right == 0) * 2**_MOVES)
 
     def run(self, layout: Layout, scorer: Scorer, beam: int) -> Trees:
         return self.greedy(layout, scorer) if beam == 1 else self.beam(layout, scorer, beam)
 
     def greedy(self, layout: Layout, scorer: Scorer) -> Trees:
         def choose(states: States) -> Ints:
-            actions = best_allowed(scorer.scores(states), self.allowed(states))
+            actions = best_in_mask(scorer.scores(states), self._allowed, self._situations(states))
             scorer.advance(states, actions)
             return actions
 
@@ -102,7 +112,7 @@ class Search:
         return scores
 
     def _start(self, layout: Layout, scorer: Scorer) -> States:
-        states = self.system.initial(layout)
+        states = self.system.initial(layout, scorer.reads_children)
         scorer.start(states)
         return states
 

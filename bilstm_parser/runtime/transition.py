@@ -72,6 +72,10 @@ class SlotScorer(Scorer):
     reading: Reading
     random: "np.random.Generator | None"
 
+    @property
+    def reads_children(self) -> bool:
+        return self.network.config.ablated or any(slot.path for slot in self.network.slots.slots)
+
     def scores(self, states: States) -> Floats:
         return self.score_rows(self.rows(states))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Bools, Ints, Layout
+from bilstm_parser.arrays import NONE, Bools, Ints, Layout, where
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import LEFT, RIGHT, SHIFT, System
 
@@ -20,16 +20,19 @@ class ArcHybrid(System):
             legal[:, LEFT] &= legal[:, SHIFT] | ~legal[:, RIGHT]
         return legal
 
+    def heads(self, states: States) -> tuple[Ints, Ints]:
+        return states.in_buffer(0), states.on_stack(1)
+
     def arc(self, states: States, left: Bools) -> tuple[Ints, Ints]:
-        return np.where(left, states.in_buffer(0), states.on_stack(1)), states.on_stack(0)
+        return np.where(left, *self.heads(states)), states.on_stack(0)
 
     def _move(self, states: States, actions: Ints) -> None:
         moves = self.move_of[actions]
         heads, dependents = self.arc(states, moves == LEFT)
-        rows = np.flatnonzero(moves != SHIFT)
+        rows = where(moves != SHIFT)
         states.attach(rows, heads[rows], dependents[rows], self.label_of[actions[rows]])
         states.stack_size[rows] -= 1
-        states.shift(np.flatnonzero(moves == SHIFT))
+        states.shift(where(moves == SHIFT))
 
 
 class DynamicOracle:

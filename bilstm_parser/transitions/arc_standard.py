@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import LEFT, RIGHT, SHIFT, SWAP, System
 
@@ -26,22 +26,25 @@ class ArcStandard(System):
             legal[:, SHIFT] &= (states.buffer_size > 1) | (states.stack_size == 1)
         return legal
 
+    def heads(self, states: States) -> tuple[Ints, Ints]:
+        return states.on_stack(0), states.on_stack(1)
+
     def arc(self, states: States, left: Bools) -> tuple[Ints, Ints]:
-        s0, s1 = states.on_stack(0), states.on_stack(1)
+        s0, s1 = self.heads(states)
         return np.where(left, s0, s1), np.where(left, s1, s0)
 
     def _move(self, states: States, actions: Ints) -> None:
         moves = self.move_of[actions]
         # SWAP treats the stack as LEFT does: s0 stays and s1 goes.
         kept, removed = self.arc(states, moves != RIGHT)
-        rows = np.flatnonzero(moves != SHIFT)
+        rows = where(moves != SHIFT)
         states.stack_size[rows] -= 1
         states.stack[rows, states.stack_size[rows] - 1] = kept[rows]
-        rows = np.flatnonzero(self.is_arc[actions])
+        rows = where(self.is_arc[actions])
         states.attach(rows, kept[rows], removed[rows], self.label_of[actions[rows]])
-        rows = np.flatnonzero(moves == SWAP)
+        rows = where(moves == SWAP)
         if len(rows):
             states.buffer[rows, states.buffer_size[rows]] = removed[rows]
             states.buffer_size[rows] += 1
             states.swaps[rows] += 1
-        states.shift(np.flatnonzero(moves == SHIFT))
+        states.shift(where(moves == SHIFT))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Ints, Layout
+from bilstm_parser.arrays import NONE, Bools, Ints, Layout, where
 
 
 @dataclass
@@ -28,8 +28,11 @@ class States:
     memory: dict[str, Ints] = field(default_factory=dict)  # a scorer's own per-row arrays
 
     @classmethod
-    def initial(cls, layout: Layout, root_last: bool) -> "States":
-        """All words in the buffer; ROOT on the stack, or else at the end of the buffer."""
+    def initial(cls, layout: Layout, root_last: bool, children: bool = True) -> "States":
+        """All words in the buffer; ROOT on the stack, or else at the end of the buffer.
+
+        Without `children`, the tables `lowest` and `highest` stay empty, which saves time.
+        """
         lengths = layout.lengths
         count, width = len(lengths), int(lengths.max()) + 2
 
@@ -53,8 +56,8 @@ class States:
             labels=blank(width),
             child_count=np.zeros((count, width), np.int64),
             swaps=np.zeros(count, np.int64),
-            lowest=blank(2, width),
-            highest=blank(2, width),
+            lowest=blank(2 * children, width),
+            highest=blank(2 * children, width),
         )
 
     def __len__(self) -> int:
@@ -65,7 +68,12 @@ class States:
         # Features, legality and moves all ask for the same few items at every step.
         self._items: dict[tuple[bool, int], Ints] = {}
 
-    def take(self, rows: Ints) -> "States":
+    def without(self, finished: Bools) -> "States":
+        """Long sentences come first, so the rest is mostly a slice, which needs no copy."""
+        rows = where(~finished)
+        return self.take(rows if len(rows) and rows[-1] >= len(rows) else slice(len(rows)))
+
+    def take(self, rows: Ints | slice) -> "States":
         names = [field.name for field in fields(self) if field.name != "memory"]
         memory = {name: array[rows] for name, array in self.memory.items()}
         return States(**{name: getattr(self, name)[rows] for name in names}, memory=memory)
@@ -97,6 +105,8 @@ class States:
         self.heads[rows, dependents] = heads
         self.labels[rows, dependents] = labels
         self.child_count[rows, heads] += 1
+        if not self.lowest.size:
+            return
         # Read as unsigned, NONE is the highest number, so it loses every contest for lowest.
         for table, keep, pass_on, new in (
             (self.lowest.view(np.uint64), np.minimum, np.maximum, dependents.view(np.uint64)),

@@ -36,6 +36,10 @@ class System(ABC):
         """[row, move], for unfinished states."""
 
     @abstractmethod
+    def heads(self, states: States) -> tuple[Ints, Ints]:
+        """The node that LEFT would make a head in each row, and the one that RIGHT would."""
+
+    @abstractmethod
     def arc(self, states: States, left: Bools) -> tuple[Ints, Ints]:
         """The head and dependent that LEFT (where `left`) or RIGHT would join in each row."""
 
@@ -51,8 +55,8 @@ class System(ABC):
     def action(self, moves: Ints, labels: Ints) -> Ints:
         return self._first_action[moves] + np.where((moves == LEFT) | (moves == RIGHT), labels, 0)
 
-    def initial(self, layout: Layout) -> States:
-        return States.initial(layout, self.root_last)
+    def initial(self, layout: Layout, children: bool = True) -> States:
+        return States.initial(layout, self.root_last, children)
 
     def finished(self, states: States) -> Bools:
         return np.asarray(states.stack_size + states.buffer_size == 1)
@@ -65,7 +69,7 @@ class System(ABC):
             finished = self.finished(states)
             if finished.any():
                 copy_trees(states, np.flatnonzero(finished), trees)
-                states = states.take(np.flatnonzero(~finished))
+                states = states.without(finished)
         return trees
 
 

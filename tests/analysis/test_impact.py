@@ -7,7 +7,7 @@ import pytest
 
 from bilstm_parser.analysis.impact import Impacts, measure, work
 from bilstm_parser.analysis.impact_tables import Tally
-from bilstm_parser.arrays import best_allowed
+from bilstm_parser.decoders import best_allowed
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import embed, embedding_ids
 from bilstm_parser.treebank.sentence import FORM
