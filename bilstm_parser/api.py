@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, overload
 
 from conllu import Metadata, Token, TokenList
+from conllu.parser import parse_dict_value
 
 from bilstm_parser import limits
 from bilstm_parser.config import resolve
@@ -177,7 +178,12 @@ def _copy_results(sentence: Sentence, tokens: TokenList) -> None:
         if word[UPOS] != BLANK:
             token["upos"] = word[UPOS]
         if word[MISC] != BLANK:
-            token["misc"] = (token["misc"] or {}) | misc_values(word[MISC])
+            misc = token["misc"]
+            misc = parse_dict_value(misc) if isinstance(misc, str) else misc
+            token["misc"] = {
+                **(misc if isinstance(misc, Mapping) else {}),
+                **misc_values(word[MISC]),
+            }
     if (mean := sentence.comment(SENTENCE_KEY)) is not None:
         tokens.metadata[SENTENCE_KEY] = mean
 
@@ -216,5 +222,7 @@ def _sentence(tokens: TokenList, number: int) -> Sentence:
             )
     sentence = Sentence.from_forms(forms, name, 1)
     for column, key in ((UPOS, "upos"), (HEAD, "head"), (DEPREL, "deprel")):
-        sentence.set_column(column, (BLANK if w.get(key) is None else str(w[key]) for w in words))
+        sentence.set_column(
+            column, (BLANK if w.get(key) in (None, "") else str(w[key]) for w in words)
+        )
     return sentence

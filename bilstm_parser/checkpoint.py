@@ -71,11 +71,9 @@ class RunFiles:
             check_replaceable(self.model, force)
 
     def implied_arch(self) -> str | None:
-        """A run of format 1 that named no architecture was gbmin, and goes on as that."""
-        if not self._resuming or (archive := read_archive(self.checkpoint)).version > 1:
-            return None
-        arch = Model.from_archive(archive, self.checkpoint).config.arch
-        return arch if arch == PAPER_ARCH else None
+        """A run that named no architecture may have begun when that meant gbmin."""
+        is_gbmin = self._resuming and Model.load(self.checkpoint).config.arch == PAPER_ARCH
+        return PAPER_ARCH if is_gbmin else None
 
     def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
         """The state to go on from, if there is one."""

@@ -8,6 +8,7 @@ import re
 import select
 import shutil
 import sys
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,6 +20,7 @@ from bilstm_parser.errors import ConfigError, FileError
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 _PAUSE_SECONDS = 0.005
+_TRICKLE_SECONDS, _TRICKLE_BYTES = 0.1, 1 << 18  # so long a wait for so little
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _OTHER_ARCHIVES = re.compile(
     rb"\xfd7zXZ|BZh.1AY&SY|PK\x03\x04|\x28\xb5\x2f\xfd"
@@ -58,12 +60,25 @@ def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
         raise FileError(f"cannot read {input_name(path)}: {error.strerror or error}") from None
 
 
-def has_run_dry(stream: io.BufferedReader) -> bool:
-    """Whether a pipe has nothing more for now. A busy writer's short gaps do not count."""
-    try:
-        return not select.select([stream], [], [], _PAUSE_SECONDS)[0]
-    except (OSError, ValueError):  # data in memory; or Windows, which cannot watch a pipe
-        return sys.platform == "win32" and not stream.seekable()
+class PipeWatch:
+    """Tells when a pipe has run dry, or only trickles. A busy writer's short gaps do not count."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream = stream
+        self._bytes, self._waited = 0, 0.0
+
+    def pauses_after(self, size: int) -> bool:
+        started = time.monotonic()
+        try:
+            dry = not select.select([self._stream], [], [], _PAUSE_SECONDS)[0]
+        except (OSError, ValueError):  # data in memory; or Windows, which cannot watch a pipe
+            return sys.platform == "win32" and not self._stream.seekable()
+        self._bytes += size
+        self._waited += time.monotonic() - started
+        pauses = dry or self._waited > _TRICKLE_SECONDS
+        if pauses or self._bytes > _TRICKLE_BYTES:
+            self._bytes, self._waited = 0, 0.0
+        return pauses
 
 
 def is_stream(path: PathLike) -> bool:

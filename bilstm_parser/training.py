@@ -29,7 +29,7 @@ from bilstm_parser.runtime.model import Model, build_network, stored_weights
 from bilstm_parser.runtime.network import VECTORS, Network, Weights
 from bilstm_parser.training_data import TrainingData
 from bilstm_parser.treebank.scoring import score
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
 from bilstm_parser.treebank.trees import is_projective
 from bilstm_parser.vocabulary import RESERVED, UNKNOWN
 
@@ -120,10 +120,14 @@ class _Run:
             log.warning("no training sentence has UPOS on every word: the model will not tag")
         elif tagger and config.tags == "predicted":
             data = data.with_predicted_tags(config, tagger, executor)
+        elif config.tags == "predicted":
+            log.info(f"{config.arch} learns to tag as it learns to parse, so nothing is jackknifed")
         self.dev = data.dev
         self.dev_trees = Batch.encode(data.dev, network.vocabulary, config, gold=True)
         if (self.dev_trees.heads == NONE).all():
             raise DataError(f"{data.dev[0].source}: no dev word has a HEAD; give a parsed --dev")
+        if all(set(sentence.column(DEPREL)) == {BLANK} for sentence in data.dev):
+            log.warning("no dev word has a DEPREL, so dev LAS only measures heads")
 
         self.learner = build_learner(network, raw)
         self.optimizer = Optimizer(self.learner.parameters, config)

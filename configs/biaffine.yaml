@@ -4,7 +4,7 @@ extends: shared/bilstm
 parser: biaffine
 
 epochs: 100
-patience: 6
+patience: 10
 min_gain: 0.1
 batch_size: 128
 batch_words: 400

@@ -180,6 +180,9 @@ def test_the_api_gives_the_confidence_of_the_command(biaffine_file):
     flags = "--input", "tokens", "--confidence"
     lines = bparse("parse", biaffine_file, *flags, stdin="Dogs bark").stdout.split("\n")
     assert found.serialize().split("\n") == lines[2:]
+    word = {"form": "Go", "misc": "SpaceAfter=No"}
+    (token,) = bilstm_parser.load(biaffine_file).parse([word], confidence=True)
+    assert (token["misc"]["SpaceAfter"], token["misc"]["HeadProb"]) == ("No", "1.0000")
 
 
 def test_the_reliability_tables_of_a_small_example(own_folder):

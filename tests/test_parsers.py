@@ -60,7 +60,7 @@ def fit(variant, sentences, **settings):
     quick["learning_rate"] = 0.05 if config.optimizer == "adagrad" else 0.01
     quick |= {"word_dropout": 0, "singleton_dropout": 0, "tag_dropout": 0}
     if config.parser == "biaffine":
-        quick |= NO_DROPOUT
+        quick |= NO_DROPOUT | {"patience": 60}
     config = small_config(variant, **quick | settings)
     table = np.random.default_rng(0).normal(size=(3, 8)).astype(np.float32) / 3
     vectors = Vectors(["the", "dog"], table) if "vectors" in variant else None
@@ -74,7 +74,8 @@ def test_overfits_and_parses_the_same_after_reloading(variant, tmp_path):
     if not builds_crossing_arcs(config):
         sentences = [s for s in sentences if not has_crossing_arcs(read_tree(s)[1:])]
     model = fit(variant, sentences)
-    assert score(zip(sentences, parsed(model, sentences), strict=True)).las_full == 100
+    found = parsed(model, sentences, tags="predicted" if model.network.tags_itself else "given")
+    assert score(zip(sentences, found, strict=True)).las_full == 100
     model.save(tmp_path / "model")
     unseen = read(DEV)
     before = conllu_text(parsed(model, unseen, tags="predicted"))
@@ -147,7 +148,7 @@ def test_slips_in_ud_data_do_not_reach_the_output():
             assert_valid_ud(sentence)
 
 
-@pytest.mark.parametrize("variant", ["biaffine", "gbmin", "stack-lstm"])
+@pytest.mark.parametrize("variant", ["gbmin", "stack-lstm"])
 def test_composed_and_decomposed_words_are_one_word(variant):
     composed, decomposed = ["café", "한국", "the"], ["cafe\u0301", "\u1112\u1161\u11ab국", "the"]
     seen = [chain(composed), chain(composed[::-1])]

@@ -130,6 +130,8 @@ def test_the_completion_is_the_best_by_enumeration():
         (["_", 9, "_"], "_ _ _", ":2: HEAD is '9'; it must be a number from 0 to 3"),
         ([0, "_", 0], "_ _ _", ":3: words 1 and 3 are both roots"),
         ([0, "_", "_"], "_ root _", ":2: words 1 and 2 are both roots"),
+        ([2, "_", "_"], "root _ _", ":1: HEAD 2 does not go with DEPREL 'root'"),
+        ([0, "_", "_"], "obj _ _", ":1: HEAD 0 does not go with DEPREL 'obj'"),
         ([2, "_", "_"], "_ obj nsubj", ":2: no word can be the root"),
     ],
 )
@@ -140,11 +142,20 @@ def test_arcs_that_no_tree_can_hold(biaffine_file, heads, labels, message):
     assert bparse(*command, "--skip-invalid", stdin=text).stdout == text
 
 
-def test_what_is_kept_is_certain():
-    given = sentence_of([2, "_", 2], ["nsubj", "_", "_"])
-    (found,) = parsed(random_model("biaffine", scale=0.1), [given], keep_arcs=True, confidence=True)
-    assert [value == 1 for value in read_probabilities(found, "HeadProb")] == [True, False, True]
-    assert [value == 1 for value in read_probabilities(found, "Confidence")] == [True, False, False]
+@pytest.mark.parametrize(
+    ("heads", "labels", "head_probabilities", "certain"),
+    [
+        ([2, "_", 2], "nsubj _ _", [1, 1, 1], [True, True, False]),
+        (["_", "_", 2], "root _ _", [1, 1, 1], [True, False, False]),
+        (["_", "_", "_"], "root _ _", [1, 1 / 2, 1 / 2], [True, False, False]),
+        (["_", "_", "_"], "obj _ _", [1 / 2, 1 / 3, 1 / 3], [False] * 3),
+    ],
+)
+def test_confidence_allows_for_what_is_kept(heads, labels, head_probabilities, certain):
+    model, given = random_model("biaffine", scale=0), sentence_of(heads, labels.split())
+    (found,) = parsed(model, [given], keep_arcs=True, confidence=True)
+    assert read_probabilities(found, "HeadProb") == pytest.approx(head_probabilities, abs=1e-4)
+    assert [value == 1 for value in read_probabilities(found, "Confidence")] == certain
 
 
 def test_the_api_keeps_arcs(biaffine_file):

@@ -100,6 +100,7 @@ def test_cuts_fall_between_sentences_however_the_text_arrives(lines, cuts, size,
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(pieces, "_CHARACTERS", size)
             patch.setattr(pieces, "_PLAIN_CHARACTERS", size)
+            patch.setattr(pieces, "_LINES", 4)
             return list(pieces.cut(filter(None, texts), "text", plain))
 
     def blocks(parts):
@@ -110,6 +111,12 @@ def test_cuts_fall_between_sentences_however_the_text_arrives(lines, cuts, size,
     found = cut("".join(lines[start:end]) for start, end in itertools.pairwise(ends))
     assert found == cut(["".join(lines)])
     assert blocks(found) == blocks([Piece("text", 1, "".join(lines))])
+
+
+def test_short_lines_make_short_pieces():
+    found = list(pieces.cut(["x\n\n" * 400_000], "junk", plain=False))
+    assert max(piece.text.count("\n") for piece in found) < 51_000
+    assert "".join(piece.text for piece in found) == "x\n\n" * 400_000
 
 
 @pytest.mark.parametrize(

@@ -185,7 +185,9 @@ def test_an_ablated_pass_equals_encoding_without_that_word(arch):
     rows = np.r_[batch.layout.spans()[1]]
     for deleted in rows:
         kept, layout = rows[rows != deleted], Layout(np.array([len(rows) - 2]))
-        columns = {name: getattr(batch, name)[kept] for name in ("words", "tags", "vectors")}
+        columns = {
+            name: getattr(batch, name)[kept] for name in ("forms", "words", "tags", "vectors")
+        }
         alone = Reading(layout, network.root_last and deleted != rows[0])
         expected = network.encode(weights, replace(batch, layout=layout, **columns), alone)[:-1]
         (located,) = reading.locate(np.array([[*kept, deleted, NONE]]), np.array([deleted]))

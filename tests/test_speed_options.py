@@ -25,7 +25,12 @@ JOBS = pytest.mark.parametrize("jobs", ["1", "2"])
 def long_file(tmp_path_factory):
     """Four pieces."""
     path = tmp_path_factory.mktemp("long") / "in.conllu"
-    path.write_bytes(TRAIN.read_bytes() * 60)
+    sentences, random = read(TRAIN), np.random.default_rng(0)
+    texts = [sentences[number % 200].to_conllu() for number in random.permutation(12_000)]
+    # New words throughout, which each worker meets in another order.
+    path.write_text(
+        "".join(t.replace("\tthe\t", f"\tth{chr(256 + n % 900)}\t") for n, t in enumerate(texts))
+    )
     return path
 
 
@@ -53,8 +58,10 @@ def test_info_names_the_kernels_and_their_precision(kernels, model_file):
     assert facts["precision"] == ("float32" if native.kernels() == "portable" else "int8")
 
 
-def test_the_output_and_the_counts_do_not_depend_on_jobs(biaffine_file, long_file):
-    command = "parse", biaffine_file, long_file, "--confidence", "--tags", "predicted", "--jobs"
+@pytest.mark.parametrize("precision", ["int8", "float32"])
+def test_the_output_and_the_counts_do_not_depend_on_jobs(biaffine_file, long_file, precision):
+    flags = "--confidence", "--tags", "predicted", "--precision", precision
+    command = "parse", biaffine_file, long_file, *flags, "--jobs"
     one, three = bparse_process(*command, 1), bparse_process(*command, 3)
     assert one.stdout == three.stdout and one.stdout.count(b"\n\n") == 12_000
     assert b"12,000 sentences" in three.stderr and b"predicted in 12,000" in three.stderr
@@ -99,6 +106,31 @@ def test_each_sentence_of_a_slow_pipe_is_answered_at_once(biaffine_file, jobs, k
     assert b"".join(answers) == bparse(*command[:4], stdin=b"".join(questions)).stdout_bytes
 
 
+def test_a_file_is_answered_before_a_silent_pipe(biaffine_file):
+    with start("parse", biaffine_file, DEV, "-", "--jobs", 2) as process:
+        assert ask(process, b"").startswith(b"# newdoc")
+        process.communicate()
+
+
+def test_a_pipe_that_never_pauses_but_trickles_is_answered(biaffine_file):
+    with start("parse", biaffine_file, "--input", "tokens") as process:
+        ask(process, b"Ready ?\n")
+        for _ in range(3000):  # far less than a piece
+            os.write(process.stdin.fileno(), b"a\n")
+            if select.select([process.stdout], [], [], 0.001)[0]:
+                break
+        else:
+            pytest.fail("no answer came")
+        process.communicate()
+
+
+def test_a_closed_pipe_ends_busy_workers(biaffine_file, long_file):
+    with start("parse", biaffine_file, *[long_file] * 3, "--jobs", 3) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.wait(60) == 141 and process.stderr.read() == b""
+
+
 def workers_of(process):
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
     if not children.exists():
@@ -106,12 +138,12 @@ def workers_of(process):
     return list(map(int, children.read_text().split()))
 
 
-def test_ctrl_c_stops_the_workers_quietly(biaffine_file):
-    with start("parse", biaffine_file, "--input", "tokens", "--jobs", 2) as process:
-        ask(process, b"Dogs bark .\n")
+def test_ctrl_c_stops_busy_workers_quietly(biaffine_file, long_file):
+    with start("parse", biaffine_file, *[long_file] * 3, "--jobs", 2) as process:
+        process.stdout.readline()
         workers = workers_of(process)
         os.killpg(process.pid, signal.SIGINT)
-        assert process.wait(60) == 130 and process.stderr.read() == b"Interrupted.\n"
+        assert process.communicate(timeout=60)[1] == b"Interrupted.\n" and process.returncode == 130
     assert len(workers) == 2 and not any(Path(f"/proc/{pid}").exists() for pid in workers)
 
 

@@ -62,6 +62,7 @@ def test_a_run_of_format_1_that_named_no_architecture_resumes_as_gbmin(tmp_path)
     archive = read_archive(tmp_path / "model.checkpoint")
     write_archive(tmp_path / "model.checkpoint", replace(archive, version=1))
     assert "resuming after epoch 1" in bparse(*command, 2).stderr
+    assert "already finished" in bparse(*command, 2).stderr
 
 
 def flipped(data, place):

@@ -13,9 +13,12 @@ import pytest
 
 from bilstm_parser import checkpoint
 from bilstm_parser.averaging import Average
-from bilstm_parser.config import architectures
-from bilstm_parser.models.parameters import Optimizer
+from bilstm_parser.checkpoint import Checkpoint
+from bilstm_parser.config import architectures, resolve
+from bilstm_parser.minibatches import minibatches
+from bilstm_parser.models.parameters import Optimizer, Parameters
 from bilstm_parser.runtime.model import Model
+from bilstm_parser.runtime.network import Spec
 from bilstm_parser.treebank.sentence import UPOS
 
 from support import (
@@ -150,13 +153,13 @@ def test_faults_of_all_files_are_listed_before_training(tmp_path):
     bad = [sentence_of([2, 1]), sentence_of([0, 5]), sentence_of(["_"]), sentence_of([0], ["_"])]
     (tmp_path / "a").write_text(conllu_text(bad) + TRAIN.read_text("utf-8"), "utf-8")
     (tmp_path / "b").write_text("1\tword\n\n" * 9 + DEV.read_text("utf-8"), "utf-8")
-    log = train(dev="b", data="a", status=1)
+    log = train(dev="b", data="a", arch="tbmin", status=1)
     listed = "13 invalid.*a:1: .*cycle.*a:5: HEAD is '5'.*a:7: HEAD is _.*a:9: DEPREL"
     listed += ".*b:1: .*and 3 more"
     assert re.search(listed, log, re.DOTALL) and "--skip-invalid" in log
     assert sorted(os.listdir()) == ["a", "b"]
-    assert "skipped 13 invalid" in train("--skip-invalid", dev="b", data="a")
-    train("--model", "clean")
+    assert "skipped 13 invalid" in train("--skip-invalid", dev="b", data="a", arch="tbmin")
+    train("--model", "clean", arch="tbmin")
     assert content() == content("clean")
 
 
@@ -191,10 +194,10 @@ def test_paths_are_checked_before_the_data_is_read(flags, status, message, tmp_p
 def interrupt_in_epoch(monkeypatch, epoch):
     start = Optimizer.start_epoch
 
-    def start_or_stop(self, finished, random):
+    def start_or_stop(self, finished, *rest):
         if finished + 1 == epoch:
             raise KeyboardInterrupt
-        start(self, finished, random)
+        start(self, finished, *rest)
 
     monkeypatch.setattr(Optimizer, "start_epoch", start_or_stop)
 
@@ -247,8 +250,8 @@ def test_resuming_a_finished_run():
 def test_a_non_finite_loss_keeps_the_best_model(arch, monkeypatch):
     start = Optimizer.start_epoch
 
-    def diverge_in_epoch_two(self, finished, random):
-        start(self, finished, random)
+    def diverge_in_epoch_two(self, finished, *rest):
+        start(self, finished, *rest)
         if finished:
             self._trainer.learning_rate = float("inf")
 
@@ -325,3 +328,45 @@ def test_dev_tags_from_another_tag_set_get_a_warning():
 def test_the_stack_lstm_learns_under_dyers_protocol():
     train("--config", "dyer", "--log", "log", data=TEST, arch="stack-lstm")
     assert records()[1]["loss"] < records()[0]["loss"]
+
+
+def test_batches_by_words_hold_each_sentence_once_within_both_limits():
+    random = np.random.default_rng(0)
+    lengths, sentences = random.integers(1, 40, 1000), np.arange(0, 1000, 2)
+    config = resolve("biaffine", overrides={"batch_words": 100, "batch_size": 16})
+    batches = minibatches(sentences, lengths, config, random)
+    assert sorted(np.concatenate(batches)) == sentences.tolist()
+    words = [lengths[batch].sum() for batch in batches]
+    assert max(map(len, batches)) <= 16 and max(words) < 140 and np.median(words) > 80
+
+
+def test_the_rate_halves_and_the_weights_decay_as_the_settings_say():
+    settings = {"optimizer": "sgd", "weight_decay": 0.5, "halving_updates": 160}
+    config = resolve("biaffine", overrides=settings | {"learning_rate": 1e-9})
+    specs = {"matrix": Spec((2, 2), 0), "table": Spec((3, 2), 0, sparse=True)}
+    parameters = Parameters(
+        specs, {name: np.ones(s.shape, np.float32) for name, s in specs.items()}
+    )
+    optimizer = Optimizer(parameters, config)
+    for finished in (0, 2):
+        optimizer.start_epoch(finished, 80, 1)
+        for _ in range(80):
+            optimizer.update()
+    for weights in parameters.export().values():
+        np.testing.assert_allclose(weights, np.exp(-0.5 - 0.25), rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("scores", "min_gain", "finished"),
+    [
+        ([50, 60], 20, False),
+        ([50, 60, 60.05, 60.08], 0.1, True),
+        ([50, 60, 60.05, 60.08], 0, False),
+        ([50, 60, 60.06, 60.12], 0.1, False),
+        ([50, 60, 59, 60], 0, True),
+    ],
+)
+def test_a_run_ends_when_its_last_epochs_together_gain_too_little(scores, min_gain, finished):
+    config = resolve(overrides={"patience": 2, "min_gain": min_gain})
+    history = [{"dev_las_full": score} for score in scores]
+    assert Checkpoint(None, {}, {}, 0, history).finished(config) == finished

@@ -47,7 +47,7 @@ def info(model: str, as_json: bool) -> None:
             assert tagger
     facts["tagger"] = tagger and {"tags": len(tagger.tags), "features": len(tagger.features)}
     if not tagger and loaded.can_tag:
-        facts["tagger"] = {"tags": len(vocabulary.tags), "features": "the parser's encoder"}
+        facts["tagger"] = {"tags": len(vocabulary.tags), "features": 0}
     if as_json:
         print_json(facts)
     else:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence, to_bytes
 
 _LARGE_BLOCK = 31 << 20
-_PIECES_PER_WORKER = 2  # one at work and one waiting
 log = logging.getLogger(__name__)
 
 
@@ -93,14 +92,11 @@ def annotate_files(
     return tally
 
 
-@contextmanager
-def _results(job: _Job, pieces: Iterable[Piece], jobs: int) -> Iterator[Iterator[_Result]]:
+def _results(
+    job: _Job, pieces: Iterable[Piece], jobs: int
+) -> AbstractContextManager[Iterator[_Result]]:
     if jobs == 1:
-        yield (job(piece) for piece in pieces if piece.text)
-        return
-    from bilstm_parser.cli.workers import map_in_order, workers  # late: it is slow to import
+        return nullcontext(job(piece) for piece in pieces if piece.text)
+    from bilstm_parser.cli.ordered_map import ordered_map  # late: it is slow to import
 
-    with workers(jobs, job) as executor:
-        assert executor
-        items = (piece if piece.text else None for piece in pieces)
-        yield map_in_order(executor, items, _PIECES_PER_WORKER * jobs)
+    return ordered_map(job, (piece if piece.text else None for piece in pieces), jobs)

@@ -10,7 +10,7 @@ _LARGEST_SCORE = 1e6
 
 def complete(scores: Floats, fixed: Ints, single_root: bool, crossing_cost: float) -> Ints:
     """As `best_tree`, but with crossing arcs at any cost if no other tree keeps these heads."""
-    barred = _barred(fixed)
+    barred = barred_arcs(fixed, single_root)
     scores = np.nan_to_num(scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
     scores -= scores.max()
     # One barred arc then loses more than all the others can gain.
@@ -21,7 +21,7 @@ def complete(scores: Floats, fixed: Ints, single_root: bool, crossing_cost: floa
 
 def complete_siblings(parts: Projections, fixed: Ints, single_root: bool) -> Ints:
     """If no projective tree keeps these heads, each arc is scored as a first dependent's."""
-    barred = _barred(fixed)
+    barred = barred_arcs(fixed, single_root)
     bonus = np.where(barred, np.float32(-np.inf), np.float32(0))
     heads = sibling_eisner(parts, single_root, bonus=bonus)
     if _avoids(heads, barred):
@@ -31,9 +31,15 @@ def complete_siblings(parts: Projections, fixed: Ints, single_root: bool) -> Int
     return complete(scores, fixed, single_root, 0)
 
 
-def _barred(fixed: Ints) -> Bools:
-    heads = np.arange(len(fixed))[:, None]
-    return np.where(fixed >= 0, heads != fixed, (heads == 0) & (fixed == NOT_ROOT))
+def barred_arcs(fixed: Ints, single_root: bool) -> Bools:
+    """[head, dependent]: the arcs that contradict the fixed ones."""
+    nodes = np.arange(len(fixed))
+    tops = np.where(fixed >= 0, fixed, nodes)  # each node's highest fixed ancestor
+    for _ in range(len(fixed).bit_length()):
+        tops = tops[tops]
+    barred = tops[:, None] == nodes
+    barred[0] = (fixed == NOT_ROOT) | (single_root and (fixed == 0).any())
+    return np.where(fixed >= 0, nodes[:, None] != fixed, barred)
 
 
 def _avoids(heads: Ints, barred: Bools) -> bool:

@@ -12,6 +12,7 @@ from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
 
 _EXPORT_ROWS = 2048  # values leave DyNet as Python floats, so a table goes in pieces
 _UPDATES_PER_DECAY = 8  # it touches every row of every table, unlike an update
+_FEWEST_DECAY_UPDATES = 40  # or a tiny treebank would lose weights faster than it learns them
 _ADAGRAD_EPSILON = 1e-6
 
 
@@ -107,7 +108,8 @@ class Optimizer:
         if config.halving_updates:
             rate *= 0.5 ** (finished_epochs * updates / config.halving_updates)
         self._trainer.learning_rate = rate
-        self._decay = config.weight_decay * rate / config.learning_rate / updates
+        spread = max(updates, _FEWEST_DECAY_UPDATES)
+        self._decay = config.weight_decay * rate / config.learning_rate / spread
         dy.reset_random_seed(seed)
 
     def update(self) -> None:

@@ -69,7 +69,8 @@ class Annotator:
             )
         if self.keep_arcs and not config.takes_partial_trees:
             raise ConfigError(f"this {config.arch} model cannot keep arcs; {PARTIAL_TREE_PARSERS}")
-        self._weights = self.model.prepared(chosen_precision(self.precision))
+        with np.errstate(all="ignore"):
+            self._weights = self.model.prepared(chosen_precision(self.precision))
         self._lexicon = Lexicon(self.model.vocabulary, config)
 
     def announce(self) -> None:
@@ -197,5 +198,5 @@ class Annotator:
         for sentence, span in zip(sentences, layout.spans(), strict=True):
             own = probabilities[span][1:]
             if self.keep_arcs:  # what the annotator fixed needs no checking
-                own[np.array([word[HEAD : DEPREL + 1] for word in sentence.words]) != BLANK] = 1
+                own[[label != BLANK for label in sentence.column(DEPREL)], 1] = 1
             write_confidence(sentence, own.tolist())

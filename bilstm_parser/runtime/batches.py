@@ -50,17 +50,19 @@ class Batch:
     def of(cls, columns: Columns, lexicon: Lexicon) -> "Batch":
         layout = Layout(columns.lengths)
         distinct, places = columns.read(FORM)
+        # Numbered by this text alone: the order of a product's rows can change its rounding.
         forms = np.zeros(layout.size, np.int64)
-        forms[layout.word_rows] = lexicon.numbers(distinct)[places]
+        forms[layout.word_rows] = places + 1
+        entries = lexicon.entries(distinct)
         unknown = np.full(layout.size, NONE, np.int64)
         return cls(
             layout=layout,
             sentence_ids=np.arange(len(layout.lengths)),
             forms=forms,
-            words=lexicon.rows[forms, WORD],
-            grams=lexicon.rows[forms, GRAMS],
+            words=entries[forms, WORD],
+            grams=entries[forms, GRAMS],
             tags=_ids(columns, layout, UPOS, lexicon.vocabulary.tag_ids, UNKNOWN, ROOT),
-            vectors=lexicon.rows[forms, VECTOR],
+            vectors=entries[forms, VECTOR],
             fixed=unknown,
             heads=unknown,
             labels=unknown,

@@ -9,7 +9,7 @@ import numpy as np
 from bilstm_parser import decoders, native
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import BiaffineConfig
-from bilstm_parser.decoders.completion import complete
+from bilstm_parser.decoders.completion import barred_arcs, complete
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.bilstm import BilstmNetwork
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature
@@ -85,7 +85,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         if not confidence:
             return parse.prediction
         probabilities = np.ones((batch.layout.size, 2), np.float32)
-        for kind, choices in enumerate(self._choices(parse, batch.layout)):
+        for kind, choices in enumerate(self._choices(parse, batch)):
             own = choices.probabilities(weights[TEMPERATURES][kind])
             probabilities[batch.layout.word_rows, kind] = own
         return parse.prediction._replace(probabilities=probabilities)
@@ -96,7 +96,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         for group in group_by_size(sizes[sample], self.batch_rows):
             batch = dev.select(sample[group]).untagged()
             parse, words = self._parse(prepared, batch), batch.layout.word_rows
-            heads, labels = self._choices(parse, batch.layout)
+            heads, labels = self._choices(parse, batch)
             gold_heads, gold_labels = batch.heads[words], batch.labels[words]
             attached = heads.chosen == gold_heads
             losses.append(
@@ -164,12 +164,15 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         tags = dense(weights, "upos", vectors).argmax(axis=1) if vocabulary.tags else None
         return _Parse(Prediction(heads, labels, tags), arc_scores, label_scores)
 
-    def _choices(self, parse: _Parse, layout: Layout) -> tuple[Choices, Choices]:
+    def _choices(self, parse: _Parse, batch: Batch) -> tuple[Choices, Choices]:
         """Of each word's head, and of its label under that head."""
-        words = layout.word_rows
+        layout, words = batch.layout, batch.layout.word_rows
         heads, labels = parse.prediction.heads[words], parse.prediction.labels[words]
-        for scores in parse.arc_scores:
+        keeps = (batch.fixed != NONE).any()
+        for scores, span in zip(parse.arc_scores, layout.spans(), strict=True):
             np.fill_diagonal(scores, -np.inf)
+            if keeps:
+                scores[barred_arcs(batch.fixed[span], self.vocabulary.single_root)] = -np.inf
         arcs = np.concatenate([scores[:, 1:].T.reshape(-1) for scores in parse.arc_scores])
         fitting = self.vocabulary.allowed_labels[(heads == 0).astype(np.int64)]
         allowed = np.where(fitting, parse.label_scores, -np.inf)

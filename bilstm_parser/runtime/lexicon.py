@@ -11,7 +11,7 @@ from bilstm_parser.vocabulary import ROOT, UNKNOWN, Vocabulary, word_key
 
 _MOST_FORMS = 100_000
 _MOST_CHARACTERS = 2_000_000
-WORD, VECTOR, GRAMS = 0, 1, slice(2, None)  # the columns of `Lexicon.rows`
+WORD, VECTOR, GRAMS = 0, 1, slice(2, None)  # the columns of an entry
 
 
 class Lexicon:
@@ -24,8 +24,8 @@ class Lexicon:
         self._config = config
         self._forget()
 
-    def numbers(self, forms: Sequence[str]) -> Ints:
-        """The place in `rows` of each of these distinct forms, until the next call. ROOT has 0."""
+    def entries(self, forms: Sequence[str]) -> Ints:
+        """A row for ROOT, and then one for each of these distinct forms."""
         if len(self._numbers) > _MOST_FORMS or self._characters > _MOST_CHARACTERS:
             self._forget()
         numbers = self._numbers
@@ -36,7 +36,7 @@ class Lexicon:
             self.rows[first:end] = list(map(self._row, new))
             numbers.update(zip(new, range(first, end), strict=True))
             self._characters += sum(map(len, new))
-        return np.fromiter(map(numbers.__getitem__, forms), np.int64, len(forms))
+        return self.rows[[0, *map(numbers.__getitem__, forms)]]
 
     def _forget(self) -> None:
         self._numbers: dict[str, int] = {}

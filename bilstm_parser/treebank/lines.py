@@ -1,12 +1,14 @@
 """Bytes to text: encodings, byte-order marks and line ends."""
 
 import codecs
+import gzip
+import io
 import re
 from collections.abc import Iterator
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, fault, quote
-from bilstm_parser.files import PathLike, has_run_dry, input_name, open_input
+from bilstm_parser.files import PathLike, PipeWatch, input_name, is_stream, open_input
 
 _BOM_ENCODINGS = (  # UTF-32 first: its little-endian mark begins like that of UTF-16
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -45,12 +47,18 @@ def read_text(path: PathLike, encoding: str = "utf-8", pauses: bool = False) -> 
     """
     check_encoding(encoding)
     source, number, rest = input_name(path), 0, ""
+    pauses &= is_stream(path)
+    if pauses:
+        yield ""  # before any wait for its first byte
     with open_input(path) as stream:
+        watch = PipeWatch(stream) if pauses else None
+        # A read of damaged gzip data loses all that it has unpacked.
+        size = io.DEFAULT_BUFFER_SIZE if isinstance(stream.raw, gzip.GzipFile) else _READ_BYTES
         start = stream.peek(4)
         encoding = next((name for bom, name in _BOM_ENCODINGS if start.startswith(bom)), encoding)
         decoder = codecs.getincrementaldecoder(encoding)("bparse.mark")
         while True:
-            data = stream.read1(_READ_BYTES)
+            data = stream.read1(size)
             try:
                 text = rest + decoder.decode(data, final=not data)
             except UnicodeError as error:  # UTF-16 without a BOM: the codec itself gives up
@@ -70,7 +78,7 @@ def read_text(path: PathLike, encoding: str = "utf-8", pauses: bool = False) -> 
                 yield text
             if not data:
                 return
-            if pauses and has_run_dry(stream):
+            if watch and watch.pauses_after(len(data)):
                 yield ""
 
 

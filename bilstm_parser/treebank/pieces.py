@@ -10,6 +10,7 @@ from bilstm_parser.errors import BparseError, DataError
 
 _CHARACTERS = 1 << 20  # about 20,000 lines of CoNLL-U
 _PLAIN_CHARACTERS = 1 << 17  # as many words of plain text
+_LINES = 50_000  # so that junk, with a message for each line, takes no more memory
 _BLANK_LINE = re.compile(r"^[ \t]*\n", re.MULTILINE)
 _UP_TO_LAST_BLANK_LINE = re.compile(r"(?:.*\n)?[ \t]*\n", re.DOTALL)
 
@@ -54,9 +55,8 @@ class _Cutter:
             self.begun, self.begun_lines, self.is_cut_short = [], 0, False
         self.begun.append(text[end:])
         self.begun_lines += text.count("\n", end)
-        size = _PLAIN_CHARACTERS if self.plain else _CHARACTERS
-        while self.characters > size:
-            yield self._first(size)
+        while self.characters > (_PLAIN_CHARACTERS if self.plain else _CHARACTERS):
+            yield self._first()
         if self.begun_lines > limits.SENTENCE_LINES:
             yield from self.flush()
             yield self._piece("".join(self.begun))._replace(unfinished=True)
@@ -67,18 +67,20 @@ class _Cutter:
         yield self._piece("")
 
     def flush(self) -> Iterator[Piece]:
-        if self.whole:
-            yield self._piece("".join(self.whole))
-            self.whole, self.characters = [], 0
+        while self.whole:
+            yield self._first()
 
     def close(self) -> Iterator[Piece]:
         if self.begun_lines or self.is_cut_short:
             yield from self.add("\n")
         yield from self.flush()
 
-    def _first(self, size: int) -> Piece:
-        """Up to the first end of a sentence that lies past this size."""
+    def _first(self) -> Piece:
+        """Up to the first end of a sentence that makes a piece large enough, or else all."""
         text = "".join(self.whole)
+        size = min(_PLAIN_CHARACTERS if self.plain else _CHARACTERS, len(text) - 1)
+        while text.count("\n", 0, size) > _LINES:
+            size //= 2
         end = text.index("\n", size) + 1
         if not self.plain and (blank := _BLANK_LINE.search(text, text.rfind("\n", 0, end - 1) + 1)):
             end = blank.end()

@@ -27,7 +27,7 @@ def draw(sentences: Sequence[Parses]) -> str:
             title = shortened(sentence.id, 100)
             title += f"  |  {summary(shortened(name, 100), arcs)}" if arcs else ""
             parts.append(_text(_MARGIN, top + _LEVEL, title, _LABEL_FONT + 1, INK, "start"))
-            above, below = _levels(sentence.gold), _levels(arcs)
+            above, below = _levels(sentence.gold), _levels(arcs) if arcs else []
             line = top + _LEVEL * (max(above) + 2)
             parts += _arcs(sentence.gold, above, centres, line, -1)
             for centre, form in zip(centres[1:], sentence.forms, strict=True):
