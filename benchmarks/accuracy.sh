@@ -20,6 +20,6 @@ done
 
 bparse train --train "$work/train.conllu" --dev "$work/dev.conllu" \
     --model "$work/$name.model" --log "$work/$name.log" --resume "$@"
-bparse parse "$work/$name.model" "$work/test.conllu" -o "$work/$name.conllu"
+bparse parse "$work/$name.model" "$work/test.conllu" --precision float32 -o "$work/$name.conllu"
 scores=$(bparse eval "$data/test.conllu" "$work/$name.conllu" --json)
 echo "$scores" | tee "$work/$name.json"

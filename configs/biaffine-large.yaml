@@ -1,4 +1,4 @@
-# biaffine, wider and deeper: about three times the work, in training and in parsing.
+# biaffine, wider and deeper: over twice the time to train and to parse.
 arch: biaffine-large
 extends: biaffine
 max_words: 50000
