@@ -14,7 +14,7 @@ class System:
 
     model: str  # a peer, or ARCH, or ARCH+surface
     tags: str = "gold"  # of the input; a key of inputs.COLUMNS
-    precision: str | None = "int8"
+    precision: str | None = "int8"  # None where there is no choice
     headline: bool = False  # the others run in fewer rounds
 
     @property
@@ -34,8 +34,8 @@ SYSTEMS = {
     "gbmin-untagged": System("gbmin", "none"),
     "tbext": System("tbext"),
     "arc-hybrid": System("arc-hybrid"),
-    "stack-lstm": System("stack-lstm"),
-    "chen-manning": System("chen-manning"),
+    "stack-lstm": System("stack-lstm", precision=None),
+    "chen-manning": System("chen-manning", precision=None),
 }
 ON_REQUEST = {name: System(name) for name in ("gbmin+surface", "gbsibl+surface")}
 
@@ -61,7 +61,7 @@ class Commands:
         files = self.path(system.model), source
         if system.is_peer:
             return [*self.peer(system.model), "parse", *files]
-        return [*BPARSE, "parse", *files, "--precision", system.precision, "--quiet"]
+        return [*BPARSE, "parse", *files, "--precision", system.precision or "auto", "--quiet"]
 
     def train(self, model: str, source: Path, dev: Path, target: Path) -> list[object]:
         """One pass over the data."""

@@ -10,7 +10,7 @@ from bilstm_parser.models.backend import Expression, columns, constant, dy, valu
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
 
-_EXPORT_ROWS = 2048  # values leave DyNet as Python floats, so a table goes in pieces
+_EXPORT_ROWS = 256  # values leave DyNet as Python floats, which should stay in the cache
 _UPDATES_PER_DECAY = 8  # it touches every row of every table, unlike an update
 _FEWEST_DECAY_UPDATES = 40  # or a tiny treebank would lose weights faster than it learns them
 _ADAGRAD_EPSILON = 1e-6
