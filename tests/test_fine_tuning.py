@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import bilstm_parser
+from bilstm_parser.config import resolve
 from bilstm_parser.runtime.model import Model, build_network
 from bilstm_parser.training import initial_weights
 from bilstm_parser.training_data import TrainingData
@@ -96,3 +97,11 @@ def test_it_resumes_only_from_the_same_model_and_never_overwrites_it(biaffine_fi
     Path("other").write_bytes(Path("model").read_bytes())
     assert "other data" in bparse(*command, 3, "--init", "other", status=1).stderr
     assert "would destroy" in bparse(*command, 3, "--init", "model", status=2).stderr
+
+
+def test_it_is_gentler_unless_told_otherwise():
+    start = resolve("biaffine", overrides={"seed": 7})
+    once = resolve(start=start)
+    assert (once.learning_rate, once.weight_decay, once.seed) == (start.learning_rate / 4, 0, 7)
+    assert resolve(start=once) == once
+    assert resolve(overrides={"learning_rate": 0.5}, start=start).learning_rate == 0.5

@@ -50,9 +50,10 @@ def resolve(
     if named != arch:
         where = origins.get("arch", "a setting")
         raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
+    preset = _read_file(_packaged() / f"{arch}.yaml")
     if start is None:
-        return validate(_read_file(_packaged() / f"{arch}.yaml") | chosen, origins)
-    config = validate(start.to_dict() | chosen, origins)
+        return validate(preset | chosen, origins)
+    config = validate(_gentler(start, validate(preset)) | chosen, origins)
     for key in filter(is_structural, chosen):
         if getattr(config, key) != getattr(start, key):
             raise ConfigError(
@@ -60,6 +61,14 @@ def resolve(
                 "drop that setting, or train without --init"
             )
     return config
+
+
+def _gentler(start: Config, preset: Config) -> Settings:
+    """So that fine-tuning forgets less. Doing it again does not lower the rate further."""
+    settings = start.to_dict() | {"weight_decay": 0}
+    if start.optimizer == preset.optimizer:
+        settings["learning_rate"] = min(start.learning_rate, preset.learning_rate / 4)
+    return settings
 
 
 def _default_arch(chosen: Settings, files: list[str]) -> str:
