@@ -35,8 +35,9 @@ class Checkpoint:
         if len(self.history) >= config.epochs:
             return True
         scores = [record["dev_las_full"] for record in self.history]
-        patient = not 0 < config.patience < len(scores)
-        return not patient and max(scores) <= max(scores[: -config.patience]) + config.min_gain
+        if not 0 < config.patience < len(scores):
+            return False
+        return bool(max(scores) <= max(scores[: -config.patience]) + config.min_gain)
 
 
 def run_id(config: Config, data_checksum: str) -> str:

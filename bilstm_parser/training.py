@@ -47,14 +47,15 @@ def train(
     """Train until `config` says stop, and return the model of the best epoch."""
     monitor = monitor or Monitor()
     network = build_network(config, data.vocabulary(config))
-    checkpoint = files.start(config, data.checksum(config)) if files else None
+    checksum = data.checksum(config)
+    checkpoint = files.start(config, checksum) if files else None
     monitor.start(checkpoint.history if checkpoint else [])
     if checkpoint and checkpoint.finished(config):
         log.info(f"the run has already finished, after epoch {len(checkpoint.history)}")
     else:
         # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
         with GRAPH_LOCK, threadpool_limits(1):
-            run = _Run(network, data, checkpoint, monitor, executor)
+            run = _Run(network, data, checksum, checkpoint, monitor, executor)
             while not (checkpoint and checkpoint.finished(config)):
                 checkpoint = run.next_epoch(checkpoint)
                 if files:
@@ -94,6 +95,7 @@ class _Run:
         self,
         network: Network[Any],
         data: TrainingData,
+        checksum: str,
         checkpoint: Checkpoint | None,
         monitor: Monitor,
         executor: Executor | None,
@@ -103,7 +105,7 @@ class _Run:
         config = self.config
         raw = checkpoint.raw if checkpoint else initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
-        self.model = Model(network, raw, None, _provenance(config, data))
+        self.model = Model(network, raw, None, _provenance(config, data, checksum))
         annotator = Annotator(self.model, precision="float32")
         annotator.announce()
         for sentence in data.dev:
@@ -251,10 +253,9 @@ def _dropout_rates(ids: Ints, alpha: float, singleton: float) -> np.ndarray:
     return rates
 
 
-def _provenance(config: Config, data: TrainingData) -> dict[str, Any]:
+def _provenance(config: Config, data: TrainingData, checksum: str) -> dict[str, Any]:
     """No times and no paths, so that one seed gives the same file twice."""
     versions = {name: metadata.version(name) for name in ("dynet38", "numpy", "python-crfsuite")}
-    checksum = data.checksum(config)
     return {
         "run": run_id(config, checksum),
         **({"init": data.start.training.get("run")} if data.start else {}),

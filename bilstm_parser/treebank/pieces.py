@@ -48,14 +48,13 @@ class _Cutter:
     is_cut_short: bool = False  # whether the start of the begun block has already left
 
     def add(self, text: str) -> Iterator[Piece]:
-        found = None if self.plain else _UP_TO_LAST_BLANK_LINE.match(text)
-        if end := len(text) if self.plain else found.end() if found else 0:
+        if end := self._last_sentence_end(text):
             self.whole += [*self.begun, text[:end]]
             self.characters += sum(map(len, self.begun)) + end
             self.begun, self.begun_lines, self.is_cut_short = [], 0, False
         self.begun.append(text[end:])
         self.begun_lines += text.count("\n", end)
-        while self.characters > (_PLAIN_CHARACTERS if self.plain else _CHARACTERS):
+        while self.characters > self._size:
             yield self._first()
         if self.begun_lines > limits.SENTENCE_LINES:
             yield from self.flush()
@@ -75,10 +74,20 @@ class _Cutter:
             yield from self.add("\n")
         yield from self.flush()
 
+    @property
+    def _size(self) -> int:
+        return _PLAIN_CHARACTERS if self.plain else _CHARACTERS
+
+    def _last_sentence_end(self, text: str) -> int:
+        if self.plain:
+            return len(text)
+        found = _UP_TO_LAST_BLANK_LINE.match(text)
+        return found.end() if found else 0
+
     def _first(self) -> Piece:
         """Up to the first end of a sentence that makes a piece large enough, or else all."""
         text = "".join(self.whole)
-        size = min(_PLAIN_CHARACTERS if self.plain else _CHARACTERS, len(text) - 1)
+        size = min(self._size, len(text) - 1)
         while text.count("\n", 0, size) > _LINES:
             size //= 2
         end = text.index("\n", size) + 1
