@@ -1,5 +1,7 @@
 """Arc-hybrid (Kiperwasser & Goldberg 2016): a dynamic oracle, and exploration of errors."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints
@@ -11,6 +13,7 @@ from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import MARGIN, hinge
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.reading import Reading
 from bilstm_parser.runtime.transition import ArcHybridNetwork, SlotScorer
 from bilstm_parser.transitions.arc_hybrid import DynamicOracle
 from bilstm_parser.transitions.states import States
@@ -21,12 +24,17 @@ class ArcHybridLearner(Learner[ArcHybridNetwork]):
         return buildable(self.network.system, corpus)
 
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
-        network, parameters = self.network, self.parameters
+        network = self.network
         reading = network.reading(batch.layout)
-        vectors = encode(network, parameters, parameters.embed(batch), reading)
-        mlps = [SlotMlp(parameters, name, vectors) for name in network.outputs]
-        scorer = SlotScorer(network, [mlp.detached() for mlp in mlps], reading, random)
-        errors = self._explore(batch, scorer, random)
+        if network.config.ablated:
+            scorer = network.scorer(self.weights_for(batch), batch, reading)
+            errors = self._explore(batch, replace(scorer, random=random), random)
+            reading, errors["rows"] = reading.narrowed(errors["rows"])
+            mlps = self._mlps(batch, reading)
+        else:
+            mlps = self._mlps(batch, reading)
+            scorer = SlotScorer(network, [mlp.detached() for mlp in mlps], reading, random)
+            errors = self._explore(batch, scorer, random)
         if not len(errors["rows"]):
             return None
         scores = [mlp.scores(errors["rows"]) for mlp in mlps]
@@ -39,6 +47,10 @@ class ArcHybridLearner(Learner[ArcHybridNetwork]):
             return dy.esum([entries(matrix, steps, outputs[actions]) for matrix, outputs in terms])
 
         return hinge(score_of(errors["right"]), score_of(errors["wrong"]))
+
+    def _mlps(self, batch: Batch, reading: Reading) -> list[SlotMlp]:
+        vectors = encode(self.network, self.parameters, self.parameters.embed(batch), reading)
+        return [SlotMlp(self.parameters, name, vectors) for name in self.network.outputs]
 
     def _explore(self, batch: Batch, scorer: SlotScorer, random: np.random.Generator) -> Steps:
         """Parse on plain numbers, and return the steps at which the margin is violated."""

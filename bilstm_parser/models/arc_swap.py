@@ -7,7 +7,7 @@ from bilstm_parser.models.backend import Expression
 from bilstm_parser.models.derivations import Derivations
 from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.learner import Learner
-from bilstm_parser.models.losses import multiclass_hinge
+from bilstm_parser.models.losses import close_rivals, multiclass_hinge
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.reading import Reading
@@ -33,7 +33,15 @@ class ArcSwapLearner(Learner[ArcSwapNetwork]):
             steps = self.derivations.stored(batch)
             steps["rows"] = rows_of(steps["nodes"], steps["start"][:, None])
         reading = Reading(batch.layout, network.root_last, steps.get("deleted"))
-        vectors = encode(network, parameters, parameters.embed(batch), reading)
         rows = reading.locate(steps["rows"], steps.get("deleted"))
+        actions, legal = steps["action"], steps["legal"][:, network.system.move_of]
+        if network.config.ablated:
+            numbers = network.scorer(self.weights_for(batch), batch, reading).score_rows(rows)
+            errors, _ = close_rivals(numbers, actions, legal)
+            if not len(errors):
+                return None
+            reading, rows = reading.narrowed(rows[errors])
+            actions, legal = actions[errors], legal[errors]
+        vectors = encode(network, parameters, parameters.embed(batch), reading)
         scores = SlotMlp(parameters, "actions", vectors).scores(rows)
-        return multiclass_hinge(scores, steps["action"], steps["legal"][:, network.system.move_of])
+        return multiclass_hinge(scores, actions, legal)

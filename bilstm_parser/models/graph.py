@@ -47,20 +47,33 @@ class PartMlp:
 
 class GraphLearner(Learner[GraphNetwork]):
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
-        network, parameters = self.network, self.parameters
-        deleted = network.deletions(batch, random)
-        reading = Reading(batch.layout, network.root_last, deleted)
-        vectors = encode(network, parameters, parameters.embed(batch), reading)
-        arcs, labels = (
-            PartMlp(network, parameters, name, vectors, batch.layout) for name in ("arcs", "labels")
-        )
-        return total(self._arc_loss(arcs, batch, reading, deleted), self._label_loss(labels, batch))
-
-    def _arc_loss(
-        self, arcs: PartMlp, batch: Batch, reading: Reading, deleted: Ints | None
-    ) -> Expression | None:
         network, layout = self.network, batch.layout
-        scorer, annotated = arcs.detached(), batch.heads != NONE
+        deleted = network.deletions(batch, random)
+        reading = Reading(layout, network.root_last, deleted)
+        if deleted is None:
+            arcs, labels = self._mlps(batch, reading)
+            rows, offsets = self._errors(arcs.detached(), batch, reading, deleted)
+        else:
+            weights = self.weights_for(batch)
+            scorer = network.scorer(
+                weights, "arcs", network.encode(weights, batch, reading), layout
+            )
+            rows, offsets = self._errors(scorer, batch, reading, deleted)
+            reading, rows = reading.narrowed(rows)
+            arcs, labels = self._mlps(batch, reading)
+        arc_loss = hinge(*map(arcs.scores, rows, offsets)) if rows.size else None
+        return total(arc_loss, self._label_loss(labels, batch))
+
+    def _mlps(self, batch: Batch, reading: Reading) -> list[PartMlp]:
+        network, parameters = self.network, self.parameters
+        vectors = encode(network, parameters, parameters.embed(batch), reading)
+        return [PartMlp(network, parameters, name, vectors, batch.layout) for name in network.slots]
+
+    def _errors(
+        self, scorer: PartScorer, batch: Batch, reading: Reading, deleted: Ints | None
+    ) -> tuple[Ints, Ints]:
+        """[gold or decoded, word] where the two differ: the part's slot rows, and its d - h."""
+        network, layout, annotated = self.network, batch.layout, batch.heads != NONE
         if not annotated[layout.word_rows].all():
             # The best completion of a partial tree supplies the siblings of its gold parts.
             completed = network.decode(scorer, replace(batch, fixed=batch.heads), reading, None)
@@ -70,15 +83,13 @@ class GraphLearner(Learner[GraphNetwork]):
         heads = network.decode(scorer, batch, reading, deleted, costs)
         siblings = network.siblings(layout, heads)
         words = np.flatnonzero(annotated & ((heads != batch.heads) | (siblings != gold_siblings)))
-        if not len(words):
-            return None
 
-        def scores(heads: Ints, siblings: Ints) -> Expression:
+        def locate(heads: Ints, siblings: Ints) -> Ints:
             rows = network.slot_rows("arcs", layout, words, heads[words], siblings[words])
-            rows = reading.locate(rows, None if deleted is None else deleted[words, heads[words]])
-            return arcs.scores(rows, layout.node_of[words] - heads[words])
+            return reading.locate(rows, None if deleted is None else deleted[words, heads[words]])
 
-        return hinge(scores(batch.heads, gold_siblings), scores(heads, siblings))
+        rows = np.stack([locate(batch.heads, gold_siblings), locate(heads, siblings)])
+        return rows, layout.node_of[words] - np.stack([batch.heads[words], heads[words]])
 
     def _label_loss(self, labels: PartMlp, batch: Batch) -> Expression | None:
         layout, words = batch.layout, np.flatnonzero((batch.heads != NONE) & (batch.labels != NONE))

@@ -14,14 +14,18 @@ def hinge(right: Expression, wrong: Expression) -> Expression:
     return dy.sum_elems(dy.rectify(wrong - right + MARGIN))
 
 
+def close_rivals(scores: Floats, gold: Ints, legal: Bools) -> tuple[Ints, Ints]:
+    """The decisions that violate the margin, and each decision's best legal wrong class."""
+    decisions, rivals = np.arange(len(gold)), legal.copy()
+    rivals[decisions, gold] = False
+    wrong = best_allowed(scores, rivals)
+    too_close = scores[decisions, wrong] + MARGIN > scores[decisions, gold]
+    return np.flatnonzero(too_close & rivals[decisions, wrong]), wrong
+
+
 def multiclass_hinge(scores: Expression, gold: Ints, legal: Bools) -> Expression | None:
     """Each gold score against the best legal wrong one, if there is any."""
-    numbers, decisions = finite_values(scores), np.arange(len(gold))
-    rivals = legal.copy()
-    rivals[decisions, gold] = False
-    wrong = best_allowed(numbers, rivals)
-    too_close = numbers[decisions, wrong] + MARGIN > numbers[decisions, gold]
-    active = np.flatnonzero(too_close & rivals[decisions, wrong])
+    active, wrong = close_rivals(finite_values(scores), gold, legal)
     if not len(active):
         return None
     return hinge(entries(scores, active, gold[active]), entries(scores, active, wrong[active]))

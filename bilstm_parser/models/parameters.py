@@ -7,6 +7,7 @@ import numpy as np
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import Config
 from bilstm_parser.models.backend import Expression, columns, constant, dy, values
+from bilstm_parser.models.losses import finite_values
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
 
@@ -72,10 +73,15 @@ class Parameters:
         for parameter in self._parameters.values():
             parameter.scale(factor)
 
-    def export(self) -> dict[str, Floats]:
-        weights = dict(self._fixed)
+    def export(self, only_for: Batch | None = None) -> dict[str, Floats]:
+        """Starts a new graph. Embedding rows that `only_for` does not use are left at zero."""
+        weights, used = dict(self._fixed), embedding_ids(only_for) if only_for else {}
         for name, spec in self.specs.items():
             self.new_graph()
+            if name in used:
+                weights[name] = np.zeros(spec.shape, np.float32)
+                weights[name][used[name]] = finite_values(self.look_up(name, used[name]))
+                continue
             if spec.sparse:
                 ids = np.arange(spec.shape[0])
                 pieces = np.split(ids, ids[_EXPORT_ROWS::_EXPORT_ROWS])

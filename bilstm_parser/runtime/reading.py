@@ -12,8 +12,9 @@ class Reading:
     """
 
     def __init__(self, layout: Layout, root_last: bool, deleted: Ints | None = None) -> None:
-        self.layout = layout
+        self.layout, self._root_last = layout, root_last
         deleted = np.empty(0, np.int64) if deleted is None else np.unique(deleted[deleted != NONE])
+        self._deleted = deleted
         passes = Layout(layout.lengths[layout.sentence_of[deleted]] - 1)
         gaps = layout.node_of[deleted]
         kept = passes.node_of + (passes.node_of >= gaps[passes.sentence_of])
@@ -47,3 +48,12 @@ class Reading:
         deleted = deleted[:, None]
         moved = self._pass_start[deleted] + self.layout.node_of[rows] - (rows > deleted)
         return np.where((deleted == NONE) | (rows == NONE) | (rows == deleted), rows, moved)
+
+    def narrowed(self, outputs: Ints) -> tuple["Reading", Ints]:
+        """A reading with only the passes that hold these outputs, and their places in it."""
+        further = outputs >= self.layout.size
+        starts = self._pass_start[self._deleted]
+        deleted = self._deleted[np.searchsorted(starts, outputs[further], side="right") - 1]
+        narrow, places = Reading(self.layout, self._root_last, deleted), outputs.copy()
+        places[further] += narrow._pass_start[deleted] - self._pass_start[deleted]
+        return narrow, places

@@ -50,8 +50,10 @@ class TransitionNetwork(BilstmNetwork[T]):
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         return self.search.run(batch.layout, self.scorer(weights, batch), beam)
 
-    def scorer(self, weights: Weights, batch: Batch) -> "SlotScorer":
-        reading = self.reading(batch.layout)
+    def scorer(
+        self, weights: Weights, batch: Batch, reading: Reading | None = None
+    ) -> "SlotScorer":
+        reading = reading or self.reading(batch.layout)
         vectors = self.encode(weights, batch, reading)
         mlps = [ProjectedMlp.project(weights, name, vectors) for name in self.outputs]
         return SlotScorer(self, mlps, reading, self.ablation_random())
