@@ -2,6 +2,7 @@
 
 import glob
 import gzip
+import hashlib
 import io
 import os
 import re
@@ -125,6 +126,11 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
         yield stream
 
 
+def write_file(path: PathLike, content: bytes) -> None:
+    with atomic_output(path) as stream:
+        write_all(stream, content)
+
+
 def write_all(stream: BinaryIO, data: bytes) -> None:
     rest = memoryview(data)
     while rest:  # an unbuffered stream (python -u) may take only a part
@@ -143,6 +149,18 @@ def writing(path: PathLike) -> Iterator[None]:
         raise FileError(f"cannot write {name}: {error.strerror or error}") from None
 
 
+def make_folder(path: PathLike) -> None:
+    with writing(path):
+        os.makedirs(path, exist_ok=True)
+
+
+def file_checksum(path: PathLike) -> str:
+    if is_stream(path):
+        raise FileError(f"{input_name(path)} can be read only once; name a file")
+    with open_input(path) as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def remove_leftovers(path: PathLike) -> None:
     """Delete the temporary files that a killed writer of `path` left."""
     target = _target(path)
@@ -154,12 +172,11 @@ def check_distinct(
     outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()
 ) -> None:
     """No output may take the place of another output, or of these inputs."""
-    taken = [path for path in inputs if path and not is_stream(path)]
+    taken = {os.path.realpath(path): path for path in inputs if path and not is_stream(path)}
     for path in filter(None, outputs):
-        for other in taken:
-            if os.path.realpath(path) == os.path.realpath(other) != os.devnull:
-                raise ConfigError(f"writing {path} would destroy {other}; name another file")
-        taken.append(path)
+        if (real := os.path.realpath(path)) in taken and real != os.devnull:
+            raise ConfigError(f"writing {path} would destroy {taken[real]}; name another file")
+        taken[real] = path
 
 
 @contextmanager

@@ -14,3 +14,9 @@ MODEL_DESCRIPTION_BYTES = 256 << 20
 MODEL_WEIGHTS = 250_000_000
 LABELS = 2_000  # also of tags
 VECTOR_WIDTH = 4_096
+GRID_RUNS = 100_000
+
+# Not limits on input, but on the process. BLAS threads only spin at these sizes, and slow parallel
+# jobs down. Sentences are many small lists without cycles, which the collector would scan in vain.
+BLAS_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+GC_THRESHOLD = 200_000

@@ -72,10 +72,15 @@ def parse_unseen(config: Config, seen: list[Sentence], unseen: list[Sentence]) -
     """Copies of `unseen`, parsed by a model that learned from `seen`, its dev set included."""
     model = train(config, TrainingData.of(config, seen))
     copies = [sentence.copy() for sentence in unseen]
-    annotator = Annotator(model, "predicted" if config.tags == "predicted" else "auto")
+    annotator = Annotator(model, tags_for_unseen(config))
     for window in windows(copies):
         annotator.annotate(window)
     return copies
+
+
+def tags_for_unseen(config: Config) -> str:
+    """New sentences are tagged as the training set was."""
+    return "predicted" if config.tags == "predicted" else "auto"
 
 
 def initial_weights(network: Network[Any], data: TrainingData) -> Weights:

@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import itemgetter
+from typing import NamedTuple
 
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
 from bilstm_parser.errors import ConfigError
@@ -39,12 +40,33 @@ def check_tree(config: Config, sentence: Sentence) -> None:
             )
 
 
+def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:
+    """A training set and a dev set."""
+    if len(sentences) == 1:
+        log.warning("no dev file and one sentence only: it serves as the dev set too")
+        return sentences, sentences
+    train, dev = split(sentences, [1 - _DEV_SHARE, _DEV_SHARE], seed)
+    log.info(
+        f"no dev file: held out a tenth of the training data ({len(dev):,} sentences, "
+        f"drawn with seed {seed})"
+    )
+    return train, dev
+
+
+class Tagging(NamedTuple):
+    """Work on the tags that was done beforehand, once for many runs."""
+
+    tagger: Tagger | None
+    jackknifed: list[Sentence]  # the training set; empty if the run keeps the given tags
+
+
 @dataclass(frozen=True)
 class TrainingData:
     train: list[Sentence]
     dev: list[Sentence]
     vectors: Vectors | None = None
     start: Model | None = None
+    tagging: Tagging | None = None
 
     @classmethod
     def read(
@@ -76,15 +98,8 @@ class TrainingData:
         vectors: Vectors | None = None,
     ) -> "TrainingData":
         train = list(filter(len, train))
-        if dev is None and len(train) == 1:
-            log.warning("no dev file and one sentence only: it serves as the dev set too")
-            dev = train
-        elif dev is None:
-            train, dev = split(train, [1 - _DEV_SHARE, _DEV_SHARE], config.seed)
-            log.info(
-                f"no dev file: held out a tenth of the training data ({len(dev):,} sentences, "
-                f"drawn with seed {config.seed})"
-            )
+        if dev is None:
+            train, dev = hold_out(train, config.seed)
         return cls(train, list(filter(len, dev)), vectors)
 
     def checksum(self, config: Config) -> str:
@@ -126,6 +141,8 @@ class TrainingData:
 
     def tagger(self, config: Config) -> Tagger | None:
         """A new one, unless that of the model to start from tags the dev set at least as well."""
+        if self.tagging:
+            return self.tagging.tagger
         log.info("training the tagger")
         candidates = [self.start and self.start.tagger, fit_tagger(self.train, config)]
         taggers = [tagger for tagger in candidates if tagger]
@@ -142,8 +159,12 @@ class TrainingData:
         self, config: Config, tagger: Tagger, executor: Executor | None
     ) -> "TrainingData":
         """Jackknifed tags on the training set, and the tagger's on the dev set."""
-        log.info(f"jackknifing the training tags in {config.folds} folds")
-        train = jackknife(self.train, partial(tag_unseen, config), config.folds, executor=executor)
+        if self.tagging:
+            train = self.tagging.jackknifed
+        else:
+            log.info(f"jackknifing the training tags in {config.folds} folds")
+            annotate = partial(tag_unseen, config)
+            train = jackknife(self.train, annotate, config.folds, executor=executor)
         dev = [sentence.copy() for sentence in self.dev]
         tagger.annotate(dev)
         return replace(self, train=train, dev=dev)

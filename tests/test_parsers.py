@@ -113,7 +113,10 @@ def test_learns_several_roots_and_their_label_from_conllx(arch):
 )
 def test_any_weights_give_valid_trees(variant, seed, scale, texts, beam, precision):
     model = random_model(variant, seed, scale, SENTENCES)
-    options = {"beam": beam if model.network.has_beam else 1, "precision": precision}
+    options = {
+        "beam": beam if model.config.parser in ("stack-lstm", "chen-manning") else 1,
+        "precision": precision,
+    }
     for sentence in parsed(model, map(chain, texts), **options):
         assert_valid_ud(sentence)
 

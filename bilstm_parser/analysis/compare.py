@@ -13,7 +13,7 @@ from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.arrays import Ints
 from bilstm_parser.treebank.scoring import METRICS
 
-_LEVEL = 0.05
+LEVEL = 0.05
 _FEW_SENTENCES = 20
 _DRAWS_AT_ONCE = 2_000_000
 _TEST_COLUMNS = "first", "second", "difference", "test", "p", "significant", "low", "high"
@@ -48,7 +48,7 @@ def compare(
             _warn_of_few_runs(first, second, len(groups[first]), len(groups[second]))
             test, p = "rank-sum", rank_sum(scores[first], scores[second])
             interval = {"low": None, "high": None}
-        tests.append(row | {"test": test, "p": p, "significant": p < _LEVEL} | interval)
+        tests.append(row | {"test": test, "p": p, "significant": p < LEVEL} | interval)
     summaries = [
         {
             "group": name,
@@ -94,13 +94,13 @@ def paired_bootstrap(
     differences, observed = np.concatenate(pieces), 100 * gains.sum() / words.sum()
     # Centred on the observed difference, the samples stand for two equally good parsers.
     as_extreme = int((abs(differences - observed) >= abs(observed)).sum())
-    low, high = np.percentile(differences, [50 * _LEVEL, 100 - 50 * _LEVEL]).tolist()
+    low, high = np.percentile(differences, [50 * LEVEL, 100 - 50 * LEVEL]).tolist()
     return (as_extreme + 1) / (samples + 1), low, high
 
 
 def _warn_of_few_runs(first: str, second: str, ours: int, theirs: int) -> None:
     smallest = 2 / math.comb(ours + theirs, ours)
-    if smallest >= _LEVEL:
+    if smallest >= LEVEL:
         log.warning(
             f"with {ours} and {theirs} runs, p for {first!r} against {second!r} cannot fall below "
             f"{smallest:.2g}, so no difference can be significant; train at least 4 seeds of each"

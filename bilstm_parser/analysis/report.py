@@ -23,12 +23,8 @@ _HEAT_MAP_WORDS = 10
 
 
 def on_errors(evaluation: Evaluation, known: Sequence[Set[str]]) -> list[Section]:
-    metric = evaluation.metric
-    length, scores, labels = (
-        by_length(evaluation),
-        by_group(evaluation, known),
-        by_label(evaluation),
-    )
+    kinds = on_kinds(evaluation, known)
+    scores = kinds.tables[0]
     overall = replace(
         scores,
         title="Scores of all words",
@@ -45,25 +41,30 @@ def on_errors(evaluation: Evaluation, known: Sequence[Set[str]]) -> list[Section
         )
     return [
         Section("Scores", text, summary),
-        Section(
-            "Arc length",
-            "Recall is the share of gold arcs of a length that were found, and precision the share "
-            "of predicted arcs of a length that are right.",
-            [length],
-            plots.length(length, metric),
-        ),
-        Section(
-            "Kinds of word",
-            "Words are grouped by the gold file. The size of each group is in brackets.",
-            [scores, labels],
-            plots.errors(scores, labels, metric),
-        ),
+        on_length(evaluation),
+        kinds,
         Section(
             "Confusions",
             "The error is in the head, the label or both. The examples are sentence ids.",
             [confusions(evaluation)],
         ),
     ]
+
+
+def on_length(evaluation: Evaluation) -> Section:
+    table = by_length(evaluation)
+    text = (
+        "Recall is the share of gold arcs of a length that were found, and precision the share "
+        "of predicted arcs of a length that are right."
+    )
+    return Section("Arc length", text, [table], plots.length(table, evaluation.metric))
+
+
+def on_kinds(evaluation: Evaluation, known: Sequence[Set[str]]) -> Section:
+    scores, labels = by_group(evaluation, known), by_label(evaluation)
+    text = "Words are grouped by the gold file. The size of each group is in brackets."
+    panels = plots.errors(scores, labels, evaluation.metric)
+    return Section("Kinds of word", text, [scores, labels], panels)
 
 
 def on_groups(evaluation: Evaluation, groups: Mapping[str, Sequence[Output]]) -> Section:
@@ -75,7 +76,12 @@ def on_groups(evaluation: Evaluation, groups: Mapping[str, Sequence[Output]]) ->
 
 
 def on_impact(
-    systems: Sequence[System], gold: Gold, count: int, tags: str, progress: Progress
+    systems: Sequence[System],
+    gold: Gold,
+    count: int,
+    tags: str,
+    progress: Progress,
+    heat_map: bool = True,
 ) -> list[Section]:
     """On `count` sentences of each treebank, for the systems that are models."""
     causes = [(s, impact_tables.obstacle(s)) for s in systems if any(s.models)]
@@ -90,7 +96,7 @@ def on_impact(
             impact_tables.on_vectors(able, sample, tags, advance),
             impact_tables.on_decisions(able, sample, tags, advance),
         ]
-        if gold.lengths[shown] <= plots.HEAT_MAP_WORDS:
+        if heat_map and gold.lengths[shown] <= plots.HEAT_MAP_WORDS:
             tables.append(
                 impact_tables.in_sentence(able, gold, shown, "decisions", tags, lambda _: None)
             )

@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
-from bilstm_parser import __version__
+from bilstm_parser import __version__, limits
 from bilstm_parser.cli.analyze import analyze
 from bilstm_parser.cli.evaluate import evaluate
+from bilstm_parser.cli.experiment import experiment
 from bilstm_parser.cli.info import info
 from bilstm_parser.cli.jackknife import jackknife
 from bilstm_parser.cli.messages import show_messages
@@ -44,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[train, parse, evaluate, analyze, tag, split, jackknife, info],
+    commands=[train, parse, evaluate, analyze, tag, split, jackknife, experiment, info],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, prog_name="bparse")
@@ -61,11 +62,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Before NumPy loads: BLAS threads only spin at these sizes, and slow parallel jobs down.
-    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    for variable in limits.BLAS_THREAD_VARIABLES:  # before NumPy loads
         os.environ.setdefault(variable, "1")
-    # Sentences are many small lists without cycles, which the collector would scan in vain.
-    gc.set_threshold(200_000)
+    gc.set_threshold(limits.GC_THRESHOLD)
     # As an exception, a signal lets temporary files be removed and workers be stopped.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:

@@ -20,6 +20,7 @@ from bilstm_parser.cli import options
 @options.assignments
 @options.documents
 @options.jobs
+@options.scheduler
 @options.encoding
 @options.copy_invalid
 @options.quiet
@@ -31,6 +32,7 @@ def jackknife(
     assignments: tuple[str, ...],
     documents: bool,
     jobs: int,
+    scheduler: str | None,
     encoding: str,
     skip_invalid: bool,
     **flags: object,
@@ -44,7 +46,7 @@ def jackknife(
       bparse jackknife train.conllu --jobs 2 -o tagged.conllu
       bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
     """
-    from bilstm_parser.cli.workers import workers
+    from bilstm_parser.cli.workers import check_workers, workers
     from bilstm_parser.config import DEFAULT_ARCH, PAPER_ARCH
     from bilstm_parser.files import atomic_output, check_writable
     from bilstm_parser.training_data import check_tree
@@ -58,6 +60,7 @@ def jackknife(
     named = config.arch not in (DEFAULT_ARCH, PAPER_ARCH)
     if not arch and (named or parser_flags != [None] * len(parser_flags)):
         raise click.UsageError("parser settings need --arch; without it, jackknife only tags")
+    check_workers(jobs, scheduler)
     check_writable(output)
     reader = Reader(encoding, skip_invalid)
     (sentences,) = read_checked(
@@ -67,7 +70,7 @@ def jackknife(
         from bilstm_parser.training import parse_unseen as annotate
     else:
         from bilstm_parser.tagging.fitting import tag_unseen as annotate
-    with workers(jobs) as executor:
+    with workers(jobs, scheduler) as executor:
         done = annotate_folds(
             sentences, partial(annotate, config), config.folds, documents, executor
         )

@@ -5,7 +5,7 @@ import logging
 import sys
 from collections.abc import Iterable
 
-from bilstm_parser.files import STANDARD_STREAM, atomic_output
+from bilstm_parser.files import STANDARD_STREAM, write_file
 
 
 class _Handler(logging.Handler):
@@ -30,8 +30,7 @@ def show_messages(level: int) -> None:
 
 def print_result(text: str) -> None:
     """In UTF-8, whatever the locale."""
-    with atomic_output(STANDARD_STREAM) as stream:
-        stream.write(f"{text}\n".encode("utf-8", "backslashreplace"))
+    write_file(STANDARD_STREAM, f"{text}\n".encode("utf-8", "backslashreplace"))
 
 
 def print_json(value: object) -> None:

@@ -13,6 +13,8 @@ from bilstm_parser.errors import ConfigError, quote
 if TYPE_CHECKING:
     from bilstm_parser.config import Config
 
+PLOT_KINDS = "png", "svg", "pdf"
+
 
 def _quieten(_context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted:
@@ -56,7 +58,16 @@ documents = click.option(
 )
 jobs = click.option(
     "--jobs", type=click.IntRange(1), default=1, metavar="N",
-    help="Processes for parsing, or for jackknifing folds. The result does not depend on it.",
+    help="Local worker processes. The result does not depend on it.",
+)  # fmt: skip
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS",
+    help="In place of --jobs: work on this Dask cluster, which must be on a trusted network.",
+)  # fmt: skip
+impact_sentences = click.option(
+    "--impact-sentences", type=click.IntRange(0), default=200, metavar="N",
+    help="For models: measure impact on this many evenly spaced sentences of each treebank. "
+    "0 leaves it out.",
 )  # fmt: skip
 config_files = click.option(
     "--config", "config_files", multiple=True, metavar="YAML",
@@ -76,13 +87,19 @@ def resolve_config(
     start: "Config | None" = None,
 ) -> "Config":
     """`flags` holds the settings that have options of their own; None means not given."""
-    from bilstm_parser.config import read_value, resolve
+    from bilstm_parser.config import resolve
 
-    overrides: dict[str, object] = {}
+    given = {key: value for key, value in flags.items() if value is not None}
+    return resolve(arch, files, read_assignments(assignments) | given, start)
+
+
+def read_assignments(assignments: Sequence[str]) -> dict[str, object]:
+    from bilstm_parser.config import read_value
+
+    settings = {}
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise ConfigError(f"--set takes KEY=VALUE, as in epochs=10, not {quote(assignment)}")
-        overrides[key.strip()] = read_value(value)
-    overrides |= {key: value for key, value in flags.items() if value is not None}
-    return resolve(arch, files, overrides, start)
+        settings[key.strip()] = read_value(value)
+    return settings

@@ -1,16 +1,12 @@
 import logging
 import time
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from bilstm_parser.cli import options
+from bilstm_parser.errors import DataError
 from bilstm_parser.files import check_distinct
-
-if TYPE_CHECKING:
-    from bilstm_parser.runtime.annotator import Annotator, Tally
-    from bilstm_parser.treebank.sentence import Sentence
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +15,10 @@ log = logging.getLogger(__name__)
 @click.argument("model")
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @options.output
+@click.option(
+    "--output-dir", metavar="DIR",
+    help="Parse each file into one of the same name here, and skip those that are finished.",
+)  # fmt: skip
 @click.option(
     "--tags", type=click.Choice(["auto", "given", "predicted"]), default="auto",
     help="auto: keep UPOS where the input has it, and predict the rest.",
@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 @options.beam
 @options.precision
 @options.jobs
+@options.scheduler
 @click.option("--clear-deps", is_flag=True, help="Blank DEPS and drop empty nodes.")
 @options.encoding
 @options.copy_invalid
@@ -44,16 +45,13 @@ def parse(
     model: str,
     files: tuple[str, ...],
     output: str,
-    tags: str,
+    output_dir: str | None,
     input_format: str,
-    confidence: bool,
-    keep_arcs: bool,
-    beam: int,
-    precision: str,
     jobs: int,
-    clear_deps: bool,
+    scheduler: str | None,
     encoding: str,
     skip_invalid: bool,
+    **settings: Any,
 ) -> None:
     """Parse files, or standard input, with MODEL: a file, or en for the packaged English.
 
@@ -63,31 +61,39 @@ def parse(
     Examples:
       bparse parse model < in.conllu > out.conllu
       echo "Dogs chase cats ." | bparse parse en --input tokens
+      bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
-    from bilstm_parser.cli.streaming import Work, annotate_files
-    from bilstm_parser.runtime.annotator import Annotator
+    from bilstm_parser.cli.parsing import Parsing, parse_each, unfinished
+    from bilstm_parser.cli.streaming import annotate_files
     from bilstm_parser.runtime.model import Model
     from bilstm_parser.treebank.reader import Reader
 
+    if output_dir is None and scheduler is not None:
+        raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
+    if output_dir is not None and output != "-":
+        raise click.UsageError("give either --output or --output-dir")
     check_distinct([output], [model])
-    annotator = Annotator(Model.load(model), tags, beam, precision, confidence, keep_arcs)
-    annotator.announce()
-    started = time.perf_counter()
     reader = Reader(encoding, skip_invalid, tokens=input_format == "tokens")
-    work = Work(annotator.annotate, annotator.check, annotator.annotate_columns)
-    if clear_deps:
-        work = Work(partial(_annotate_and_clear, annotator), annotator.check)
-    tally = annotator.tally = annotate_files(reader, files, output, work, jobs)
+    parsing = Parsing(model, reader, **settings)
+    annotator = parsing.annotator(Model.load(model))
+    annotator.announce()
+    started, failed = time.perf_counter(), 0
+    if output_dir is None:
+        tally = annotate_files(reader, files, output, parsing.work(annotator), jobs)
+    else:
+        from bilstm_parser.cli.workers import check_workers, workers  # late: slow to import
+
+        check_workers(jobs, scheduler)
+        if not (outputs := unfinished(model, files, output_dir)):
+            return
+        with workers(jobs, scheduler) as executor:
+            tally, failed = parse_each(parsing, outputs, executor)
+    annotator.tally = tally
     log.info(
         f"parsed {tally.sentences:,} sentences ({tally.words:,} words) at "
         f"{tally.words / (time.perf_counter() - started):,.0f} words/s; "
         f"tags predicted in {tally.tagged:,}, given in {tally.sentences - tally.tagged:,}"
     )
     annotator.warn_of_tags()
-
-
-def _annotate_and_clear(annotator: "Annotator", sentences: "list[Sentence]") -> "Tally":
-    tally = annotator.annotate(sentences)
-    for sentence in sentences:
-        sentence.clear_deps()
-    return tally
+    if failed:
+        raise DataError(f"{failed:,} of the files failed; correct them, and repeat the command")

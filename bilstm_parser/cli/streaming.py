@@ -69,7 +69,12 @@ class _Job:
 
 
 def annotate_files(
-    reader: Reader, files: Sequence[str], output: str, work: Work, jobs: int = 1
+    reader: Reader,
+    files: Sequence[str],
+    output: str,
+    work: Work,
+    jobs: int = 1,
+    warn: Callable[[str], None] = log.warning,
 ) -> Tally:
     for path in files:
         check_readable(path)
@@ -81,14 +86,14 @@ def annotate_files(
     with _results(job, pieces, jobs) as results, atomic_output(output) as stream:
         for result in results:
             for error in result.skipped:
-                log.warning(f"{error} (copied through unchanged)")
+                warn(f"{error} (copied through unchanged)")
             write_all(stream, b"".join(result.output))
             stream.flush()
             if result.fault:
                 raise result.fault
             tally, skipped = tally + result.tally, skipped + len(result.skipped)
     if skipped:
-        log.warning(f"copied {skipped:,} invalid sentence{'s' * (skipped > 1)} through unchanged")
+        warn(f"copied {skipped:,} invalid sentence{'s' * (skipped > 1)} through unchanged")
     return tally
 
 

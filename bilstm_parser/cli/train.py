@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.bist import bist_options, bist_settings
-from bilstm_parser.files import check_distinct, writing
+from bilstm_parser.files import check_distinct, make_folder
 
 log = logging.getLogger(__name__)
 
@@ -103,8 +103,7 @@ def train(
     own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags")
     settings = bist_settings(flags) | {key: flags[key] for key in own}
     if outdir:
-        with writing(outdir):
-            os.makedirs(outdir, exist_ok=True)
+        make_folder(outdir)
         model = os.path.join(outdir, model)
     files = RunFiles(model, resume, force)
     start = Model.load(init) if init else None

@@ -1,4 +1,4 @@
-"""Local worker processes that never outlive the command."""
+"""The executor of a command: local processes that never outlive it, or a cluster."""
 
 import multiprocessing
 import os
@@ -7,10 +7,11 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from bilstm_parser.errors import TrainingError
+from bilstm_parser.errors import ConfigError, TrainingError
+from bilstm_parser.extras import require
 from bilstm_parser.files import writing
 
 DIED = "a worker died; if memory ran out, lower --jobs"
@@ -35,18 +36,35 @@ class _Pool(ProcessPoolExecutor):
             return super().submit(fn, *args, **kwargs)
 
 
-@contextmanager
-def workers(jobs: int) -> Iterator[Executor | None]:
-    """None for one job: the work then runs in this process."""
-    if jobs == 1:
-        yield None
+def check_workers(jobs: int, scheduler: str | None) -> None:
+    if scheduler is None:
         return
+    if jobs > 1:
+        raise ConfigError("a cluster has its own number of workers; drop --jobs or --scheduler")
+    require("--scheduler", "distributed", extra="cluster")
+
+
+def workers(jobs: int, scheduler: str | None = None) -> AbstractContextManager[Executor | None]:
+    """None for one local job: the work then runs in this process."""
+    return nullcontext() if jobs == 1 and scheduler is None else executor(jobs, scheduler)
+
+
+def executor(jobs: int, scheduler: str | None) -> AbstractContextManager[Executor]:
+    if scheduler is None:
+        return _local(jobs)
+    from bilstm_parser.cli.cluster import cluster  # late: Dask is an extra
+
+    return cluster(scheduler)
+
+
+@contextmanager
+def _local(jobs: int) -> Iterator[Executor]:
     with writing("a temporary folder"):
         scratch = tempfile.TemporaryDirectory(prefix="bparse-", ignore_cleanup_errors=True)
     context = multiprocessing.get_context("spawn")
-    with scratch, _Pool(jobs, context, start_worker, (scratch.name,)) as executor:
+    with scratch, _Pool(jobs, context, start_worker, (scratch.name,)) as pool:
         try:
-            yield executor
+            yield pool
         except BaseException as error:
             for child in multiprocessing.active_children():
                 child.kill()

@@ -18,7 +18,7 @@ Settings = dict[str, object]
 
 
 def architectures() -> list[str]:
-    return _names(_packaged())
+    return _names(packaged())
 
 
 def resolve(
@@ -31,7 +31,7 @@ def resolve(
 
     `start`, the settings of a model to fine-tune, takes the place of the preset.
     """
-    layers = [(input_name(path), _read_file(path)) for path in files]
+    layers = [(input_name(path), read_settings(path)) for path in files]
     chosen: Settings = {}
     origins: dict[str, str] = {}
     for name, layer in layers:
@@ -50,7 +50,7 @@ def resolve(
     if named != arch:
         where = origins.get("arch", "a setting")
         raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
-    preset = _read_file(_packaged() / f"{arch}.yaml")
+    preset = read_settings(packaged() / f"{arch}.yaml")
     if start is None:
         return validate(preset | chosen, origins)
     config = validate(_gentler(start, validate(preset)) | chosen, origins)
@@ -87,7 +87,7 @@ def read_value(text: str) -> object:
 
 
 @cache
-def _packaged() -> Path:
+def packaged() -> Path:
     from importlib import resources
 
     return Path(str(resources.files("bilstm_parser.configs")))
@@ -97,24 +97,28 @@ def _names(folder: Path) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.yaml"))
 
 
-def _read_file(path: PathLike) -> Settings:
-    overlays = _packaged() / "overlays"
-    if not os.path.isfile(path) and os.fspath(path) in _names(overlays):
-        path = overlays / f"{os.fspath(path)}.yaml"
+def read_mapping(path: PathLike) -> Settings:
     name = input_name(path)
     with open_input(path) as stream:
-        settings = _load_yaml(stream.read(limits.CONFIG_BYTES + 1), name)
-    if settings is None:
-        return {}
-    if not isinstance(settings, dict):
+        mapping = _load_yaml(stream.read(limits.CONFIG_BYTES + 1), name)
+    if mapping is not None and not isinstance(mapping, dict):
         raise ConfigError(f"{name}: a configuration is a list of 'key: value' lines")
+    return mapping or {}
+
+
+def read_settings(path: PathLike) -> Settings:
+    """Of a file or a named overlay, with those of the preset that it extends."""
+    overlays = packaged() / "overlays"
+    if not os.path.isfile(path) and os.fspath(path) in _names(overlays):
+        path = overlays / f"{os.fspath(path)}.yaml"
+    name, settings = input_name(path), read_mapping(path)
     if "extends" not in settings:
         return settings
     base = settings.pop("extends")
-    bases = [*architectures(), *(f"shared/{stem}" for stem in _names(_packaged() / "shared"))]
+    bases = [*architectures(), *(f"shared/{stem}" for stem in _names(packaged() / "shared"))]
     if base not in bases:
         raise ConfigError(f"{name}: extends names no preset: {quote(base)}; {suggest(base, bases)}")
-    return _read_file(_packaged() / f"{base}.yaml") | settings
+    return read_settings(packaged() / f"{base}.yaml") | settings
 
 
 def _load_yaml(document: str | bytes, name: str) -> object:

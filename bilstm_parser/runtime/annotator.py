@@ -15,7 +15,7 @@ from bilstm_parser.runtime.batches import Batch, group_by_size, windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.lexicon import Lexicon
 from bilstm_parser.runtime.model import Model
-from bilstm_parser.runtime.network import Prediction
+from bilstm_parser.runtime.network import Prediction, check_beam
 from bilstm_parser.runtime.quantized import chosen_precision
 from bilstm_parser.treebank.columns import Columns, SentenceColumns
 from bilstm_parser.treebank.confidence import write_confidence
@@ -55,13 +55,7 @@ class Annotator:
         config, network = self.model.config, self.model.network
         if self.tags not in TAG_MODES:
             raise ConfigError(f"tags is {quote(self.tags)}; choose from {', '.join(TAG_MODES)}")
-        if type(self.beam) is not int or not 1 <= self.beam <= limits.BEAM:
-            raise ConfigError(f"beam is {quote(self.beam)}; it must be from 1 to {limits.BEAM:,}")
-        if self.beam > 1 and not network.has_beam:
-            raise ConfigError(
-                f"{config.arch} has no beam search, which needs action probabilities; "
-                "leave out --beam"
-            )
+        check_beam(config, self.beam)
         if self.confidence and not network.has_confidence:
             raise ConfigError(
                 f"{config.arch} cannot give a confidence, as it has no probabilities of arcs; "

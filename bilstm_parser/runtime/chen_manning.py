@@ -21,7 +21,6 @@ _MOST_PRECOMPUTED_VALUES = 1 << 26
 
 class ChenManningNetwork(Network[ChenManningConfig]):
     system: ArcStandard
-    has_beam = True
     batch_rows = 8192
 
     def __init__(self, config: ChenManningConfig, vocabulary: Vocabulary) -> None:

@@ -12,7 +12,8 @@ import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.arrays import Floats, Ints
-from bilstm_parser.config import Config
+from bilstm_parser.config import ChenManningConfig, Config, StackLstmConfig
+from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.quantized import product
 from bilstm_parser.transitions.system import System, Trees
@@ -79,6 +80,15 @@ def embed(weights: Weights, batch: Batch, rows: Ints | slice = slice(None)) -> F
     return np.concatenate(parts, axis=1)
 
 
+def check_beam(config: Config, beam: int) -> None:
+    if type(beam) is not int or not 1 <= beam <= limits.BEAM:
+        raise ConfigError(f"beam is {quote(beam)}; it must be from 1 to {limits.BEAM:,}")
+    if beam > 1 and not isinstance(config, StackLstmConfig | ChenManningConfig):
+        raise ConfigError(
+            f"{config.arch} has no beam search, which needs action probabilities; leave out --beam"
+        )
+
+
 class Prediction(NamedTuple):
     """A value for each row of a layout."""
 
@@ -93,7 +103,6 @@ class Network(ABC, Generic[C]):
 
     system: System | None = None  # of a transition parser
     has_confidence = False
-    has_beam = False  # whether its scores are probabilities, which a beam can add up
     reads_gold = False  # whether it needs the gold tree even to parse
     tags_itself = False  # or else the model holds a CRF
     batch_rows = 4096  # more spreads the cost of a search step; fewer stay in the cache

@@ -28,7 +28,6 @@ from bilstm_parser.vocabulary import Vocabulary
 
 class StackLstmNetwork(Network[StackLstmConfig]):
     system: ArcStandard
-    has_beam = True
 
     def __init__(self, config: StackLstmConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)

@@ -27,7 +27,7 @@ def page(
     title: str,
     conditions: Mapping[str, str],
     sections: Sequence[Section],
-    sentences: Sequence[Parses],
+    sentences: Sequence[Parses] | None = None,
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),

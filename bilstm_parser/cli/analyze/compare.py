@@ -51,7 +51,7 @@ def compare(
       bparse analyze compare dev.conllu tbmin.conllu gbmin.conllu
     """
     from bilstm_parser.analysis import compare as statistics
-    from bilstm_parser.analysis.extras import require
+    from bilstm_parser.extras import require
 
     treebanks, grouped = grouped_files(files)
     given = inputs.Inputs(treebanks, (), **reading)

@@ -2,9 +2,10 @@ from typing import Any
 
 import click
 
+from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.analyze.compare import VERSUS, grouped_files, named_runs
-from bilstm_parser.files import is_stream
+from bilstm_parser.files import is_stream, write_file
 
 
 @click.command()
@@ -18,11 +19,7 @@ from bilstm_parser.files import is_stream
     "--worst", type=click.IntRange(1), default=20, metavar="N",
     help="Draw this many of the sentences with the most wrong words.",
 )  # fmt: skip
-@click.option(
-    "--impact-sentences", type=click.IntRange(0), default=200, metavar="N",
-    help="For models: measure impact on this many evenly spaced sentences of each treebank. "
-    "0 leaves it out.",
-)  # fmt: skip
+@options.impact_sentences
 @inputs.scoring
 @inputs.reading
 def report(
@@ -36,7 +33,7 @@ def report(
     Example:
       bparse analyze report dev.conllu gbmin.model other.conllu -o report.html
     """
-    from bilstm_parser.analysis.extras import require
+    from bilstm_parser.extras import require
 
     treebanks, grouped = (
         grouped_files(files) if VERSUS in files else (inputs.split(files, inputs.POOL), [])
@@ -64,4 +61,4 @@ def report(
     size = f"{int(evaluation.counted.sum()):,} words in {len(gold.sentences):,} sentences"
     sentences = list(trees.parses(evaluation, trees.worst(evaluation, worst)))
     text = page(title, {"scored": size} | given.conditions(systems), parts, sentences)
-    results.write(output, text.encode())
+    write_file(output, text.encode())

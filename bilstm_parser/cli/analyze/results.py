@@ -10,13 +10,11 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze.inputs import Inputs, together
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.files import atomic_output, check_distinct, check_writable
+from bilstm_parser.files import check_distinct, check_writable, write_file
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.table import Table
     from bilstm_parser.analysis.views.figure import Panel
-
-_PLOT_KINDS = "png", "svg", "pdf"
 
 forms = together(
     options.as_json,
@@ -44,11 +42,6 @@ def check_output(path: str, inputs: Inputs) -> None:
     check_writable(path)
 
 
-def write(path: str, content: bytes) -> None:
-    with atomic_output(path) as stream:
-        stream.write(content)
-
-
 @dataclass(frozen=True)
 class Results:
     as_json: bool
@@ -67,10 +60,10 @@ class Results:
 
     def check(self, inputs: Inputs) -> None:
         """Fail before the work starts."""
-        from bilstm_parser.analysis.extras import require
+        from bilstm_parser.extras import require
 
         if self.plot is not None:
-            if self.kind not in _PLOT_KINDS:
+            if self.kind not in options.PLOT_KINDS:
                 raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
             check_output(self.plot, inputs)
             require("--plot", "matplotlib")
@@ -92,7 +85,7 @@ class Results:
         from bilstm_parser.analysis.views.figure import render
 
         assert self.plot
-        write(self.plot, render(panels, self.kind))
+        write_file(self.plot, render(panels, self.kind))
 
 
 def footer(conditions: Mapping[str, str]) -> str:

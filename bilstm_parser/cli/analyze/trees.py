@@ -4,6 +4,7 @@ import click
 
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.messages import print_result
+from bilstm_parser.files import write_file
 
 _WORST = 5
 
@@ -63,7 +64,7 @@ def trees(
         chosen += selection.worst(evaluation, worst or _WORST)
     parses = list(selection.parses(evaluation, list(dict.fromkeys(chosen))))
     if plot:
-        results.write(plot, tree_svg.draw(parses).encode())
+        write_file(plot, tree_svg.draw(parses).encode())
     conditions = given.conditions(systems)
     if as_json or as_tsv:
         wanted.show([selection.word_table(parses)], conditions)

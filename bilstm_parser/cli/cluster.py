@@ -1,0 +1,59 @@
+"""A Dask cluster as an executor."""
+
+import logging
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from distributed import Client, KilledWorker
+
+from bilstm_parser.errors import ConfigError, TrainingError, quote
+
+log = logging.getLogger(__name__)
+
+
+class _Cluster(Executor):
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        # Not pure: a task writes files, so Dask must not answer it from an earlier result.
+        self._executor = client.get_executor(pure=False)
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        if self._client.status != "running":
+            raise CancelledError
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")  # a fold, which is sent once
+            # As one object, or Dask would search the arguments for tasks of its own.
+            future: Future[Any] = self._executor.submit(partial(fn, *args, **kwargs))
+        return future
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors come as tracebacks
+    with _connect(address) as client:
+        if not client.nthreads():
+            log.warning(f"{address} has no workers yet; waiting for one")
+        try:
+            yield _Cluster(client)
+        except CancelledError:
+            raise TrainingError(
+                f"lost the scheduler at {address}; start it again, and repeat the command"
+            ) from None
+        except KilledWorker:
+            raise TrainingError("a task killed several workers; give them more memory") from None
+
+
+def _connect(address: str) -> Client:
+    example = "give the address that `dask scheduler` prints, such as tcp://HOST:8786"
+    try:
+        if not address.strip():  # Dask would start a cluster of its own
+            raise ValueError("it is empty")
+        return Client(address, set_as_default=False)
+    except (ValueError, TypeError) as error:
+        raise ConfigError(f"--scheduler {quote(address)}: {error}; {example}") from None
+    except OSError:
+        raise TrainingError(f"no Dask scheduler answers at {address}; {example}") from None

@@ -1,0 +1,1 @@
+"""Grids of training runs on an executor, and the report on their results."""

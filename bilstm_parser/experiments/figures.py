@@ -1,0 +1,118 @@
+"""Figures 3 and 6 of Falenska & Kuhn 2019. The rows that belong together follow from settings."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from bilstm_parser.analysis.systems import flagged
+from bilstm_parser.analysis.table import Row, Table
+from bilstm_parser.analysis.views.figure import Panel
+from bilstm_parser.analysis.views.palette import BLUE, INK, VERMILION
+from bilstm_parser.analysis.views.text import shortened
+from bilstm_parser.experiments.results import Results
+
+_ENCODERS = {"no BiLSTM": VERMILION, "BiLSTM": BLUE}
+
+
+def features(results: Results, metric: str) -> Table:
+    """Each parser's feature sets from the smallest up, and the gain of each over the one before."""
+    chosen, treebanks = results.comparable()
+    series: dict[tuple[str, str], list[tuple[list[str], str]]] = defaultdict(list)
+    for row in chosen:
+        config = results.samples[row].config
+        if config.get("ablate") == "none" and (own := _feature_set(config)):
+            encoder = "BiLSTM" if config["lstm_layers"] else "no BiLSTM"
+            series[_family(config), encoder].append((own, row))
+    rows = []
+    for (family, encoder), sets in series.items():
+        before: list[str] = []
+        previous: float | None = None
+        for own, row in sorted(sets, key=lambda pair: len(pair[0])):
+            added = [name for name in own if name not in before]
+            extends = before and added and set(before) <= set(own)
+            step = "+" + ",".join(added) if extends else row if before else ",".join(own)
+            score = results.mean(row, treebanks, metric)
+            gain = None if previous is None else score - previous
+            rows.append(
+                {"parser": family, "encoder": encoder, "step": step, "row": row}
+                | {"score": score, "gain": gain}
+            )
+            before, previous = own, score
+    columns = "parser", "encoder", "step", "row", "score", "gain"
+    return Table("features", f"Feature sets, on {', '.join(treebanks)}", columns, rows)
+
+
+def ablation(results: Results, metric: str) -> Table:
+    """Each ablated row against the row that differs from it in nothing else."""
+
+    def intact_settings(row: str) -> dict[str, Any]:
+        return {**results.samples[row].config, "ablate": "none", "seed": None}
+
+    positions = {row: run.config.get("ablate", "none") for row, run in results.samples.items()}
+    intact_rows = [row for row, position in positions.items() if position == "none"]
+    rows = []
+    for row, position in positions.items():
+        alike = [other for other in intact_rows if intact_settings(other) == intact_settings(row)]
+        if position != "none" and alike and (treebanks := results.having(row, alike[0])):
+            intact, ablated = (results.mean(name, treebanks, metric) for name in (alike[0], row))
+            rows.append(
+                {"parser": alike[0], "position": flagged(position, results.samples[row].reads_gold)}
+                | {"treebanks": len(treebanks), "intact": intact, "ablated": ablated}
+                | {"drop": intact - ablated}
+            )
+    columns = "parser", "position", "treebanks", "intact", "ablated", "drop"
+    return Table("ablation", "The drop when a position is deleted from the input", columns, rows)
+
+
+def feature_bars(table: Table, measure: str) -> list[Panel]:
+    def draw(rows: list[Row], axes: Axes) -> None:
+        steps = list(dict.fromkeys(row["step"] for row in rows))
+        for side, (encoder, colour) in enumerate(_ENCODERS.items()):
+            own = [row for row in rows if row["encoder"] == encoder]
+            places = np.array([steps.index(row["step"]) for row in own]) + 0.4 * side - 0.2
+            scores = [row["score"] for row in own]
+            if own:
+                hatch = "" if side else "///"
+                bars = axes.bar(places, scores, 0.4, color=colour, hatch=hatch, label=encoder)
+                axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=7, rotation=90)
+        axes.set_xticks(range(len(steps)), list(map(shortened, steps)), fontsize=8)
+        axes.set(xlabel="Features; each step keeps the earlier ones", ylabel=measure, ylim=(0, 112))
+        axes.set_yticks(range(0, 101, 20))
+        axes.legend(loc="upper left", ncols=2, fontsize=8, borderpad=0)
+
+    return [
+        Panel(f"Features: {parser}", partial(draw, table.where(parser=parser)))
+        for parser in table.distinct("parser")
+    ]
+
+
+def ablation_bars(table: Table, measure: str) -> list[Panel]:
+    def draw(rows: list[Row], axes: Axes) -> None:
+        bars = axes.barh(range(len(rows)), [row["drop"] for row in rows], color=BLUE)
+        axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=8)
+        axes.axvline(0, color=INK, linewidth=0.8)
+        axes.set_yticks(range(len(rows)), [row["position"] for row in rows])
+        axes.set(xlabel=f"Drop in {measure}", ylabel="Deleted", ylim=(len(rows) - 0.4, -0.6))
+        axes.margins(x=0.15)
+
+    groups = {parser: table.where(parser=parser) for parser in table.distinct("parser")}
+    return [
+        Panel(f"Ablation: {shortened(parser)}", partial(draw, rows), 1.2 + 0.22 * len(rows))
+        for parser, rows in groups.items()
+    ]
+
+
+def _feature_set(config: Mapping[str, Any]) -> list[str]:
+    if "surface" in config:
+        return ["h", "d", *["s"] * config["siblings"], *config["surface"]]
+    return list(config.get("features", []))
+
+
+def _family(config: Mapping[str, Any]) -> str:
+    if "siblings" in config:
+        return "gbsibl" if config["siblings"] else "gbmin"
+    return str(config["parser"])

@@ -1,0 +1,84 @@
+"""A job's folder. Its files are the whole state, so any process can tell how far the job is."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from bilstm_parser.errors import DataError
+from bilstm_parser.files import make_folder, open_input, write_file, writing
+
+FORMAT = 1  # of results and plans
+_TAIL_BYTES = 4096
+
+
+class JobFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.task = path / "task.json"
+        self.log = path / "log"
+        self.epochs = path / "epochs.jsonl"
+        self.model = path / "model"
+        self.result = path / "result.json"  # written last: the job is done when it exists
+        self.failure = path / "failed"
+        self._lock = path / "lock"
+
+    def output(self, part: str) -> Path:
+        return self.path / f"{part}.conllu.gz"
+
+    def state(self) -> str:
+        if self.result.exists():
+            return "done"
+        with suppress(FileNotFoundError), open(self._lock, "rb") as lock:
+            if not _acquire(lock, probe=True):
+                return "running"
+        return "failed" if self.failure.exists() else "pending"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Waits for whoever runs the job now, such as a worker whose driver was killed."""
+        make_folder(self.path)
+        with writing(self._lock), open(self._lock, "ab") as lock:
+            _acquire(lock, probe=False)
+            yield
+
+    def last_message(self) -> str:
+        with suppress(OSError), open(self.log, "rb") as stream:
+            stream.seek(max(0, self.log.stat().st_size - _TAIL_BYTES))
+            return stream.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return ""
+
+
+def write_record(path: Path, record: Mapping[str, Any]) -> None:
+    text = json.dumps({"format": FORMAT, **record}, indent=1, default=str)
+    write_file(path, f"{text}\n".encode())
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    with open_input(path) as stream, understood(path):
+        record: dict[str, Any] = json.load(stream)
+        if record.pop("format") > FORMAT:
+            raise DataError(f"{path} was written by a later bparse; upgrade")
+        return record
+
+
+@contextmanager
+def understood(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise DataError(f"{path} is damaged; delete it, and run the grid again") from None
+
+
+def _acquire(lock: IO[bytes], probe: bool) -> bool:
+    """Where there are no locks a job may run twice at once, which only wastes time."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB if probe else fcntl.LOCK_EX)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+    return True

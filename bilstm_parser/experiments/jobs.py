@@ -1,0 +1,75 @@
+"""The work of a grid. A job's folder is named after all that decides its result."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from bilstm_parser import __version__
+from bilstm_parser.config import BiaffineConfig, Config
+
+_KEY_LENGTH = 16
+
+Task = dict[str, Any]  # all that the job's process is told, as JSON
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str  # for people
+    folder: str  # within the output folder
+    task: Task
+    needs: tuple["Job", ...] = ()
+
+
+@dataclass(frozen=True)
+class VectorFile:
+    path: str
+    checksum: str
+
+
+def key(*decisive: object) -> str:
+    text = json.dumps([__version__, *decisive], sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:_KEY_LENGTH]
+
+
+def data_folder(checksum: str) -> str:
+    return f"data/{checksum[:_KEY_LENGTH]}"
+
+
+def run_job(name: str, checksum: str, config: Config, beam: int, vectors: VectorFile | None) -> Job:
+    """`name` is treebank/row/seed."""
+    needs = _tagging_jobs(name.partition("/")[0], checksum, config)
+    task = _task("run", checksum, config) | {
+        "beam": beam,
+        "vectors": vectors and vars(vectors),
+        "tagging": [job.folder for job in needs],
+    }
+    identity = key(config.to_dict(), checksum, beam, vectors and vectors.checksum)
+    folder = f"runs/{config.arch}-{config.seed}-{identity}"
+    return Job(name, folder, task, needs)
+
+
+def _tagging_jobs(treebank: str, checksum: str, config: Config) -> tuple[Job, ...]:
+    """The tagger, then any folds. All runs with the same tagger settings share them."""
+    if isinstance(config, BiaffineConfig):
+        return ()
+    settings = {k: v for k, v in config.to_dict().items() if k.startswith("tagger_")}
+    folder = f"tags/{key(settings, checksum)}"
+    folds = [
+        Job(
+            f"{treebank}: tags of fold {fold + 1}",
+            f"{folder}/fold-{fold + 1}-of-{config.folds}",
+            _task("fold", checksum, config) | {"fold": fold},
+        )
+        for fold in range(config.folds if config.tags == "predicted" else 0)
+    ]
+    return Job(f"{treebank}: tagger", f"{folder}/tagger", _task("tagger", checksum, config)), *folds
+
+
+def _task(kind: str, checksum: str, config: Config) -> Task:
+    return {
+        "kind": kind,
+        "version": __version__,
+        "data": data_folder(checksum),
+        "config": config.to_dict(),
+    }

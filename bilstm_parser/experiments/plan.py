@@ -1,0 +1,144 @@
+"""From a grid to its jobs, and the stored plan that tells `status` and `report` of them."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from bilstm_parser import limits
+from bilstm_parser.errors import ConfigError, FileError
+from bilstm_parser.experiments.folders import JobFolder, read_record, understood, write_record
+from bilstm_parser.experiments.grid import Grid
+from bilstm_parser.experiments.jobs import Job, VectorFile, data_folder, key, run_job
+from bilstm_parser.experiments.treebanks import Treebank, find
+from bilstm_parser.files import file_checksum
+from bilstm_parser.treebank.reader import Reader
+
+_PLANS = "grids"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One run. Rows with equal settings share its folder, within a grid and between grids."""
+
+    row: str
+    seed: int
+    folder: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """The runs on one treebank."""
+
+    conditions: str  # a key: runs under other conditions do not belong beside these
+    data: str
+    words: int
+    overrides: dict[str, Any]
+    tagging: list[str]
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that was asked of a grid since it was last edited, in one command or in several."""
+
+    name: str
+    title: str
+    source: str  # a key
+    rows: list[str]
+    report: dict[str, Any]
+    columns: dict[str, Column]
+
+    def store(self, out: Path) -> None:
+        folder = JobFolder(out / _PLANS)
+        path = folder.path / f"{self.name}.json"
+        with folder.claimed():
+            whole = self._after(_read_plan(path)) if path.exists() else self
+            write_record(path, asdict(whole))
+
+    def runs(self, out: Path) -> Iterator[tuple[str, Cell, JobFolder]]:
+        for treebank, column in self.columns.items():
+            for cell in sorted(column.cells, key=lambda c: (self.rows.index(c.row), c.seed)):
+                yield treebank, cell, JobFolder(out / cell.folder)
+
+    def _after(self, earlier: "Plan") -> "Plan":
+        columns = dict(earlier.columns) if earlier.source == self.source else {}
+        for treebank, new in self.columns.items():
+            if (old := columns.get(treebank)) and old.conditions == new.conditions:
+                cells = {(cell.row, cell.seed): cell for cell in old.cells + new.cells}
+                tagging = list(dict.fromkeys(old.tagging + new.tagging))
+                new = replace(new, cells=list(cells.values()), tagging=tagging)
+            columns[treebank] = new
+        return replace(self, columns=columns)
+
+
+def make_plan(
+    whole: Grid, grid: Grid, data: Path, reader: Reader, vectors: str | None, out: Path | None
+) -> tuple[Plan, list[Job]]:
+    """`grid` is the part of `whole` to run. Its data is copied to `out`, if that is given."""
+    if len(grid.treebanks) * len(grid.variants) * len(grid.seeds) > limits.GRID_RUNS:
+        raise ConfigError(f"the grid is past the limit of {limits.GRID_RUNS:,} runs; narrow it")
+    found = {name: find(data, name) for name in grid.treebanks}
+    vector_files = _vector_files(grid, vectors)
+    configs = {(v.name, seed): v.config(seed) for v in grid.variants for seed in grid.seeds}
+    columns: dict[str, Column] = {}
+    jobs: list[Job] = []
+    for name, files in found.items():
+        treebank = Treebank.read(files, reader, grid.words, grid.longest)
+        if out:
+            treebank.store(out / data_folder(treebank.checksum))
+        runs = {
+            (variant.name, seed): run_job(
+                f"{name}/{variant.name}/{seed}",
+                treebank.checksum,
+                configs[variant.name, seed],
+                variant.beam,
+                vector_files[name] if variant.vectors else None,
+            )
+            for seed in grid.seeds
+            for variant in grid.variants
+        }
+        jobs += runs.values()
+        columns[name] = Column(
+            conditions=key(treebank.checksum, [vars(variant) for variant in whole.variants]),
+            data=data_folder(treebank.checksum),
+            words=treebank.words,
+            overrides=grid.overrides,
+            tagging=list(dict.fromkeys(need.folder for job in runs.values() for need in job.needs)),
+            cells=[Cell(row, seed, job.folder) for (row, seed), job in runs.items()],
+        )
+    rows = [variant.name for variant in whole.variants]
+    return Plan(grid.name, grid.title, key(grid.source), rows, grid.report, columns), jobs
+
+
+def read_plans(out: Path) -> list[Plan]:
+    paths = sorted((out / _PLANS).glob("*.json"))
+    if not paths:
+        raise FileError(f"{out} holds no experiment; name the --out of `bparse experiment run`")
+    return list(map(_read_plan, paths))
+
+
+def _read_plan(path: Path) -> Plan:
+    record = read_record(path)
+    with understood(path):
+        columns = {
+            name: Column(**column | {"cells": [Cell(**cell) for cell in column["cells"]]})
+            for name, column in record["columns"].items()
+        }
+        return replace(Plan(**record), name=path.stem, columns=columns)
+
+
+def _vector_files(grid: Grid, pattern: str | None) -> dict[str, VectorFile]:
+    wanting = [variant.name for variant in grid.variants if variant.vectors]
+    if wanting and pattern is None:
+        raise ConfigError(
+            f"{wanting[0]} uses pretrained vectors; give --vectors, or choose rows with --only"
+        )
+    if pattern is None:
+        return {}
+    if not wanting:
+        raise ConfigError("no row uses --vectors; set 'vectors: true' in the grid, or drop it")
+    paths = {name: os.path.abspath(pattern.replace("{treebank}", name)) for name in grid.treebanks}
+    files = {path: VectorFile(path, file_checksum(path)) for path in set(paths.values())}
+    return {name: files[path] for name, path in paths.items()}

@@ -1,0 +1,104 @@
+"""Finding a grid's treebanks, and the copy of each that its runs read."""
+
+import glob
+import hashlib
+import itertools
+from dataclasses import dataclass
+from pathlib import Path
+
+from bilstm_parser.errors import DataError, FileError, quote, suggest
+from bilstm_parser.files import make_folder, write_file
+from bilstm_parser.training_data import hold_out
+from bilstm_parser.treebank.gold import read_checked
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import Sentence, to_bytes
+from bilstm_parser.treebank.trees import read_partial_tree
+
+PARTS = ("train", "dev", "test")
+_HOLD_OUT_SEED = 1  # not a run's own: all runs must share one dev set
+
+Files = dict[str, list[Path]]  # by part
+
+
+@dataclass(frozen=True)
+class Treebank:
+    texts: dict[str, bytes]  # by part
+    words: int  # of the training set
+    checksum: str
+
+    @classmethod
+    def read(
+        cls, files: Files, reader: Reader, words: int | None, longest: int | None
+    ) -> "Treebank":
+        parts = {}
+        for part, read in zip(
+            files, read_checked(files.values(), reader, read_partial_tree), strict=True
+        ):
+            parts[part] = [s for s in read if 0 < len(s) <= (longest or len(s))]
+            if not parts[part]:
+                raise DataError(f"{files[part][0]}: no sentence is left; raise the grid's longest")
+        if "dev" not in parts:
+            parts["train"], parts["dev"] = hold_out(parts["train"], _HOLD_OUT_SEED)
+        if words:
+            parts["train"] = _first(parts["train"], words)
+        texts = {part: to_bytes(parts[part]) for part in PARTS}
+        checksum = hashlib.sha256(b"\0".join(texts.values())).hexdigest()
+        return cls(texts, sum(map(len, parts["train"])), checksum)
+
+    def store(self, folder: Path) -> None:
+        make_folder(folder)
+        for part, text in self.texts.items():
+            path = folder / f"{part}.conllu"
+            if not path.exists() or path.read_bytes() != text:
+                write_file(path, text)
+
+
+def find(data: Path, name: str) -> Files:
+    """In a folder of that name, or by the code that begins a UD file's name, as in en_ewt."""
+    if not data.is_dir():
+        raise FileError(f"--data {data} is no folder; name the one that holds the treebanks")
+    code = f"{glob.escape(name)}-ud-"
+    own = [data / name, *[data] * (data.resolve().name == name)]
+    places = [*itertools.product(own, ("", "*-ud-")), (data, code), (data, f"*/{code}")]
+    for folder, prefix in places:
+        files = {part: found for part in PARTS if (found := _files(folder, prefix, part))}
+        if files:
+            _check(name, files)
+            return files
+    known = {path.name.partition("-ud-")[0] for path in _files(data, "*/*-ud-", "train")}
+    known |= {path.parent.name for path in _files(data, "*/", "train")}
+    hint = f"; {suggest(name, known)}" if 0 < len(known) < 30 else ""
+    raise FileError(
+        f"{data} has no treebank {quote(name)}: looked for {name}/train.conllu and "
+        f"*/{name}-ud-train.conllu. Name yours with --treebank{hint}"
+    )
+
+
+def _files(folder: Path, prefix: str, part: str) -> list[Path]:
+    """UD divides its largest training sets, as in cs_pdt-ud-train-l.conllu."""
+    stems = [part, f"{part}-*"] if prefix.endswith("-ud-") else [part]
+    for stem, ending in itertools.product(stems, (".conllu", ".conllu.gz")):
+        found = folder.glob(f"{prefix}{stem}{ending}")
+        if visible := sorted(path for path in found if not path.name.startswith(".")):
+            return visible
+    return []
+
+
+def _check(name: str, files: Files) -> None:
+    paths = list(itertools.chain(*files.values()))
+    owners = {(path.parent, path.name.rpartition("-ud-")[0]) for path in paths}
+    if len(owners) > 1:
+        first, second = (folder / code for folder, code in sorted(owners)[:2])
+        raise FileError(f"{quote(name)} could be {first} or {second}; keep one under that name")
+    for part in ("train", "test"):
+        if part not in files:
+            raise FileError(
+                f"{paths[0].parent} has no {part} file for {quote(name)}; add one, or divide the "
+                "data with `bparse split`"
+            )
+
+
+def _first(sentences: list[Sentence], words: int) -> list[Sentence]:
+    """Up to the sentence that completes this many words."""
+    before = itertools.accumulate(map(len, sentences), initial=0)
+    return [s for s, count in zip(sentences, before, strict=False) if count < words]

@@ -1,0 +1,118 @@
+"""The program of a job's process: it fits a tagger, tags a fold, or trains and scores a parser."""
+
+import gc
+import logging
+import os
+import sys
+import threading
+import time
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from bilstm_parser import limits
+from bilstm_parser.config import Config, validate
+from bilstm_parser.errors import BparseError, DataError
+from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
+from bilstm_parser.experiments.jobs import Task
+from bilstm_parser.files import atomic_output, file_checksum
+from bilstm_parser.monitor import Monitor
+from bilstm_parser.runtime.annotator import Annotator
+from bilstm_parser.storage import read_archive, reading
+from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
+from bilstm_parser.tagging.tagger import Tagger, save_tagger
+from bilstm_parser.training_data import Tagging, TrainingData
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.scoring import score
+from bilstm_parser.treebank.sentence import Sentence, write_sentences
+from bilstm_parser.treebank.splits import folds
+
+Result = dict[str, Any]
+
+
+class Work:
+    def __init__(self, out: Path, folder: JobFolder) -> None:
+        self.out, self.folder = out, folder
+        self.task: Task = read_record(folder.task)
+        self.config: Config = validate(self.task["config"])
+
+    def tagger(self) -> Result:
+        if tagger := fit_tagger(self._read("train"), self.config):
+            save_tagger(self.folder.model, tagger)
+        return {}
+
+    def fold(self) -> Result:
+        seen, unseen = folds(self._read("train"), self.config.folds)[self.task["fold"]]
+        self._write("train", tag_unseen(self.config, seen, unseen))
+        return {}
+
+    def run(self) -> Result:
+        from bilstm_parser.training import tags_for_unseen, train  # late: it imports DyNet
+
+        config, vectors = self.config, self.task["vectors"]
+        if vectors and file_checksum(vectors["path"]) != vectors["checksum"]:
+            raise DataError(f"{vectors['path']} has changed since the grid began; run it again")
+        data = TrainingData.read(
+            config, Reader(), self._path("train"), self._path("dev"), vectors and vectors["path"]
+        )
+        monitor = Monitor(self.folder.epochs)
+        model = train(config, replace(data, tagging=self._tagging()), monitor=monitor)
+        model.save(self.folder.model)
+        # In float32, so that the scores do not depend on the processor's 8-bit instructions.
+        annotator = Annotator(model, tags_for_unseen(config), self.task["beam"], "float32")
+        scores = {}
+        for part in ("dev", "test"):
+            pairs = list(annotator.predictions(self._read(part)))
+            self._write(part, [parsed for _, parsed in pairs])
+            scores[part] = asdict(score(pairs, partial=True))
+            scores[f"{part}_no_punct"] = asdict(score(pairs, punctuation=False, partial=True))
+        return {
+            "config": config.to_dict(),
+            "reads_gold": model.network.reads_gold,
+            "epochs": len(monitor.records),
+            "best_epoch": model.training["epoch"],
+            "scores": scores,
+        }
+
+    def _tagging(self) -> Tagging | None:
+        if not self.task["tagging"]:
+            return None
+        fitted, *folded = (JobFolder(self.out / name) for name in self.task["tagging"])
+        jackknifed = list(Reader().read(*(fold.output("train") for fold in folded)))
+        if not fitted.model.exists():
+            return Tagging(None, jackknifed)
+        with reading(fitted.model):
+            return Tagging(Tagger.from_archive(read_archive(fitted.model)), jackknifed)
+
+    def _path(self, part: str) -> Path:
+        return self.out / self.task["data"] / f"{part}.conllu"
+
+    def _read(self, part: str) -> list[Sentence]:
+        return list(Reader().read(self._path(part)))
+
+    def _write(self, part: str, sentences: list[Sentence]) -> None:
+        with atomic_output(self.folder.output(part)) as stream:
+            write_sentences(sentences, stream)
+
+
+def _leave_with_worker() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main(out: str, path: str) -> None:
+    threading.Thread(target=_leave_with_worker, daemon=True).start()
+    gc.set_threshold(limits.GC_THRESHOLD)
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    started, folder = time.perf_counter(), JobFolder(Path(path))
+    try:
+        work = Work(Path(out), folder)
+        result = {"tagger": work.tagger, "fold": work.fold, "run": work.run}[work.task["kind"]]()
+        cost = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time()}
+        write_record(folder.result, result | cost | {"version": work.task["version"]})
+    except (BparseError, MemoryError) as error:
+        sys.exit(f"Error: {str(error) or 'out of memory; use smaller sizes or data'}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
