@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+OUT_OF_MEMORY = "out of memory; use smaller sizes or data"
+
 
 class BparseError(Exception):
     """Base class of the errors that bparse raises on purpose."""

@@ -221,6 +221,30 @@ def test_the_transition_hinge_follows_from_runtime_scores(variant):
     assert loss == pytest.approx(expected.sum(), abs=1e-3)
 
 
+@pytest.mark.parametrize("variant", [name for name in VARIANTS if "ablate" in name])
+def test_leaving_out_passes_without_an_error_keeps_the_loss_and_the_gradient(variant, monkeypatch):
+    def learned():
+        _, learner, batch = both_faces(variant)
+        loss = learner.add_gradient(batch, np.random.default_rng(0), 1)
+        return loss, learner.parameters["lstm.0.forward.input.matrix"].grad_as_array()
+
+    loss, gradient = learned()
+    monkeypatch.setattr(Reading, "narrowed", lambda reading, outputs: (reading, outputs))
+    whole_loss, whole_gradient = learned()
+    assert loss == pytest.approx(whole_loss, rel=1e-5)
+    assert abs(gradient).max() > 0.01
+    np.testing.assert_allclose(gradient, whole_gradient, **TOLERANCE)
+
+
+def test_the_weights_exported_for_a_batch_encode_it_as_all_weights_do():
+    model, learner, batch = both_faces("gbmin-ablate-s")
+    network, reading = model.network, model.network.reading(batch.layout)
+    np.testing.assert_equal(
+        network.encode(learner.weights_for(batch), batch, reading),
+        network.encode(model.prepared_weights, batch, reading),
+    )
+
+
 @pytest.mark.parametrize("variant", variants_of("stack-lstm", "chen-manning"))
 def test_softmax_scores_and_loss(variant):
     model, learner, batch = both_faces(variant, dropout=0, scale=0.2 if "chen" in variant else 0.5)

@@ -20,7 +20,7 @@ from bilstm_parser.cli.parse import parse
 from bilstm_parser.cli.split import split
 from bilstm_parser.cli.tag import tag
 from bilstm_parser.cli.train import train
-from bilstm_parser.errors import BparseError, ConfigError
+from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, ConfigError
 
 _SIGNALLED = 128  # plus the signal's number: the shell's convention
 _SIGPIPE = 13
@@ -33,7 +33,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (BparseError, MemoryError) as error:
-            failure = click.ClickException(str(error) or "out of memory; use smaller sizes or data")
+            failure = click.ClickException(str(error) or OUT_OF_MEMORY)
             failure.exit_code = 2 if isinstance(error, ConfigError) else 1  # type: ignore[misc]
             raise failure from None
         except BrokenPipeError:

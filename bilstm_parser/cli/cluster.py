@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from distributed import Client, KilledWorker
+from distributed.comm import get_address_host_port
 
 from bilstm_parser.errors import ConfigError, TrainingError, quote
 
@@ -50,8 +51,9 @@ def cluster(address: str) -> Iterator[Executor]:
 def _connect(address: str) -> Client:
     example = "give the address that `dask scheduler` prints, such as tcp://HOST:8786"
     try:
-        if not address.strip():  # Dask would start a cluster of its own
-            raise ValueError("it is empty")
+        # Checked first: a client that fails on its address takes a minute to close.
+        if not all(get_address_host_port(address)):
+            raise ValueError("it needs a host and a port")
         return Client(address, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise ConfigError(f"--scheduler {quote(address)}: {error}; {example}") from None

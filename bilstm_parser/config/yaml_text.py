@@ -33,9 +33,11 @@ def load_yaml(document: str | bytes, name: str) -> object:
 
 def _refuse_repeated_keys(node: yaml.Node | None, name: str) -> None:
     """PyYAML would silently keep the last."""
-    seen = set()
-    for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
-        if str(key.value) in seen:
-            line = key.start_mark.line + 1
-            raise ConfigError(f"{name}:{line}: {quote(key.value)} is set twice; keep one")
-        seen.add(str(key.value))
+    if isinstance(node, yaml.MappingNode):
+        seen = set()
+        for key, value in node.value:
+            if str(key.value) in seen:
+                line = key.start_mark.line + 1
+                raise ConfigError(f"{name}:{line}: {quote(key.value)} is set twice; keep one")
+            seen.add(str(key.value))
+            _refuse_repeated_keys(value, name)

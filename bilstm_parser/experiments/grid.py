@@ -15,6 +15,7 @@ from bilstm_parser.config.presets import Settings, packaged, read_mapping, read_
 from bilstm_parser.config.rules import Rule, flag, names, one_of, whole
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.runtime.network import check_beam
+from bilstm_parser.treebank.scoring import METRICS
 
 FIGURES = ("features", "ablation", "length", "errors")
 _NAME = re.compile(r"\w[-+.~±\w]{0,79}")  # safe in a path, and free of wildcards
@@ -77,7 +78,7 @@ def read_grid(path: str, overrides: Mapping[str, object]) -> Grid:
             raise ConfigError(f"{path} is no file and no packaged grid; {suggest(path, grids)}")
         path = grids[path]
     source = read_mapping(path)
-    _expanded(overrides, Path())
+    given = _expanded(overrides, Path())
     with _within(path):
         _require_known(source, _KEYS)
         folder = Path(path).parent
@@ -86,7 +87,7 @@ def read_grid(path: str, overrides: Mapping[str, object]) -> Grid:
         variants = []
         for name, own in _rows(source.get("architectures")).items():
             with _within(name):
-                variants.append(_variant(name, shared | _expanded(own, folder) | dict(overrides)))
+                variants.append(_variant(name, shared | _expanded(own, folder) | given))
         grid = Grid(
             name=re.sub(r"[^-\w]", "_", "grid" if path == "-" else Path(path).stem),
             source=source,
@@ -121,6 +122,8 @@ def _variant(name: str, settings: Settings) -> Variant:
             f"this is no architecture; {suggest(name, architectures())} "
             "(a row with a name of its own needs the setting 'arch')"
         )
+    if name in architectures() and settings.get("arch", name) != name:
+        raise ConfigError(f"its arch is {quote(settings['arch'])}; give the row another name")
     own = {key: value for key, value in settings.items() if key not in ("vectors", "beam")}
     variant = Variant(
         name,
@@ -149,7 +152,7 @@ def _report(wishes: object, variants: Sequence[Variant]) -> dict[str, Any]:
         _require_known(wishes, ("data", "metrics", "punctuation", "compare", "figures", "impact"))
         rows = [variant.name for variant in variants]
         impact = names(rows.__contains__, "rows of the grid", fewest=0)
-        metrics = names(("uas", "las", "las_full").__contains__, "uas, las, las_full", fewest=1)
+        metrics = names(METRICS.__contains__, ", ".join(METRICS), fewest=1)
         figures = names(FIGURES.__contains__, ", ".join(FIGURES), fewest=0)
         return {
             "data": _value(wishes, "data", one_of("dev", "test"), "test"),

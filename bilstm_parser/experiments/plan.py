@@ -32,11 +32,25 @@ class Column:
     """The runs on one treebank."""
 
     conditions: str  # a key: runs under other conditions do not belong beside these
+    vectors: str | None  # the checksum of those in use; other vectors are other conditions
     data: str
     words: int
     overrides: dict[str, Any]
     tagging: list[str]
     cells: list[Cell]
+
+    def after(self, old: "Column | None") -> "Column":
+        """With the runs of an earlier command, if they belong beside these."""
+        if not old or old.conditions != self.conditions:
+            return self
+        if old.vectors and self.vectors and old.vectors != self.vectors:
+            return self
+        return replace(
+            self,
+            vectors=self.vectors or old.vectors,
+            tagging=list(dict.fromkeys(old.tagging + self.tagging)),
+            cells=list({(cell.row, cell.seed): cell for cell in old.cells + self.cells}.values()),
+        )
 
 
 @dataclass(frozen=True)
@@ -64,12 +78,7 @@ class Plan:
 
     def _after(self, earlier: "Plan") -> "Plan":
         columns = dict(earlier.columns) if earlier.source == self.source else {}
-        for treebank, new in self.columns.items():
-            if (old := columns.get(treebank)) and old.conditions == new.conditions:
-                cells = {(cell.row, cell.seed): cell for cell in old.cells + new.cells}
-                tagging = list(dict.fromkeys(old.tagging + new.tagging))
-                new = replace(new, cells=list(cells.values()), tagging=tagging)
-            columns[treebank] = new
+        columns |= {name: new.after(columns.get(name)) for name, new in self.columns.items()}
         return replace(self, columns=columns)
 
 
@@ -102,6 +111,7 @@ def make_plan(
         jobs += runs.values()
         columns[name] = Column(
             conditions=key(treebank.checksum, [vars(variant) for variant in whole.variants]),
+            vectors=vector_files[name].checksum if vector_files else None,
             data=data_folder(treebank.checksum),
             words=treebank.words,
             overrides=grid.overrides,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bilstm_parser.analysis.compare import LEVEL
 from bilstm_parser.analysis.report import Progress
 from bilstm_parser.analysis.views.figure import render
 from bilstm_parser.analysis.views.markup import as_latex, as_markdown
@@ -125,7 +126,7 @@ def _caption(results: Results) -> str:
     if pairs := [f"{mark} {first} or {second}" for (first, second), mark in marked_pairs(results)]:
         parts.append(
             "A mark means significantly better than the other of a pair (exact rank-sum test, "
-            f"p < 0.05): {'; '.join(pairs)}."
+            f"p < {LEVEL}): {'; '.join(pairs)}."
         )
         if min(map(len, results.runs.values())) < _FEWEST_FOR_MARKS:
             parts.append(f"A mark needs about {_FEWEST_FOR_MARKS} seeds of each.")

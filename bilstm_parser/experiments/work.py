@@ -12,10 +12,10 @@ from typing import Any
 
 from bilstm_parser import limits
 from bilstm_parser.config import Config, validate
-from bilstm_parser.errors import BparseError, DataError
+from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task
-from bilstm_parser.files import atomic_output, file_checksum
+from bilstm_parser.files import file_checksum, write_file
 from bilstm_parser.monitor import Monitor
 from bilstm_parser.runtime.annotator import Annotator
 from bilstm_parser.storage import read_archive, reading
@@ -24,7 +24,7 @@ from bilstm_parser.tagging.tagger import Tagger, save_tagger
 from bilstm_parser.training_data import Tagging, TrainingData
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.scoring import score
-from bilstm_parser.treebank.sentence import Sentence, write_sentences
+from bilstm_parser.treebank.sentence import Sentence, to_bytes
 from bilstm_parser.treebank.splits import folds
 
 Result = dict[str, Any]
@@ -91,8 +91,7 @@ class Work:
         return list(Reader().read(self._path(part)))
 
     def _write(self, part: str, sentences: list[Sentence]) -> None:
-        with atomic_output(self.folder.output(part)) as stream:
-            write_sentences(sentences, stream)
+        write_file(self.folder.output(part), to_bytes(sentences))
 
 
 def _leave_with_worker() -> None:
@@ -111,7 +110,7 @@ def main(out: str, path: str) -> None:
         cost = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time()}
         write_record(folder.result, result | cost | {"version": work.task["version"]})
     except (BparseError, MemoryError) as error:
-        sys.exit(f"Error: {str(error) or 'out of memory; use smaller sizes or data'}")
+        sys.exit(f"Error: {str(error) or OUT_OF_MEMORY}")
 
 
 if __name__ == "__main__":
