@@ -78,6 +78,11 @@ class Annotator:
 
     def check(self, sentence: Sentence) -> None:
         """Raise if this model cannot take a sentence that the reader accepted."""
+        self._check_for_ablation(sentence)
+        if self.keep_arcs and sentence.words:
+            fixed_heads(sentence, self.model.vocabulary)
+
+    def _check_for_ablation(self, sentence: Sentence) -> None:
         network = self.model.network
         if len(sentence.words) > network.word_limit:
             raise sentence.fault(
@@ -89,8 +94,6 @@ class Annotator:
                 read_tree(sentence)
             except DataError as error:
                 raise DataError(f"{error} (this ablated model reads the gold tree)") from None
-        if self.keep_arcs and sentence.words:
-            fixed_heads(sentence, self.model.vocabulary)
 
     def annotate(self, sentences: Sequence[Sentence], only_tags: bool = False) -> Tally:
         """Write into the sentences. Returns what this call added to the tally."""
@@ -98,7 +101,7 @@ class Annotator:
         if not sentences:
             return Tally()
         for sentence in sentences:
-            self.check(sentence)
+            self._check_for_ablation(sentence)  # kept arcs are checked as they are encoded
         tagged = 0
         if self.tags != "given" and self.model.tagger:
             tagged = self.model.tagger.annotate(sentences, self.tags == "predicted")
