@@ -5,6 +5,7 @@ import json
 import logging
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,7 @@ class RunFiles:
 
     def implied_arch(self) -> str | None:
         """A run that named no architecture may have begun when that meant gbmin."""
-        is_gbmin = self._resuming and Model.load(self.checkpoint).config.arch == PAPER_ARCH
+        is_gbmin = self._resuming and self._saved[0].best.config.arch == PAPER_ARCH
         return PAPER_ARCH if is_gbmin else None
 
     def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
@@ -88,7 +89,8 @@ class RunFiles:
                 )
                 os.replace(self.checkpoint, self._previous)
             return None
-        checkpoint, replacing = self._read()
+        checkpoint, replacing = self._saved
+        del self._saved  # or its weights would stay in memory for the whole run
         self._check_same_run(checkpoint.best, config, data_checksum)
         if os.path.exists(self.model):
             self._published = self._existing_record()
@@ -119,7 +121,9 @@ class RunFiles:
             best.save(self.model)
             self._published = best.training
 
-    def _read(self) -> tuple[Checkpoint, bool]:
+    @cached_property
+    def _saved(self) -> tuple[Checkpoint, bool]:
+        """The checkpoint, and whether its run was replacing a model."""
         archive = read_archive(self.checkpoint)
         best = Model.from_archive(archive, self.checkpoint)
         with reading(self.checkpoint):
