@@ -30,7 +30,6 @@ from bilstm_parser.runtime.network import VECTORS, Network, Weights
 from bilstm_parser.training_data import TrainingData
 from bilstm_parser.treebank.scoring import score
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
-from bilstm_parser.treebank.trees import is_projective
 from bilstm_parser.vocabulary import RESERVED, UNKNOWN
 
 _GRAPH_ROWS = 2500  # a larger minibatch is split, and its gradients are added up
@@ -221,11 +220,10 @@ class _Run:
 
     def _study(self, source: str) -> Ints:
         """Report on the training trees, and return those that this parser learns from."""
-        trees, lengths = self.corpus.trees(), self.corpus.layout.lengths
-        crossing = np.array([not is_projective(tree) for tree in trees])
+        crossing, lengths = self.corpus.crossing, self.corpus.layout.lengths
         log.info(
-            f"training {self.config.arch} on {len(trees):,} sentences ({lengths.sum():,} words, "
-            f"{crossing.sum():,} non-projective), with {len(self.dev):,} dev sentences"
+            f"training {self.config.arch} on {len(lengths):,} sentences ({lengths.sum():,} "
+            f"words, {crossing.sum():,} non-projective), with {len(self.dev):,} dev sentences"
         )
         words = self.corpus.layout.word_rows
         blank = (self.corpus.heads[words] == NONE), (self.corpus.labels[words] == NONE)

@@ -12,7 +12,6 @@ from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.lazy_swap import SwapOracle
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import System
-from bilstm_parser.treebank.trees import is_projective
 
 Steps = dict[str, NDArray[Any]]  # named arrays with a row for each step
 Observer = Callable[[States], Mapping[str, NDArray[Any]]]
@@ -22,12 +21,8 @@ _BATCH_ROWS = 20_000
 
 def buildable(system: System, corpus: Batch) -> Bools:
     """Which gold trees the system can build."""
-    return np.array(
-        [
-            (system.swap or is_projective(tree)) and (not system.single_root or tree.count(0) == 1)
-            for tree in corpus.trees()
-        ]
-    )
+    rooted = np.array([not system.single_root or tree.count(0) == 1 for tree in corpus.trees()])
+    return rooted if system.swap else rooted & ~corpus.crossing
 
 
 def join(pieces: list[Steps]) -> Steps:

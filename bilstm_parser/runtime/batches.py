@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Ints, Layout
+from bilstm_parser.arrays import NONE, Bools, Ints, Layout
 from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.lexicon import GRAMS, VECTOR, WORD, Lexicon
 from bilstm_parser.treebank.columns import Columns, SentenceColumns
 from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence, column_named
-from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.treebank.trees import is_projective, read_partial_tree
 from bilstm_parser.vocabulary import ROOT, UNKNOWN, Vocabulary, numbered
 
 _WINDOW_LINES = 20_000
@@ -97,6 +98,11 @@ class Batch:
 
     def trees(self) -> list[list[int]]:
         return [self.heads[span].tolist() for span in self.layout.spans()]
+
+    @cached_property
+    def crossing(self) -> Bools:
+        """Which gold trees have crossing arcs."""
+        return np.array([not is_projective(tree) for tree in self.trees()])
 
 
 def _ids(
