@@ -49,11 +49,7 @@ class Output:
 
 class Evaluation:
     def __init__(
-        self,
-        gold: Gold,
-        outputs: Sequence[Output],
-        metric: str = "las_full",
-        punctuation: bool = True,
+        self, gold: Gold, outputs: Sequence[Output], metric: str, punctuation: bool
     ) -> None:
         self.gold = gold
         self.outputs = outputs

@@ -37,7 +37,7 @@ class SwapOracle:
     """Gives the next gold action for every sentence of a batch."""
 
     def __init__(
-        self, system: ArcStandard, layout: Layout, heads: Ints, labels: Ints, lazy: bool = True
+        self, system: ArcStandard, layout: Layout, heads: Ints, labels: Ints, lazy: bool
     ) -> None:
         self.system = system
         self.heads = heads

@@ -28,7 +28,7 @@ class States:
     memory: dict[str, Ints] = field(default_factory=dict)  # a scorer's own per-row arrays
 
     @classmethod
-    def initial(cls, layout: Layout, root_last: bool, children: bool = True) -> "States":
+    def initial(cls, layout: Layout, root_last: bool, children: bool) -> "States":
         """All words in the buffer; ROOT on the stack, or else at the end of the buffer.
 
         Without `children`, the tables `lowest` and `highest` stay empty, which saves time.

@@ -15,7 +15,6 @@ from bilstm_parser.files import PathLike, input_name
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
-from bilstm_parser.treebank.trees import read_tree
 
 Source = PathLike | TokenList | Iterable[PathLike] | Iterable[TokenList]
 
@@ -50,7 +49,7 @@ def _items(source: Source) -> Iterable[Any]:
 def read_checked(
     sources: Iterable[Source],
     reader: Reader,
-    check: Callable[[Sentence], object] | None = read_tree,
+    check: Callable[[Sentence], object] | None,
     keep_skipped: bool = False,
 ) -> list[list[Sentence]]:
     """The sound blocks of each source. Faults are raised together, or skipped and counted.

@@ -40,7 +40,7 @@ def check_encoding(encoding: str) -> None:
         ) from None
 
 
-def read_text(path: PathLike, encoding: str = "utf-8", pauses: bool = False) -> Iterator[str]:
+def read_text(path: PathLike, encoding: str, pauses: bool) -> Iterator[str]:
     """Yield whole lines, many at a time; with `pauses`, none whenever a pipe runs dry.
 
     Only LF ends a line, and each comes with a plain one. A BOM overrules `encoding`.
