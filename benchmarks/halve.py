@@ -4,9 +4,9 @@ import sys
 
 import numpy as np
 
-from bilstm_parser.files import atomic_output
+from bilstm_parser.files import write_file
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, write_sentences
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, to_bytes
 
 
 def main(unit: str, source: str, target: str) -> None:
@@ -18,8 +18,7 @@ def main(unit: str, source: str, target: str) -> None:
         words = [word for sentence in sentences for word in sentence.words]
         for index in random.permutation(len(words))[: len(words) // 2]:
             words[index][HEAD] = words[index][DEPREL] = BLANK
-    with atomic_output(target) as stream:
-        write_sentences(sentences, stream)
+    write_file(target, to_bytes(sentences))
 
 
 if __name__ == "__main__":

@@ -48,12 +48,12 @@ def jackknife(
     """
     from bilstm_parser.cli.workers import check_workers, workers
     from bilstm_parser.config import DEFAULT_ARCH, PAPER_ARCH
-    from bilstm_parser.files import atomic_output, check_writable
+    from bilstm_parser.files import check_writable, write_file
     from bilstm_parser.training_data import check_tree
     from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.jackknife import jackknife as annotate_folds
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import write_sentences
+    from bilstm_parser.treebank.sentence import to_bytes
 
     parser_flags = [flags[name] for name in ("epochs", "seed", "tags")]
     config = options.resolve_config(arch, config_files, assignments, flags)
@@ -74,5 +74,4 @@ def jackknife(
         done = annotate_folds(
             sentences, partial(annotate, config), config.folds, documents, executor
         )
-    with atomic_output(output) as stream:
-        write_sentences(done, stream)
+    write_file(output, to_bytes(done))

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.files import check_distinct
+from bilstm_parser.files import atomic_output, check_distinct, writing
 
 _USUAL_SHARES = {"train": 8.0, "dev": 1.0, "test": 1.0}
 log = logging.getLogger(__name__)
@@ -56,7 +56,6 @@ def split(
       bparse split all.conllu --fold 2/5 --train-out rest --test-out fold
       bparse split all.conllu --train-out train --dev-out dev --test-out test
     """
-    from bilstm_parser.files import atomic_output, writing
     from bilstm_parser.treebank import splits
     from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.reader import Reader

@@ -7,7 +7,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import ModelError
-from bilstm_parser.files import check_distinct
+from bilstm_parser.files import check_distinct, check_readable, check_writable
 
 if TYPE_CHECKING:
     from bilstm_parser.runtime.annotator import Tally
@@ -66,7 +66,6 @@ def tag(
     """
     from bilstm_parser.checkpoint import check_replaceable
     from bilstm_parser.cli.streaming import Work, annotate_files
-    from bilstm_parser.files import check_readable, check_writable
     from bilstm_parser.tagging.fitting import require_tagger
     from bilstm_parser.tagging.tagger import save_tagger
     from bilstm_parser.treebank.gold import read_checked

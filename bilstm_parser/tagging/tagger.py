@@ -18,6 +18,7 @@ from bilstm_parser.storage import (
 )
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
+from bilstm_parser.vocabulary import numbered
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Tagger:
 
     @cached_property
     def _feature_ids(self) -> dict[str, int]:
-        return {feature: row for row, feature in enumerate(self.features)}
+        return numbered(self.features, 0)
 
     def add_to(self, archive: Archive) -> None:
         archive.description["tagger"] = {"tags": self.tags, "features": self.features}
