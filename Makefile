@@ -4,13 +4,20 @@ TREEBANK ?= ../shared/treebanks/ko-2.0
 PEERS ?= build/peers
 WORK ?= build/bench/$(notdir $(abspath $(TREEBANK)))
 REPEATS ?= 3
+DATA ?= ../shared/treebanks
+KO ?= ko-2.0
+EN ?= en-2.0
+ORV ?= orv-2.13
+RUNS ?= runs
+VECTORS ?= build/bert.vec
+JOBS ?= 2
 
 BIN := $(abspath $(VENV))/bin
 NATIVE := $(wildcard bilstm_parser/native/*.[ch])
 SAMPLE := examples/sample
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint install-check sanitize fuzz kills bench bench-peers clean
+.PHONY: demo test lint install-check sanitize fuzz kills bench bench-peers reproduce clean
 
 demo: $(VENV)/.run
 	echo "Dogs chase cats ." | $(BIN)/bparse parse en --input tokens --quiet | $(BIN)/bparse analyze trees -
@@ -59,6 +66,26 @@ bench: $(VENV)/.run
 bench-peers: $(VENV)/.run $(PEERS)/bin/spacy
 	$(SPEED) --peers $(PEERS) $(OPTIONS)
 	$(BIN)/python benchmarks/report.py $(WORK)/results.json
+
+# The runs of docs/reproduction.md. OPTIONS may hold --scheduler, with JOBS=1.
+RUN = $(BIN)/bparse experiment run --data "$(DATA)" --out "$(RUNS)" --jobs $(JOBS) $(OPTIONS)
+PARSERS_OF_TABLE_1 := --only tbmin --only tbext --only gbmin --only gbsibl
+SUBSET = --treebank $(EN) --words 50000 --seeds 1 --set average_epochs=1
+reproduce: $(VENV)/.dev $(VECTORS)
+	$(RUN) table-1 --treebank $(KO) --set patience=3 $(PARSERS_OF_TABLE_1)
+	$(RUN) table-1 --treebank $(EN) --set patience=2 --seeds 4 $(PARSERS_OF_TABLE_1)
+	$(RUN) table-1 --treebank $(ORV) --set patience=3 --seeds 4 --only 'gbmin*'
+	$(RUN) protocol --treebank $(KO) --seeds 1
+	$(RUN) figure-3 $(SUBSET) --set batch_size=16 --set epochs=8
+	$(RUN) figure-6 $(SUBSET) --set batch_size=8 --set epochs=4 --only '?bmin' \
+		--only tbmin-s0 --only tbmin-s0L --only 'tbmin-s[12]R' --only 'gbmin-[scg]'
+	$(RUN) stack-lstm $(SUBSET) --set batch_size=16 --set epochs=10 --vectors "$(VECTORS)"
+	$(BIN)/bparse experiment report "$(RUNS)" --impact-sentences 1000
+
+build/bert.vec: | $(VENV)/.dev
+	mkdir -p build
+	$(BIN)/pip install --quiet huggingface_hub
+	$(BIN)/python benchmarks/bert_vectors.py $@
 
 clean:
 	rm -rf build dist *.egg-info bilstm_parser/native/*.so $(VENV)/.run $(VENV)/.dev

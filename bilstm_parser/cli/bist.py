@@ -1,11 +1,10 @@
 """The flags of Kiperwasser & Goldberg's bist-parser, as settings."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+from bilstm_parser.cli.options import F, together
 
 _SIZES = {
     "wembedding": "word_dim",
@@ -45,9 +44,7 @@ def bist_options(command: F) -> F:
         option("--dynet-mem", metavar="MB", help="K&G: ignored, as memory grows on demand."),
         *(option(f"--{flag}", is_flag=False, flag_value="", hidden=True) for flag in _ELSEWHERE),
     ]
-    for add in reversed(options):
-        command = add(command)
-    return command
+    return together(*options)(command)
 
 
 def bist_settings(given: dict[str, Any]) -> dict[str, object]:

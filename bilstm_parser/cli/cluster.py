@@ -34,7 +34,8 @@ class _Cluster(Executor):
 
 @contextmanager
 def cluster(address: str) -> Iterator[Executor]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors come as tracebacks
+    for name in ("distributed", "distributed.client"):  # they log their errors as tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     with _connect(address) as client:
         if not client.nthreads():
             log.warning(f"{address} has no workers yet; waiting for one")
@@ -54,6 +55,7 @@ def _connect(address: str) -> Client:
         # Checked first: a client that fails on its address takes a minute to close.
         if not all(get_address_host_port(address)):
             raise ValueError("it needs a host and a port")
+        log.info(f"connecting to {address}")
         return Client(address, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise ConfigError(f"--scheduler {quote(address)}: {error}; {example}") from None

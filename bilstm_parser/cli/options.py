@@ -1,8 +1,8 @@
 """Options that several commands share."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -13,7 +13,18 @@ from bilstm_parser.errors import ConfigError, quote
 if TYPE_CHECKING:
     from bilstm_parser.config import Config
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 PLOT_KINDS = "png", "svg", "pdf"
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 def _quieten(_context: click.Context, _option: click.Parameter, wanted: bool) -> None:

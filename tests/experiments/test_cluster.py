@@ -93,7 +93,7 @@ def test_a_new_driver_waits_for_the_run_that_a_killed_one_left_and_reports_a_los
         messages = driver.communicate(timeout=200)[1]
         run.kill()
     assert driver.returncode == 1
-    assert "lost the scheduler" in messages and "Traceback" not in messages
+    assert "lost the scheduler" in messages and "Traceback" not in messages, messages
 
 
 def test_jackknife_and_parse_on_a_cluster(tmp_path, cluster, model_file):

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
 from bilstm_parser.cli import options
+from bilstm_parser.cli.options import F, together
 from bilstm_parser.files import STANDARD_STREAM, check_readable
 
 if TYPE_CHECKING:
@@ -15,19 +16,8 @@ if TYPE_CHECKING:
     from bilstm_parser.analysis.gold import Gold
     from bilstm_parser.analysis.systems import System
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 POOL = "+"
 log = logging.getLogger(__name__)
-
-
-def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
 
 
 def files(metavar: str = "GOLD PREDICTED...") -> Callable[[F], F]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.cli.analyze.inputs import Inputs, together
+from bilstm_parser.cli.analyze.inputs import Inputs
 from bilstm_parser.cli.messages import print_json, print_result
 from bilstm_parser.files import check_distinct, check_writable, write_file
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bilstm_parser.analysis.table import Table
     from bilstm_parser.analysis.views.figure import Panel
 
-forms = together(
+forms = options.together(
     options.as_json,
     click.option("--tsv", "as_tsv", is_flag=True, help="Print one table with tabs."),
 )
