@@ -17,7 +17,7 @@ def test_each_file_is_parsed_as_alone_and_a_bad_one_stops_no_other(model_file, j
     Path("test.gz").write_bytes(gzip.compress(TEST.read_bytes()))
     command = "parse", model_file, "bad.conllu", DEV, "test.gz", "--tags", "predicted"
     flags = "--output-dir", "new/out", "--jobs", jobs
-    assert "no new/out/bad.conllu: " in bparse(*command, *flags, status=1).stderr
+    assert "no new/out/bad.conllu: " in bparse(*command, "absent", *flags, status=1).stderr
     assert sorted(os.listdir("new/out")) == ["dev.conllu", "test.gz"]
     messages = bparse(*command, *flags, "--skip-invalid").stderr
     assert "skipping 2 of 3" in messages and "copied 1 invalid sentence" in messages
@@ -27,17 +27,16 @@ def test_each_file_is_parsed_as_alone_and_a_bad_one_stops_no_other(model_file, j
 
 
 @pytest.mark.parametrize("changed", ["model", "in.conllu"])
-def test_an_output_is_finished_until_its_input_or_the_model_changes(model_file, changed):
+def test_an_output_is_never_replaced_and_an_outdated_one_is_named(model_file, changed):
     Path("model").write_bytes(model_file.read_bytes())
     Path("in.conllu").write_text(DEV.read_text())
     command, output = ("parse", "model", "in.conllu"), Path("out/in.conllu")
     bparse(*command, "--output-dir", "out")
     output.write_text("finished")
-    bparse(*command, "--output-dir", "out")
-    assert output.read_text() == "finished"
+    assert "Warning" not in bparse(*command, "--output-dir", "out").stderr
     os.utime(changed, (0, output.stat().st_mtime + 1))
-    bparse(*command, "--output-dir", "out")
-    assert output.read_text() == bparse(*command).stdout
+    assert f"is older than {changed}" in bparse(*command, "--output-dir", "out").stderr
+    assert output.read_text() == "finished"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A Dask cluster as an executor."""
 
 import logging
+import pkgutil
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
@@ -11,6 +12,7 @@ from typing import Any
 from distributed import Client, KilledWorker
 from distributed.comm import get_address_host_port
 
+from bilstm_parser import __version__
 from bilstm_parser.errors import ConfigError, TrainingError, quote
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,7 @@ def cluster(address: str) -> Iterator[Executor]:
     for name in ("distributed", "distributed.client"):  # they log their errors as tracebacks
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with _connect(address) as client:
+        _check_installed(client)
         if not client.nthreads():
             log.warning(f"{address} has no workers yet; waiting for one")
         try:
@@ -46,7 +49,9 @@ def cluster(address: str) -> Iterator[Executor]:
                 f"lost the scheduler at {address}; start it again, and repeat the command"
             ) from None
         except KilledWorker:
-            raise TrainingError("a task killed several workers; give them more memory") from None
+            raise TrainingError(
+                "a task killed several workers; see their logs for a lack of memory or of a package"
+            ) from None
 
 
 def _connect(address: str) -> Client:
@@ -61,3 +66,17 @@ def _connect(address: str) -> Client:
         raise ConfigError(f"--scheduler {quote(address)}: {error}; {example}") from None
     except OSError:
         raise TrainingError(f"no Dask scheduler answers at {address}; {example}") from None
+
+
+def _check_installed(client: Client) -> None:
+    """Or the first task would end a worker. The probe itself needs only the standard library."""
+    probe = pkgutil.resolve_name, "bilstm_parser:__version__"
+    try:
+        found = {client.run_on_scheduler(*probe), *client.run(*probe).values()}
+    except ImportError:
+        found = {"none"}
+    if others := found - {__version__}:
+        raise TrainingError(
+            f"the scheduler and every worker need bparse {__version__}, but one has {min(others)}; "
+            "install it there"
+        )

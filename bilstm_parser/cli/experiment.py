@@ -5,7 +5,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.errors import TrainingError
+from bilstm_parser.errors import TrainingError, counted
 
 log = logging.getLogger(__name__)
 
@@ -86,22 +86,24 @@ def run(
     from bilstm_parser.treebank.reader import Reader
 
     check_workers(jobs, scheduler)
-    whole = read_grid(grid_file, options.read_assignments(assignments))
-    grid, folder = whole.narrowed(treebanks, only, seeds, words), Path(out).absolute()
+    overrides, folder = options.read_assignments(assignments), Path(out).absolute()
+    grid = read_grid(grid_file).narrowed(treebanks, only, seeds, words, overrides)
     reader = Reader(encoding, skip_invalid)
-    plan, runs = make_plan(whole, grid, Path(data), reader, vectors, None if dry_run else folder)
+    plan, runs = make_plan(grid, Path(data), reader, vectors, None if dry_run else folder)
     again = runner.chosen(runs, redo)
     work = runner.missing(runs, folder, again)
     left = sum(job.task["kind"] == "run" for job in work)
-    log.info(f"{grid.name}: {left:,} of {len(runs):,} runs to do, and {len(work) - left:,} taggers")
+    tagging = f", after {counted(len(work) - left, 'tagging job')}" * (len(work) > left)
+    log.info(f"{grid.name}: {left:,} of {counted(len(runs), 'run')} to do{tagging}")
     if dry_run:
         for job in work:
             print_result(f"{job.name}\t{Path(out, job.folder)}")
         return
-    plan.store(folder)
     if not work:
+        plan.store(folder)
         return
     with executor(jobs, scheduler) as workers:
+        plan.store(folder)
         for name in again:
             JobFolder(folder / name).result.unlink(missing_ok=True)
         failed = runner.run_all(work, folder, workers)

@@ -12,14 +12,12 @@ from bilstm_parser.cli.streaming import Work, annotate_files
 from bilstm_parser.errors import BparseError, ConfigError
 from bilstm_parser.files import (
     check_distinct,
-    check_readable,
     is_stream,
     make_folder,
     remove_leftovers,
 )
 from bilstm_parser.runtime.annotator import Annotator, Tally
 from bilstm_parser.runtime.model import Model
-from bilstm_parser.storage import locate
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
 
@@ -57,12 +55,11 @@ class _Outcome(NamedTuple):
 
 
 def unfinished(model: str, files: Sequence[str], folder: str) -> dict[str, str]:
-    """The output for each file that has none yet, or one older than the file or the model."""
+    """The output for each file that has none yet. Nothing in the folder is ever replaced."""
     if not files or any(map(is_stream, files)) or is_stream(model):
         raise ConfigError("--output-dir needs files with names; for a stream, use --output")
     sources: dict[str, str] = {}
     for path in files:
-        check_readable(path)
         output = os.path.join(folder, os.path.basename(path))
         if sources.setdefault(output, path) != path:
             raise ConfigError(
@@ -71,16 +68,19 @@ def unfinished(model: str, files: Sequence[str], folder: str) -> dict[str, str]:
             )
     check_distinct(sources, [*files, model])
     make_folder(folder)
-    trained = os.path.getmtime(model) if os.path.isfile(model) else 0
-    left = {
-        path: output
-        for output, path in sources.items()
-        if not os.path.isfile(output)
-        or os.path.getmtime(output) < max(trained, os.path.getmtime(path))
-    }
+    left = {}
+    for output, path in sources.items():
+        if not os.path.isfile(output):
+            left[path] = output
+        elif newer := [p for p in (path, model) if _modified(p) > _modified(output)]:
+            log.warning(f"{output} is older than {newer[0]}; delete it to parse that file again")
     if skipped := len(sources) - len(left):
         log.info(f"skipping {skipped:,} of {len(sources):,} files, which {folder} has already")
     return left
+
+
+def _modified(path: str) -> int:
+    return os.stat(path).st_mtime_ns if os.path.isfile(path) else 0
 
 
 def parse_each(
@@ -109,8 +109,7 @@ def parse_each(
 
 
 def _parse_file(parsing: Parsing, path: str, output: str) -> _Outcome:
-    check_readable(model := locate(parsing.model))
-    annotator = parsing.annotator(_loaded(model, os.stat(model).st_mtime_ns))
+    annotator = parsing.annotator(_loaded(parsing.model, _modified(parsing.model)))
     warnings: list[str] = []
     try:
         remove_leftovers(output)
@@ -122,7 +121,7 @@ def _parse_file(parsing: Parsing, path: str, output: str) -> _Outcome:
 
 
 @lru_cache(maxsize=1)
-def _loaded(path: str, _modified: int) -> Model:
+def _loaded(path: str, _when: int) -> Model:
     """A cluster's worker outlives the command, and the file may be replaced meanwhile."""
     return Model.load(path)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bilstm_parser.errors import DataError
+from bilstm_parser.errors import DataError, counted
 from bilstm_parser.files import STANDARD_STREAM, atomic_output, check_readable, write_all
 from bilstm_parser.runtime.annotator import Tally
 from bilstm_parser.runtime.batches import windows
@@ -93,7 +93,7 @@ def annotate_files(
                 raise result.fault
             tally, skipped = tally + result.tally, skipped + len(result.skipped)
     if skipped:
-        warn(f"copied {skipped:,} invalid sentence{'s' * (skipped > 1)} through unchanged")
+        warn(f"copied {counted(skipped, 'invalid sentence')} through unchanged")
     return tally
 
 

@@ -21,14 +21,20 @@ _ENCODERS = {"no BiLSTM": VERMILION, "BiLSTM": BLUE}
 def features(results: Results, metric: str) -> Table:
     """Each parser's feature sets from the smallest up, and the gain of each over the one before."""
     chosen, treebanks = results.comparable()
-    series: dict[tuple[str, str], list[tuple[list[str], str]]] = defaultdict(list)
+    series: dict[tuple[str, int], list[tuple[list[str], str]]] = defaultdict(list)
+    families: dict[str, str] = {}  # a name for each set of other settings
     for row in chosen:
         config = results.samples[row].config
         if config.get("ablate") == "none" and (own := _feature_set(config)):
-            encoder = "BiLSTM" if config["lstm_layers"] else "no BiLSTM"
-            series[_family(config), encoder].append((own, row))
+            family = _family(config)
+            family = families.setdefault(
+                results.conditions(row, "features", "surface", "lstm_layers"),
+                f"{family} like {row}" if family in families.values() else family,
+            )
+            series[family, config["lstm_layers"]].append((own, row))
     rows = []
-    for (family, encoder), sets in series.items():
+    for (family, layers), sets in series.items():
+        encoder = "BiLSTM" if layers else "no BiLSTM"
         before: list[str] = []
         previous: float | None = None
         for own, row in sorted(sets, key=lambda pair: len(pair[0])):
@@ -48,15 +54,12 @@ def features(results: Results, metric: str) -> Table:
 
 def ablation(results: Results, metric: str) -> Table:
     """Each ablated row against the row that differs from it in nothing else."""
-
-    def intact_settings(row: str) -> dict[str, Any]:
-        return {**results.samples[row].config, "ablate": "none", "seed": None}
-
     positions = {row: run.config.get("ablate", "none") for row, run in results.samples.items()}
     intact_rows = [row for row, position in positions.items() if position == "none"]
     rows = []
     for row, position in positions.items():
-        alike = [other for other in intact_rows if intact_settings(other) == intact_settings(row)]
+        own = results.conditions(row, "ablate")
+        alike = [other for other in intact_rows if results.conditions(other, "ablate") == own]
         if position != "none" and alike and (treebanks := results.having(row, alike[0])):
             intact, ablated = (results.mean(name, treebanks, metric) for name in (alike[0], row))
             rows.append(

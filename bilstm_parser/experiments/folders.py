@@ -21,15 +21,23 @@ class JobFolder:
         self.log = path / "log"
         self.epochs = path / "epochs.jsonl"
         self.model = path / "model"
-        self.result = path / "result.json"  # written last: the job is done when it exists
+        self.tagger = path / "tagger"
+        self.result = path / "result.json"  # written last
         self.failure = path / "failed"
         self._lock = path / "lock"
 
     def output(self, part: str) -> Path:
         return self.path / f"{part}.conllu.gz"
 
+    def done(self) -> bool:
+        """A job whose product other jobs read is not done once that has been deleted."""
+        if not self.result.exists():
+            return False
+        product = read_record(self.result).get("product")
+        return not product or (self.path / product).exists()
+
     def state(self) -> str:
-        if self.result.exists():
+        if self.done():
             return "done"
         with suppress(FileNotFoundError), open(self._lock, "rb") as lock:
             if not _acquire(lock, probe=True):
@@ -40,7 +48,9 @@ class JobFolder:
     def claimed(self) -> Iterator[None]:
         """Waits for whoever runs the job now, such as a worker whose driver was killed."""
         make_folder(self.path)
-        with writing(self._lock), open(self._lock, "ab") as lock:
+        with writing(self._lock):
+            self._lock.touch()
+        with open(self._lock, "ab") as lock:
             _acquire(lock, probe=False)
             yield
 

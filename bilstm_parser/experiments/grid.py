@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ from bilstm_parser import limits
 from bilstm_parser.config import Config, architectures, resolve
 from bilstm_parser.config.presets import Settings, packaged, read_mapping, read_settings
 from bilstm_parser.config.rules import Rule, flag, names, one_of, whole
-from bilstm_parser.errors import ConfigError, quote, suggest
+from bilstm_parser.errors import ConfigError, FileError, quote, suggest
+from bilstm_parser.experiments import jobs
 from bilstm_parser.runtime.network import check_beam
 from bilstm_parser.treebank.scoring import METRICS
 
@@ -39,7 +40,6 @@ class Variant:
 @dataclass(frozen=True)
 class Grid:
     name: str
-    source: dict[str, Any]  # as it was written, to tell when it has been edited
     title: str
     treebanks: Sequence[str]
     variants: Sequence[Variant]
@@ -47,72 +47,86 @@ class Grid:
     words: int | None  # of the training set
     longest: int | None  # longer sentences are left out
     report: dict[str, Any]
-    overrides: Settings  # those of the command line
+    # What narrowing leaves alone: all rows, and a key that changes when an edit changes the runs.
+    rows: Sequence[Variant] = ()
+    source: str = ""
+    overrides: Settings = field(default_factory=dict)  # those of the command line
 
     def narrowed(
-        self, treebanks: Sequence[str], only: Sequence[str], seeds: int | None, words: int | None
+        self,
+        treebanks: Sequence[str] = (),
+        only: Sequence[str] = (),
+        seeds: int | None = None,
+        words: int | None = None,
+        overrides: Settings | None = None,
     ) -> "Grid":
         known = [variant.name for variant in self.variants]
         for pattern in only:
             if not any(fnmatchcase(name, pattern) for name in known):
-                raise ConfigError(
-                    f"--only {quote(pattern)} names no row; {suggest(pattern, known)}"
-                )
+                hint = suggest(pattern, known)
+                raise ConfigError(f"--only {quote(pattern)} names no row; {hint}")
         if seeds and seeds > len(self.seeds):
             raise ConfigError(f"--seeds is {seeds}, but the grid lists {len(self.seeds)}; add more")
-        chosen = [v for v in self.variants if any(fnmatchcase(v.name, p) for p in only or "*")]
+        given, chosen = _expanded(overrides or {}, Path()), []
+        for variant in self.variants:
+            if any(fnmatchcase(variant.name, pattern) for pattern in only or "*"):
+                with _within(f"--set for the row {variant.name}"):
+                    own = variant.settings | {"vectors": variant.vectors, "beam": variant.beam}
+                    chosen.append(_variant(variant.name, own | given))
         return replace(
             self,
-            treebanks=list(dict.fromkeys(map(_name, treebanks))) or self.treebanks,
+            treebanks=[*dict.fromkeys(_name(t.rstrip("/")) for t in treebanks)] or self.treebanks,
             variants=chosen,
             seeds=self.seeds[:seeds],
             words=words or self.words,
+            overrides=given,
         )
 
 
-def read_grid(path: str, overrides: Mapping[str, object]) -> Grid:
-    """`path` may also name a packaged grid. `overrides` win over all that the grid sets."""
+def read_grid(path: str) -> Grid:
+    """`path` may also name a packaged grid."""
     grids = {file.stem: os.fspath(file) for file in (packaged() / "grids").glob("*.yaml")}
     if path != "-" and not os.path.exists(path):
         if path not in grids:
             raise ConfigError(f"{path} is no file and no packaged grid; {suggest(path, grids)}")
         path = grids[path]
     source = read_mapping(path)
-    given = _expanded(overrides, Path())
     with _within(path):
         _require_known(source, _KEYS)
         folder = Path(path).parent
         with _within("overrides"):
-            shared = _expanded(_mapping(source.get("overrides", {})), folder)
+            shared = _expanded(_mapping(source.get("overrides")), folder)
         variants = []
         for name, own in _rows(source.get("architectures")).items():
             with _within(name):
-                variants.append(_variant(name, shared | _expanded(own, folder) | given))
+                variants.append(_variant(name, shared | _expanded(own, folder)))
         grid = Grid(
             name=re.sub(r"[^-\w]", "_", "grid" if path == "-" else Path(path).stem),
-            source=source,
             title=str(source.get("title") or Path(path).stem),
             treebanks=_distinct(source, "treebanks", _name),
             variants=variants,
             seeds=_distinct({"seeds": [1]} | source, "seeds", whole(0, 2**32 - 1)),
             words=_value(source, "words", _COUNT, None),
             longest=_value(source, "longest", _COUNT, None),
-            report=_report(source.get("report", {}), variants),
-            overrides=dict(overrides),
+            report=_report(source.get("report"), variants),
         )
-    return grid
+    runs = jobs.key([*map(vars, variants)], grid.treebanks, grid.seeds, grid.words, grid.longest)
+    return replace(grid, rows=variants, source=runs)
 
 
 def _rows(listed: object) -> dict[str, Settings]:
     """From a list of architectures, or from names with the settings of each."""
-    if isinstance(listed, list):
+    if isinstance(listed, list) and not any(isinstance(item, dict) for item in listed):
         return {name: {} for name in _distinct({"architectures": listed}, "architectures", _name)}
     if not listed or not isinstance(listed, dict):
-        raise ConfigError("list the architectures, as in 'architectures: [tbmin, gbmin]'")
+        raise ConfigError(
+            "list the architectures, as in [tbmin, gbmin], or give each its settings, as in "
+            "{tbmin: {}, gbmin: {epochs: 5}}"
+        )
     rows = {}
     for name, settings in listed.items():
         with _within(_name(name)):
-            rows[_name(name)] = _mapping({} if settings is None else settings)
+            rows[_name(name)] = _mapping(settings)
     return rows
 
 
@@ -193,6 +207,8 @@ def _name(value: object) -> str:
 
 
 def _mapping(value: object) -> Settings:
+    if value is None:
+        return {}
     if not isinstance(value, dict):
         raise ConfigError(f"expected 'key: value' pairs, found {quote(value)}")
     return {str(key): item for key, item in value.items()}
@@ -228,5 +244,5 @@ def _require_known(source: Mapping[str, object], keys: Sequence[str]) -> None:
 def _within(place: str) -> Iterator[None]:
     try:
         yield
-    except ConfigError as error:
+    except (ConfigError, FileError) as error:
         raise ConfigError(f"{place}: {error}") from None

@@ -1,5 +1,6 @@
 """From a grid to its jobs, and the stored plan that tells `status` and `report` of them."""
 
+import logging
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bilstm_parser import limits
-from bilstm_parser.errors import ConfigError, FileError
+from bilstm_parser.errors import ConfigError, FileError, counted
 from bilstm_parser.experiments.folders import JobFolder, read_record, understood, write_record
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.experiments.jobs import Job, VectorFile, data_folder, key, run_job
@@ -16,6 +17,7 @@ from bilstm_parser.files import file_checksum
 from bilstm_parser.treebank.reader import Reader
 
 _PLANS = "grids"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,7 @@ class Column:
     conditions: str  # a key: runs under other conditions do not belong beside these
     vectors: str | None  # the checksum of those in use; other vectors are other conditions
     data: str
-    words: int
-    overrides: dict[str, Any]
+    remarks: list[str]  # the conditions, for people
     tagging: list[str]
     cells: list[Cell]
 
@@ -60,7 +61,7 @@ class Plan:
     name: str
     title: str
     source: str  # a key
-    rows: list[str]
+    rows: dict[str, bool]  # whether each uses pretrained vectors
     report: dict[str, Any]
     columns: dict[str, Column]
 
@@ -68,12 +69,21 @@ class Plan:
         folder = JobFolder(out / _PLANS)
         path = folder.path / f"{self.name}.json"
         with folder.claimed():
-            whole = self._after(_read_plan(path)) if path.exists() else self
+            earlier = _read_plan(path) if path.exists() else self
+            whole = self._after(earlier)
             write_record(path, asdict(whole))
+        kept = {cell.folder for _, cell, _ in whole.runs(out)}
+        gone = [run for _, cell, run in earlier.runs(out) if cell.folder not in kept]
+        if finished := sum(run.result.exists() for run in gone):
+            log.warning(
+                f"the grid, its data or its options have changed, so the table of {self.name} "
+                f"loses {counted(finished, 'finished run')}; the earlier command brings them back"
+            )
 
     def runs(self, out: Path) -> Iterator[tuple[str, Cell, JobFolder]]:
+        order = {row: place for place, row in enumerate(self.rows)}
         for treebank, column in self.columns.items():
-            for cell in sorted(column.cells, key=lambda c: (self.rows.index(c.row), c.seed)):
+            for cell in sorted(column.cells, key=lambda cell: (order[cell.row], cell.seed)):
                 yield treebank, cell, JobFolder(out / cell.folder)
 
     def _after(self, earlier: "Plan") -> "Plan":
@@ -83,18 +93,19 @@ class Plan:
 
 
 def make_plan(
-    whole: Grid, grid: Grid, data: Path, reader: Reader, vectors: str | None, out: Path | None
+    grid: Grid, data: Path, reader: Reader, vectors: str | None, out: Path | None
 ) -> tuple[Plan, list[Job]]:
-    """`grid` is the part of `whole` to run. Its data is copied to `out`, if that is given."""
+    """The data is copied to `out`, if that is given."""
     if len(grid.treebanks) * len(grid.variants) * len(grid.seeds) > limits.GRID_RUNS:
         raise ConfigError(f"the grid is past the limit of {limits.GRID_RUNS:,} runs; narrow it")
     found = {name: find(data, name) for name in grid.treebanks}
     vector_files = _vector_files(grid, vectors)
     configs = {(v.name, seed): v.config(seed) for v in grid.variants for seed in grid.seeds}
+    settings = [f"{name}={value}" for name, value in grid.overrides.items()]
     columns: dict[str, Column] = {}
     jobs: list[Job] = []
     for name, files in found.items():
-        treebank = Treebank.read(files, reader, grid.words, grid.longest)
+        treebank = Treebank.read(files, reader, grid)
         if out:
             treebank.store(out / data_folder(treebank.checksum))
         runs = {
@@ -110,16 +121,15 @@ def make_plan(
         }
         jobs += runs.values()
         columns[name] = Column(
-            conditions=key(treebank.checksum, [vars(variant) for variant in whole.variants]),
+            conditions=key(treebank.checksum, grid.overrides),
             vectors=vector_files[name].checksum if vector_files else None,
             data=data_folder(treebank.checksum),
-            words=treebank.words,
-            overrides=grid.overrides,
+            remarks=[f"{treebank.words:,} training words", *treebank.remarks, *settings],
             tagging=list(dict.fromkeys(need.folder for job in runs.values() for need in job.needs)),
             cells=[Cell(row, seed, job.folder) for (row, seed), job in runs.items()],
         )
-    rows = [variant.name for variant in whole.variants]
-    return Plan(grid.name, grid.title, key(grid.source), rows, grid.report, columns), jobs
+    rows = {variant.name: variant.vectors for variant in [*grid.rows, *grid.variants]}
+    return Plan(grid.name, grid.title, grid.source, rows, grid.report, columns), jobs
 
 
 def read_plans(out: Path) -> list[Plan]:

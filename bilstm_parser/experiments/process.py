@@ -1,6 +1,7 @@
 """What a worker does with a job: it runs it in a new process, since DyNet never frees memory."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -23,9 +24,9 @@ def execute(out: Path, name: str, task: Task) -> None:
         raise FileError(f"a worker cannot see {out}; put --out on storage that all workers share")
     folder = JobFolder(out / name)
     with folder.claimed():
-        if folder.result.exists():
+        if folder.done():
             return
-        for path in (folder.failure, folder.epochs):
+        for path in (folder.result, folder.failure, folder.epochs):
             path.unlink(missing_ok=True)
         for path in (folder.model, folder.epochs, folder.output("dev"), folder.output("test")):
             remove_leftovers(path)
@@ -33,7 +34,8 @@ def execute(out: Path, name: str, task: Task) -> None:
         if status := _run(out, folder):
             cause = folder.last_message().removeprefix("Error: ")
             if status < 0:
-                cause = f"killed by signal {-status}; if memory ran out, run fewer jobs at once"
+                hint = "; if memory ran out, run fewer jobs at once" * (-status == signal.SIGKILL)
+                cause = f"killed by signal {-status}{hint}"
             folder.failure.touch()
             raise TrainingError(f"{cause} (log: {folder.log})")
 

@@ -1,6 +1,7 @@
 """The report on an output folder: tables and plots for each grid, and one page with all."""
 
 import logging
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from bilstm_parser.analysis.views.figure import render
 from bilstm_parser.analysis.views.markup import as_latex, as_markdown
 from bilstm_parser.analysis.views.page import Section, page
 from bilstm_parser.analysis.views.tables import as_tsv
-from bilstm_parser.errors import DataError, FileError, ModelError
+from bilstm_parser.errors import DataError, FileError, ModelError, counted
 from bilstm_parser.experiments import figures
 from bilstm_parser.experiments.folders import JobFolder, read_record, understood
 from bilstm_parser.experiments.plan import read_plans
@@ -28,6 +29,10 @@ from bilstm_parser.files import make_folder, write_file
 from bilstm_parser.treebank.scoring import METRICS
 
 _FEWEST_FOR_MARKS = 4
+_OPTIONAL_FILE = re.compile(
+    r"(features|ablation|length|errors|impact)\.(svg|png|pdf)"
+    r"|(features|ablation|length|tests|scores|labels|vectors|decisions)\.tsv"
+)
 log = logging.getLogger(__name__)
 
 
@@ -46,7 +51,9 @@ class Report:
         sections, tables = [], []
         for results in grids:
             if results.unfinished:
-                log.warning(f"{results.plan.name}: {results.unfinished:,} runs have no result yet")
+                log.warning(
+                    f"{results.plan.name}: left out {counted(results.unfinished, 'unfinished run')}"
+                )
             if results.runs:
                 files, own = self._grid(results)
                 self._save(results.plan.name, files)
@@ -110,6 +117,9 @@ class Report:
         make_folder(self.folder / grid)
         for name, content in files.items():
             write_file(self.folder / grid / name, content)
+        for path in (self.folder / grid).iterdir():
+            if _OPTIONAL_FILE.fullmatch(path.name) and path.name not in files:
+                path.unlink()  # from an earlier report: it would pass for part of this one
 
 
 def _caption(results: Results) -> str:
@@ -138,12 +148,9 @@ def _caption(results: Results) -> str:
 
 
 def _conditions(results: Results, treebank: str) -> str:
-    column = results.plan.columns[treebank]
     counts = [len(runs) for (_, name), runs in results.runs.items() if name == treebank]
-    seeds = " to ".join(map(str, sorted({min(counts), max(counts)})))
-    settings = "".join(f", {key}={value}" for key, value in column.overrides.items())
-    plural = "s" * (max(counts) > 1)
-    return f"{treebank}: {seeds} seed{plural}, {column.words:,} training words{settings}."
+    seeds = f"{min(counts)} to " * (min(counts) < max(counts)) + counted(max(counts), "seed")
+    return f"{treebank}: {', '.join([seeds, *results.plan.columns[treebank].remarks])}."
 
 
 def _cost(results: Results) -> str:

@@ -12,6 +12,7 @@ from bilstm_parser.analysis.compare import LEVEL, rank_sum
 from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.experiments.folders import JobFolder, read_record, understood
+from bilstm_parser.experiments.jobs import key
 from bilstm_parser.experiments.plan import Plan
 from bilstm_parser.treebank.scoring import METRICS
 
@@ -58,6 +59,11 @@ class Results:
 
     def label(self, row: str) -> str:
         return flagged(row, self.samples[row].reads_gold)
+
+    def conditions(self, row: str, *apart_from: str) -> str:
+        """Equal for rows that differ only in these settings, and in the name of their preset."""
+        ignored = dict.fromkeys(("arch", "seed", *apart_from))
+        return key({**self.samples[row].config, **ignored}, self.plan.rows[row])
 
     def scores(self, row: str, treebank: str, metric: str) -> list[float]:
         column = f"{self.plan.report['data']}_{metric}"

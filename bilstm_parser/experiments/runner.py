@@ -36,7 +36,7 @@ def missing(runs: Sequence[Job], out: Path, redo: set[str]) -> list[Job]:
         return [
             job
             for job in distinct.values()
-            if job.folder in redo or not JobFolder(out / job.folder).result.exists()
+            if job.folder in redo or not JobFolder(out / job.folder).done()
         ]
 
     left = undone(runs)

@@ -4,15 +4,18 @@ import glob
 import hashlib
 import itertools
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from bilstm_parser.errors import DataError, FileError, quote, suggest
+from bilstm_parser import limits
+from bilstm_parser.config import BilstmConfig
+from bilstm_parser.errors import DataError, FileError, counted, quote, suggest
+from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.files import make_folder, write_file
-from bilstm_parser.training_data import hold_out
+from bilstm_parser.training_data import check_tree, hold_out
 from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence, to_bytes
-from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.treebank.sentence import BLANK, HEAD, Sentence, to_bytes
 
 PARTS = ("train", "dev", "test")
 _HOLD_OUT_SEED = 1  # not a run's own: all runs must share one dev set
@@ -25,25 +28,36 @@ class Treebank:
     texts: dict[str, bytes]  # by part
     words: int  # of the training set
     checksum: str
+    remarks: list[str]  # what a reader of the scores must know
 
     @classmethod
-    def read(
-        cls, files: Files, reader: Reader, words: int | None, longest: int | None
-    ) -> "Treebank":
-        parts = {}
-        for part, read in zip(
-            files, read_checked(files.values(), reader, read_partial_tree), strict=True
-        ):
-            parts[part] = [s for s in read if 0 < len(s) <= (longest or len(s))]
+    def read(cls, files: Files, reader: Reader, grid: Grid) -> "Treebank":
+        """Refuses what a run of the grid would refuse, perhaps only after hours of training."""
+        configs = [variant.config(grid.seeds[0]) for variant in grid.variants]
+        strictest = min(configs, key=lambda config: config.takes_partial_trees)
+        ablated = any(isinstance(config, BilstmConfig) and config.ablated for config in configs)
+        treebanks = read_checked(files.values(), reader, partial(check_tree, strictest))
+        parts, remarks, longest = {}, [], grid.longest or limits.SENTENCE_WORDS
+        for part, read in zip(files, treebanks, strict=True):
+            parts[part] = [sentence for sentence in read if 0 < len(sentence) <= longest]
             if not parts[part]:
                 raise DataError(f"{files[part][0]}: no sentence is left; raise the grid's longest")
+            if all(set(sentence.column(HEAD)) == {BLANK} for sentence in parts[part]):
+                raise DataError(f"{files[part][0]}: no word has a HEAD; give a parsed file")
+        if too_long := sum(len(sentence) > longest for read in treebanks for sentence in read):
+            remarks.append(f"without {counted(too_long, 'sentence')} of over {longest:,} words")
         if "dev" not in parts:
             parts["train"], parts["dev"] = hold_out(parts["train"], _HOLD_OUT_SEED)
-        if words:
-            parts["train"] = _first(parts["train"], words)
+            remarks.append("dev set held out")
+        if grid.words:
+            parts["train"] = _first(parts["train"], grid.words)
+        for sentence in parts["dev"] + parts["test"] if ablated else ():
+            if len(sentence) > (most := limits.ABLATED_SENTENCE_WORDS):
+                cause = f"an ablated model takes at most {most} words"
+                raise sentence.fault(0, f"{cause}; put 'longest: {most}' in the grid")
         texts = {part: to_bytes(parts[part]) for part in PARTS}
         checksum = hashlib.sha256(b"\0".join(texts.values())).hexdigest()
-        return cls(texts, sum(map(len, parts["train"])), checksum)
+        return cls(texts, sum(map(len, parts["train"])), checksum, remarks)
 
     def store(self, folder: Path) -> None:
         make_folder(folder)

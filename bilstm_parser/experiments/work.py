@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import signal
 import sys
 import threading
 import time
@@ -38,13 +39,13 @@ class Work:
 
     def tagger(self) -> Result:
         if tagger := fit_tagger(self._read("train"), self.config):
-            save_tagger(self.folder.model, tagger)
-        return {}
+            save_tagger(self.folder.tagger, tagger)
+        return {"product": self.folder.tagger.name if tagger else None}
 
     def fold(self) -> Result:
         seen, unseen = folds(self._read("train"), self.config.folds)[self.task["fold"]]
         self._write("train", tag_unseen(self.config, seen, unseen))
-        return {}
+        return {"product": self.folder.output("train").name}
 
     def run(self) -> Result:
         from bilstm_parser.training import tags_for_unseen, train  # late: it imports DyNet
@@ -79,10 +80,10 @@ class Work:
             return None
         fitted, *folded = (JobFolder(self.out / name) for name in self.task["tagging"])
         jackknifed = list(Reader().read(*(fold.output("train") for fold in folded)))
-        if not fitted.model.exists():
+        if not read_record(fitted.result).get("product"):  # the treebank has no tags
             return Tagging(None, jackknifed)
-        with reading(fitted.model):
-            return Tagging(Tagger.from_archive(read_archive(fitted.model)), jackknifed)
+        with reading(fitted.tagger):
+            return Tagging(Tagger.from_archive(read_archive(fitted.tagger)), jackknifed)
 
     def _path(self, part: str) -> Path:
         return self.out / self.task["data"] / f"{part}.conllu"
@@ -100,6 +101,7 @@ def _leave_with_worker() -> None:
 
 
 def main(out: str, path: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # meant for the worker; not a failure of the job
     threading.Thread(target=_leave_with_worker, daemon=True).start()
     gc.set_threshold(limits.GC_THRESHOLD)
     logging.basicConfig(format="%(message)s", level=logging.INFO)

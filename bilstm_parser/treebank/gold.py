@@ -10,7 +10,7 @@ from typing import Any
 
 from conllu import TokenList
 
-from bilstm_parser.errors import ConfigError, DataError
+from bilstm_parser.errors import ConfigError, DataError, counted
 from bilstm_parser.files import PathLike, input_name
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
@@ -83,7 +83,7 @@ def read_checked(
 
 
 def _report(faults: list[DataError], skip: bool) -> None:
-    count = f"{len(faults):,} invalid sentence{'s' * (len(faults) > 1)}"
+    count = counted(len(faults), "invalid sentence")
     listing = [f"  {error}" for error in itertools.islice(faults, _FAULTS_SHOWN)]
     if len(faults) > _FAULTS_SHOWN:
         listing.append(f"  ... and {len(faults) - _FAULTS_SHOWN:,} more")

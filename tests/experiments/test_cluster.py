@@ -55,6 +55,10 @@ def frozen_in_mid_run(cluster, folder):
     pytest.fail("the run ended too soon")
 
 
+def has_open(process, path):
+    return any(file.path == str(path) for file in psutil.Process(process.pid).open_files())
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):
     grid = write_grid(tmp_path, {"tags": "predicted", "epochs": 30}, seeds=[1, 2])
     bparse(*grid, "--out", "local", "--jobs", 2)
@@ -79,7 +83,8 @@ def test_a_new_driver_waits_for_the_run_that_a_killed_one_left_and_reports_a_los
         _, run = frozen_in_mid_run(cluster, folder)
     before, begun = finished(out), (folder / "task.json").stat().st_mtime_ns
     with started(*BPARSE, *grid, *cluster.flag, stderr=subprocess.PIPE, text=True) as driver:
-        assert "1 of 1 runs to do, and 0 tag" in driver.stderr.readline()
+        assert driver.stderr.readline() == "grid: 1 of 1 run to do\n"
+        wait_for(lambda: all(has_open(worker, folder / "lock") for worker in cluster.workers))
         run.resume()
         assert driver.wait(200) == 0
     assert before.items() < finished(out).items()
@@ -96,7 +101,7 @@ def test_a_new_driver_waits_for_the_run_that_a_killed_one_left_and_reports_a_los
     assert "lost the scheduler" in messages and "Traceback" not in messages, messages
 
 
-def test_jackknife_and_parse_on_a_cluster(tmp_path, cluster, model_file):
+def test_jackknife_and_parse_on_a_cluster(tmp_path, cluster, model_file, monkeypatch):
     folds = "jackknife", TRAIN, "--folds", 3, "--set", "tagger_iterations=5"
     assert bparse_process(*folds, *cluster.flag).stdout.decode() == bparse(*folds).stdout
     (tmp_path / "model").symlink_to(model_file)
@@ -106,6 +111,8 @@ def test_jackknife_and_parse_on_a_cluster(tmp_path, cluster, model_file):
     assert result.returncode == 1 and b"bad.conllu:1: " in result.stderr
     for path in (DEV, TEST):
         assert (tmp_path / "out" / path.name).read_text() == bparse("parse", "model", path).stdout
+    monkeypatch.setattr("bilstm_parser.cli.cluster.__version__", "99")
+    assert "need bparse 99, but one has" in bparse(*folds, *cluster.flag, status=1).stderr
 
 
 @pytest.mark.parametrize("address", ["", "smoke://signals", "tcp://127.0.0.1:port"])

@@ -11,9 +11,10 @@ from bilstm_parser.experiments.grid import read_grid
 from bilstm_parser.experiments.plan import make_plan, read_plans
 from bilstm_parser.experiments.treebanks import Treebank, find
 from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import HEAD
 
 from grids import planned, write_grid, write_treebank
-from support import ROOT, bparse, read
+from support import ROOT, TEST, blanked, bparse, conllu_text, read, sentence_of
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 
@@ -29,7 +30,19 @@ def test_a_dry_run_lists_shared_work_once_and_writes_nothing(tmp_path):
         *("toy: tagger", "toy: tags of fold 1", "toy: tags of fold 2"),
         *("toy/tbmin/3", "toy/gbmin/3", "toy/tbmin/4", "toy/gbmin/4"),
     ]
-    narrowed = planned(*grid, "--out", "out", "--only", "t*", "--seeds", 1, "--set", "tags=given")
+    narrowed = planned(
+        *grid,
+        "--out",
+        "out",
+        "--only",
+        "t*",
+        "--seeds",
+        1,
+        "--set",
+        "tags=given",
+        "--set",
+        "oracle=eager",
+    )
     assert list(narrowed) == ["toy: tagger", "toy/tbmin/3"]
     assert not (tmp_path / "out").exists()
 
@@ -89,14 +102,14 @@ def test_the_layout_of_a_ud_release(tmp_path, name, data):
 
 def test_a_missing_dev_set_is_held_out_and_a_subset_ends_with_a_sentence(tmp_path):
     write_treebank(tmp_path / "toy", parts=("train", "test"))
-    files = find(tmp_path, "toy")
-    Treebank.read(files, Reader(), None, None).store(tmp_path / "whole")
+    files, grid = find(tmp_path, "toy"), read_grid("table-1")
+    Treebank.read(files, Reader(), grid).store(tmp_path / "whole")
     train, dev = (read(tmp_path / "whole" / f"{part}.conllu") for part in ("train", "dev"))
     assert (len(train), len(dev)) == (36, 4)
     assert sorted(s.lines for s in train + dev) == sorted(s.lines for s in read(files["train"][0]))
     three = sum(map(len, train[:3]))
     for words, expected in ((three, three), (three + 1, three + len(train[3]))):
-        assert Treebank.read(files, Reader(), words, None).words == expected
+        assert Treebank.read(files, Reader(), grid.narrowed(words=words)).words == expected
 
 
 @pytest.mark.parametrize(
@@ -135,6 +148,9 @@ def test_a_bad_grid_is_refused_before_any_work(tmp_path, text, message):
         (["--treebank", "untested"], 1, "no test file"),
         (["--treebank", "xx"], 1, "could be"),
         (["--treebank", "broken"], 1, "train.conllu:1: "),
+        (["--treebank", "blind/"], 1, "blind/test.conllu: no word has a HEAD"),
+        (["--treebank", "blind", "--set", "ablate=h"], 1, "blind/test.conllu:"),
+        (["--treebank", "long", "--set", "ablate=h"], 1, "long/test.conllu:1: an ablated model"),
         (["--data", "nowhere"], 1, "no folder"),
         (["--only", "tbmin"], 2, "names no row"),
         (["--seeds", 2], 2, "the grid lists 1"),
@@ -147,6 +163,10 @@ def test_bad_options_and_data(tmp_path, flags, status, message):
     write_treebank(tmp_path / "data" / "untested", parts=("train",))
     write_treebank(tmp_path / "data" / "broken")
     (tmp_path / "data" / "broken" / "train.conllu").write_text("1\tword\n")
+    tests = {"blind": blanked(read(TEST), HEAD), "long": [sentence_of(range(201))]}
+    for name, sentences in tests.items():
+        write_treebank(tmp_path / "data" / name)
+        (tmp_path / "data" / name / "test.conllu").write_text(conllu_text(sentences))
     for copy in "ab":
         write_treebank(tmp_path / "data" / copy, "xx-ud-{}.conllu")
     assert message in bparse(*grid, "--out", "out", "--dry-run", *flags, status=status).stderr
@@ -157,12 +177,12 @@ def test_later_settings_win(tmp_path):
     (tmp_path / "grids" / "own.yaml").write_text("{epochs: 3, batch_size: 3, folds: 3}")
     rows = {"gbmin": {"config": "own.yaml", "batch_size": 4, "folds": 4}}
     write_grid(tmp_path / "grids", {"config": "falenska-kuhn"}, architectures=rows)
-    config = read_grid("grids/grid.yaml", {"folds": 5}).variants[0].config(7)
+    config = read_grid("grids/grid.yaml").narrowed(overrides={"folds": 5}).variants[0].config(7)
     assert (config.average_epochs, config.epochs, config.batch_size, config.folds) == (0, 3, 4, 5)
 
 
 def test_the_packaged_grids_have_the_papers_scale():
-    grids = {path.stem: read_grid(path.stem, {}) for path in ROOT.glob("configs/grids/*.yaml")}
+    grids = {path.stem: read_grid(path.stem) for path in ROOT.glob("configs/grids/*.yaml")}
     configs = {name: [v.config(1) for v in grid.variants] for name, grid in grids.items()}
     assert {(len(grid.treebanks), len(grid.seeds)) for grid in grids.values()} == {(10, 6)}
     assert {config.tags for own in configs.values() for config in own} == {"predicted"}
@@ -181,11 +201,11 @@ def test_the_packaged_grids_have_the_papers_scale():
 def test_runs_with_other_vectors_are_not_reported_together(tmp_path):
     rows = {"gbmin": {"vectors": True}, "plain": {"arch": "gbmin"}}
     write_grid(tmp_path, architectures=rows, seeds=[1, 2])
-    whole, out = read_grid("grid.yaml", {}), tmp_path / "out"
+    whole, out = read_grid("grid.yaml"), tmp_path / "out"
 
     def stored(row, seeds, vectors=None):
         grid = whole.narrowed([], [row], seeds, None)
-        make_plan(whole, grid, tmp_path / "data", Reader(), vectors, out)[0].store(out)
+        make_plan(grid, tmp_path / "data", Reader(), vectors, out)[0].store(out)
         return [(cell.row, cell.seed) for _, cell, _ in read_plans(out)[0].runs(out)]
 
     for name in "12":

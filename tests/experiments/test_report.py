@@ -26,7 +26,7 @@ def report_on(scores, settings, title="Title", **wishes):
             for row in rows
             for seed in range(len(rows[row]))
         ]
-        columns[treebank] = Column("", None, "", 100, {}, [], cells)
+        columns[treebank] = Column("", None, "", [], [], cells)
         for cell in cells:
             if (las := rows[cell.row][cell.seed]) is None:
                 continue
@@ -40,7 +40,9 @@ def report_on(scores, settings, title="Title", **wishes):
             write_record(Path("out", cell.folder, "result.json"), result | cost)
     usual = {"data": "test", "metrics": ["las_full"], "punctuation": True}
     usual |= {"compare": [], "figures": [], "impact": []}
-    Plan("grid", title, "", list(settings), usual | wishes, columns).store(Path("out"))
+    Plan(
+        "grid", title, "", {row: "vectors" in row for row in settings}, usual | wishes, columns
+    ).store(Path("out"))
     return bparse("experiment", "report", "out")
 
 
@@ -106,6 +108,23 @@ def test_feature_steps_and_ablation_drops():
     assert drops == [("b", "s0", "4.0"), ("g", "s (reads gold)", "1.0")]
     assert ">+s1,b0<" in Path("out/report/grid/features.svg").read_text()
     assert ">4.00<" in Path("out/report/grid/ablation.svg").read_text()
+
+
+def test_rows_with_other_vectors_or_settings_are_no_baseline_and_old_figures_go():
+    settings = {
+        "plain": {"arch": "gbmin"},
+        "vectors": {"arch": "gbmin"},
+        "vectors-h": {"arch": "gbmin", "ablate": "h"},
+        "wide": {"arch": "gbmin", "surface": ["dist"], "hidden_dim": 200},
+    }
+    scores = dict(zip(settings, ([70], [80], [79], [60]), strict=True))
+    report_on({"xx": scores}, settings, figures=["features", "ablation"])
+    assert tsv("ablation", "parser", "drop") == [("vectors", "1.0")]
+    assert tsv("features", "gain") == [("",)] * 3
+    Path("out/report/grid/notes.tsv").touch()
+    report_on({"yy": scores}, settings)
+    names = {path.stem for path in Path("out/report/grid").iterdir()}
+    assert names == {"table", "runs", "notes"}
 
 
 def test_a_title_and_names_stay_text():

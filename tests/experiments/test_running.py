@@ -16,6 +16,10 @@ def test_a_run_is_the_model_and_the_scores_of_train_and_eval(tmp_path):
     grid = *write_grid(tmp_path, {"tags": "predicted"}, seeds=[5]), "--out", "out"
     run = planned(*grid)["toy/gbmin/5"]
     bparse(*grid, "--jobs", 2)
+    for pattern in ("runs/*/model", "tags/*/tagger/tagger", "tags/*/fold-1*/train.conllu.gz"):
+        next(tmp_path.glob(f"out/{pattern}")).unlink()
+    assert planned(*grid) == {}
+    assert "after 2 tagging jobs" in bparse(*grid, "--jobs", 2, "--redo", "*").stderr
     data = "--train", "data/toy/train.conllu", "--dev", "data/toy/dev.conllu"
     settings = [f"--set={key}={value}" for key, value in SMALL.items()]
     bparse("train", "--arch", "gbmin", "--tags", "predicted", "--seed", 5, *data, *settings)
@@ -51,6 +55,8 @@ def test_a_failed_run_stops_no_other_and_only_what_is_missing_or_chosen_runs_aga
 
     bparse(*write_grid(tmp_path, {"epochs": 5}), "--out", out)  # an edited grid drops the rest
     assert status(out)["jobs"] == []
+    edited = bparse(*write_grid(tmp_path, {"epochs": 1}), "--out", out).stderr
+    assert "1 of 1 run to do" in edited and "loses 1 finished run" in edited
 
 
 def test_runs_fail_with_the_tagging_that_they_need(tmp_path):
