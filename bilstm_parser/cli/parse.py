@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.errors import DataError
+from bilstm_parser.errors import DataError, counted
 from bilstm_parser.files import check_distinct
 
 log = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ def parse(
             tally, failed = parse_each(parsing, outputs, executor)
     annotator.tally = tally
     log.info(
-        f"parsed {tally.sentences:,} sentences ({tally.words:,} words) at "
+        f"parsed {counted(tally.sentences, 'sentence')} ({counted(tally.words, 'word')}) at "
         f"{tally.words / (time.perf_counter() - started):,.0f} words/s; "
         f"tags predicted in {tally.tagged:,}, given in {tally.sentences - tally.tagged:,}"
     )

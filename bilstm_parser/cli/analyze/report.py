@@ -25,7 +25,7 @@ from bilstm_parser.files import is_stream, write_file
 def report(
     files: tuple[str, ...], output: str, worst: int, impact_sentences: int, **reading: Any
 ) -> None:
-    """Write all analyses as one HTML page that needs no network.
+    """Write all analyses but confidence as one HTML page that needs no network.
 
     As in compare, the word vs separates groups of runs.
 
