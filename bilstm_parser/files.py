@@ -2,7 +2,6 @@
 
 import glob
 import gzip
-import hashlib
 import io
 import os
 import re
@@ -152,13 +151,6 @@ def writing(path: PathLike) -> Iterator[None]:
 def make_folder(path: PathLike) -> None:
     with writing(path):
         os.makedirs(path, exist_ok=True)
-
-
-def file_checksum(path: PathLike) -> str:
-    if is_stream(path):
-        raise FileError(f"{input_name(path)} can be read only once; name a file")
-    with open_input(path) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def remove_leftovers(path: PathLike) -> None:

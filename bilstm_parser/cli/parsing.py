@@ -3,10 +3,9 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bilstm_parser.cli.streaming import Work, annotate_files
 from bilstm_parser.errors import BparseError, ConfigError
@@ -20,6 +19,9 @@ from bilstm_parser.runtime.annotator import Annotator, Tally
 from bilstm_parser.runtime.model import Model
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +86,7 @@ def _modified(path: str) -> int:
 
 
 def parse_each(
-    parsing: Parsing, outputs: dict[str, str], executor: Executor | None
+    parsing: Parsing, outputs: dict[str, str], executor: "Executor | None"
 ) -> tuple[Tally, int]:
     """A file that fails does not stop the rest. Returns the tally, and how many failed."""
     if os.path.isfile(parsing.model):  # a worker has its own working folder

@@ -219,19 +219,21 @@ def _distinct(source: Mapping[str, object], key: str, rule: Rule) -> list[Any]:
     if not items or not isinstance(items, list):
         example = {"seeds": "1, 2, 3", "treebanks": "en_ewt, ko_gsd"}.get(key, "tbmin, gbmin")
         raise ConfigError(f"list the {key}, as in '{key}: [{example}]'")
-    values = [
-        _value({f"one of the {key}": item}, f"one of the {key}", rule, None) for item in items
-    ]
+    values = [_checked(f"one of the {key}", item, rule) for item in items]
     if len(set(values)) < len(values):
         raise ConfigError(f"{key} lists something twice; keep one")
     return values
 
 
 def _value(source: Mapping[str, object], key: str, rule: Rule, default: object) -> Any:
+    return _checked(key, source[key], rule) if key in source else default
+
+
+def _checked(what: str, value: object, rule: Rule) -> Any:
     try:
-        return rule(source[key]) if key in source else default
+        return rule(value)
     except ValueError as error:
-        raise ConfigError(f"{key} is {quote(source[key])}, but {error}") from None
+        raise ConfigError(f"{what} is {quote(value)}, but {error}") from None
 
 
 def _require_known(source: Mapping[str, object], keys: Sequence[str]) -> None:

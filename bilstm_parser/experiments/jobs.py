@@ -7,6 +7,8 @@ from typing import Any
 
 from bilstm_parser import __version__
 from bilstm_parser.config import BiaffineConfig, Config
+from bilstm_parser.errors import FileError
+from bilstm_parser.files import is_stream, open_input
 
 _KEY_LENGTH = 16
 
@@ -25,6 +27,13 @@ class Job:
 class VectorFile:
     path: str
     checksum: str
+
+    @classmethod
+    def read(cls, path: str) -> "VectorFile":
+        if is_stream(path):
+            raise FileError(f"{path} can be read only once; name a file")
+        with open_input(path) as stream:
+            return cls(path, hashlib.file_digest(stream, "sha256").hexdigest())
 
 
 def key(*decisive: object) -> str:

@@ -13,7 +13,6 @@ from bilstm_parser.experiments.folders import JobFolder, read_record, understood
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.experiments.jobs import Job, VectorFile, data_folder, key, run_job
 from bilstm_parser.experiments.treebanks import Treebank, find
-from bilstm_parser.files import file_checksum
 from bilstm_parser.treebank.reader import Reader
 
 _PLANS = "grids"
@@ -160,5 +159,5 @@ def _vector_files(grid: Grid, pattern: str | None) -> dict[str, VectorFile]:
     if not wanting:
         raise ConfigError("no row uses --vectors; set 'vectors: true' in the grid, or drop it")
     paths = {name: os.path.abspath(pattern.replace("{treebank}", name)) for name in grid.treebanks}
-    files = {path: VectorFile(path, file_checksum(path)) for path in set(paths.values())}
+    files = {path: VectorFile.read(path) for path in set(paths.values())}
     return {name: files[path] for name, path in paths.items()}

@@ -15,8 +15,8 @@ from bilstm_parser import limits
 from bilstm_parser.config import Config, validate
 from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
-from bilstm_parser.experiments.jobs import Task
-from bilstm_parser.files import file_checksum, write_file
+from bilstm_parser.experiments.jobs import Task, VectorFile
+from bilstm_parser.files import write_file
 from bilstm_parser.monitor import Monitor
 from bilstm_parser.runtime.annotator import Annotator
 from bilstm_parser.storage import read_archive, reading
@@ -51,7 +51,7 @@ class Work:
         from bilstm_parser.training import tags_for_unseen, train  # late: it imports DyNet
 
         config, vectors = self.config, self.task["vectors"]
-        if vectors and file_checksum(vectors["path"]) != vectors["checksum"]:
+        if vectors and VectorFile.read(vectors["path"]) != VectorFile(**vectors):
             raise DataError(f"{vectors['path']} has changed since the grid began; run it again")
         data = TrainingData.read(
             config, Reader(), self._path("train"), self._path("dev"), vectors and vectors["path"]
