@@ -11,14 +11,14 @@ from conllu.parser import parse_dict_value
 from bilstm_parser import limits
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError, DataError, quote
-from bilstm_parser.files import PathLike, check_distinct
-from bilstm_parser.runtime.annotator import Annotator
+from bilstm_parser.io.files import PathLike, check_distinct
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.pipeline import Annotator
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.runtime.model import Model
+from bilstm_parser.scoring.scorer import Scores, align, score
 from bilstm_parser.treebank.confidence import SENTENCE_KEY, misc_values
 from bilstm_parser.treebank.gold import Source, listed, paths_in, read_source
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS, Reader
-from bilstm_parser.treebank.scoring import Scores, align, score
 from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, MISC, UPOS, Sentence
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "train"]
@@ -126,10 +126,10 @@ def train(
     more YAML files, or a mapping. Any other keyword is a configuration key, such as `epochs=10`.
     Without `model`, no model or checkpoint is written.
     """
-    from bilstm_parser import training  # late: parsing must not import DyNet
-    from bilstm_parser.checkpoint import RunFiles
-    from bilstm_parser.monitor import Monitor
-    from bilstm_parser.training_data import TrainingData
+    from bilstm_parser.training import loop  # late: parsing must not import DyNet
+    from bilstm_parser.training.checkpoint import RunFiles
+    from bilstm_parser.training.data import TrainingData
+    from bilstm_parser.training.monitor import Monitor
 
     if isinstance(config, Mapping):
         settings, config = {**config, **settings}, None
@@ -145,7 +145,7 @@ def train(
     check_distinct([*(files.paths if files else ()), log], inputs)
     monitor = Monitor(log)
     data = TrainingData.read(resolved, Reader(encoding, skip_invalid), train, dev, vectors, start)
-    return Parser(training.train(resolved, data, files, monitor))
+    return Parser(loop.train(resolved, data, files, monitor))
 
 
 def evaluate(

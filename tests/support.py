@@ -12,11 +12,11 @@ from click.testing import CliRunner
 
 from bilstm_parser.cli import cli
 from bilstm_parser.config import architectures, resolve
-from bilstm_parser.runtime.annotator import Annotator
-from bilstm_parser.runtime.model import Model, build_network, weight_shapes
+from bilstm_parser.pipeline.model import Model, build_network, weight_shapes
+from bilstm_parser.pipeline.pipeline import Annotator
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import DEPREL, HEAD, Sentence
-from bilstm_parser.vocabulary import Vocabulary
+from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "examples" / "sample"

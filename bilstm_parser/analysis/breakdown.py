@@ -9,12 +9,12 @@ from bilstm_parser.analysis.evaluation import Evaluation
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.table import Row, Table, percent
 from bilstm_parser.errors import DataError
-from bilstm_parser.files import PathLike, input_name
+from bilstm_parser.io.files import PathLike, input_name
+from bilstm_parser.scoring.scorer import METRICS
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.scoring import METRICS
 from bilstm_parser.treebank.sentence import FORM, UPOS
 from bilstm_parser.treebank.trees import dependents, is_projective
-from bilstm_parser.vocabulary import word_key
+from bilstm_parser.vocabulary.vocabulary import word_key
 
 _SENTENCE_BINS = ["1-10", "11-20", "21-30", "31-40", "41-50", "51+"]
 _EXAMPLES = 3

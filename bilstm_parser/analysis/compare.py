@@ -11,7 +11,7 @@ import numpy as np
 from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.arrays import Ints
-from bilstm_parser.treebank.scoring import METRICS
+from bilstm_parser.scoring.scorer import METRICS
 
 LEVEL = 0.05
 _FEW_SENTENCES = 20

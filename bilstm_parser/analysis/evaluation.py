@@ -12,7 +12,7 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import DataError
-from bilstm_parser.treebank.scoring import is_punctuation, universal_label
+from bilstm_parser.scoring.scorer import is_punctuation, universal_label
 from bilstm_parser.treebank.sentence import DEPREL, Sentence
 from bilstm_parser.treebank.trees import read_heads
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.errors import ConfigError, DataError, quote
-from bilstm_parser.files import PathLike, input_name
+from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import DEPREL, Sentence
 from bilstm_parser.treebank.trees import read_tree

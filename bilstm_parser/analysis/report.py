@@ -14,7 +14,7 @@ from bilstm_parser.analysis.length import by_length
 from bilstm_parser.analysis.systems import System
 from bilstm_parser.analysis.views import plots
 from bilstm_parser.analysis.views.page import Section
-from bilstm_parser.treebank.scoring import METRICS
+from bilstm_parser.scoring.scorer import METRICS
 from bilstm_parser.treebank.sentence import Sentence
 
 Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]

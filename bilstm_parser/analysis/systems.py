@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bilstm_parser.analysis.gold import Gold, read_sentences
-from bilstm_parser.files import is_stream, open_input
-from bilstm_parser.storage import locate, starts_archive
+from bilstm_parser.io.files import is_stream, open_input
+from bilstm_parser.io.storage import locate, starts_archive
+from bilstm_parser.scoring.scorer import align
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.scoring import align
 from bilstm_parser.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
-    from bilstm_parser.runtime.model import Model
+    from bilstm_parser.pipeline.model import Model
 
 _READS_GOLD = " (reads gold)"
 
@@ -51,7 +51,7 @@ def parse(
     confidence: bool = False,
 ) -> list[Sentence]:
     """Parsed copies, with the tags that the model saw."""
-    from bilstm_parser.runtime.annotator import Annotator
+    from bilstm_parser.pipeline.pipeline import Annotator
 
     annotator = Annotator(model, tags, precision=precision, confidence=confidence)
     annotator.announce()
@@ -93,6 +93,6 @@ def is_model(path: str) -> bool:
 
 
 def _load(path: str) -> "Model":
-    from bilstm_parser.runtime.model import Model  # late: files alone need no runtime
+    from bilstm_parser.pipeline.model import Model  # late: files alone need no runtime
 
     return Model.load(path)

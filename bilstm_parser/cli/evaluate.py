@@ -40,14 +40,14 @@ def evaluate(
       bparse eval test.conllu out.conllu
       bparse eval --model model test.conllu --json
     """
+    from bilstm_parser.scoring.scorer import METRICS, align, score
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.scoring import METRICS, align, score
 
     reader = Reader(encoding)
     conditions = {"punctuation": "left out" if no_punct else "counted", "tokens": "gold"}
     if model is not None and predicted is None:
-        from bilstm_parser.runtime.annotator import Annotator
-        from bilstm_parser.runtime.model import Model
+        from bilstm_parser.pipeline.model import Model
+        from bilstm_parser.pipeline.pipeline import Annotator
 
         annotator = Annotator(Model.load(model), tags or "predicted", beam, precision)
         annotator.announce()

@@ -78,11 +78,11 @@ def run(
       bparse experiment run grid.yaml --data ud --out runs --jobs 2
       bparse experiment run table-1 --data ud --out runs --treebank ko --seeds 4 --dry-run
     """
-    from bilstm_parser.cli.workers import check_workers, executor
     from bilstm_parser.experiments import runner
     from bilstm_parser.experiments.folders import JobFolder
     from bilstm_parser.experiments.grid import read_grid
     from bilstm_parser.experiments.plan import make_plan
+    from bilstm_parser.parallel.workers import check_workers, executor
     from bilstm_parser.treebank.reader import Reader
 
     check_workers(jobs, scheduler)

@@ -19,9 +19,9 @@ def info(model: str, as_json: bool) -> None:
       bparse info model
     """
     from bilstm_parser import native
-    from bilstm_parser.runtime.model import Model, holds_parser
-    from bilstm_parser.runtime.quantized import chosen_precision
-    from bilstm_parser.storage import read_archive, reading
+    from bilstm_parser.io.storage import read_archive, reading
+    from bilstm_parser.pipeline.model import Model, holds_parser
+    from bilstm_parser.runtime.layers.quantized import chosen_precision
     from bilstm_parser.tagging.tagger import Tagger
 
     archive = read_archive(model)

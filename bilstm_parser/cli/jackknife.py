@@ -46,10 +46,10 @@ def jackknife(
       bparse jackknife train.conllu --jobs 2 -o tagged.conllu
       bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
     """
-    from bilstm_parser.cli.workers import check_workers, workers
     from bilstm_parser.config import DEFAULT_ARCH, PAPER_ARCH
-    from bilstm_parser.files import check_writable, write_file
-    from bilstm_parser.training_data import check_tree
+    from bilstm_parser.io.files import check_writable, write_file
+    from bilstm_parser.parallel.workers import check_workers, workers
+    from bilstm_parser.training.data import check_tree
     from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.jackknife import jackknife as annotate_folds
     from bilstm_parser.treebank.reader import Reader
@@ -67,7 +67,7 @@ def jackknife(
         [files or "-"], reader, partial(check_tree, config) if arch else None, keep_skipped=True
     )
     if arch:
-        from bilstm_parser.training import parse_unseen as annotate
+        from bilstm_parser.training.loop import parse_unseen as annotate
     else:
         from bilstm_parser.tagging.fitting import tag_unseen as annotate
     with workers(jobs, scheduler) as executor:

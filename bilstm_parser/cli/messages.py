@@ -5,7 +5,7 @@ import logging
 import sys
 from collections.abc import Iterable
 
-from bilstm_parser.files import STANDARD_STREAM, write_file
+from bilstm_parser.io.files import STANDARD_STREAM, write_file
 
 
 class _Handler(logging.Handler):

@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.files import check_distinct
+from bilstm_parser.io.files import check_distinct
 
 log = logging.getLogger(__name__)
 
@@ -63,9 +63,9 @@ def parse(
       echo "Dogs chase cats ." | bparse parse en --input tokens
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
-    from bilstm_parser.cli.parsing import Parsing, parse_each, unfinished
-    from bilstm_parser.cli.streaming import annotate_files
-    from bilstm_parser.runtime.model import Model
+    from bilstm_parser.pipeline.folders import Parsing, parse_each, unfinished
+    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.pipeline.streaming import annotate_files
     from bilstm_parser.treebank.reader import Reader
 
     if output_dir is None and scheduler is not None:
@@ -81,7 +81,7 @@ def parse(
     if output_dir is None:
         tally = annotate_files(reader, files, output, parsing.work(annotator), jobs)
     else:
-        from bilstm_parser.cli.workers import check_workers, workers  # late: slow to import
+        from bilstm_parser.parallel.workers import check_workers, workers  # late: slow to import
 
         check_workers(jobs, scheduler)
         if not (outputs := unfinished(model, files, output_dir)):

@@ -10,7 +10,7 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, Progress, ProgressColumn, TextColumn
 
-from bilstm_parser.monitor import Monitor
+from bilstm_parser.training.monitor import Monitor
 
 _SECONDS_BETWEEN_LINES = 60
 log = logging.getLogger(__name__)

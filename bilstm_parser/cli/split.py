@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.files import atomic_output, check_distinct, writing
+from bilstm_parser.io.files import atomic_output, check_distinct, writing
 
 _USUAL_SHARES = {"train": 8.0, "dev": 1.0, "test": 1.0}
 log = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import ModelError
-from bilstm_parser.files import check_distinct, check_readable, check_writable
+from bilstm_parser.io.files import check_distinct, check_readable, check_writable
 
 if TYPE_CHECKING:
-    from bilstm_parser.runtime.annotator import Tally
+    from bilstm_parser.pipeline.pipeline import Tally
     from bilstm_parser.tagging.tagger import Tagger
     from bilstm_parser.treebank.sentence import Sentence
 
@@ -64,10 +64,10 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
-    from bilstm_parser.checkpoint import check_replaceable
-    from bilstm_parser.cli.streaming import Work, annotate_files
+    from bilstm_parser.pipeline.streaming import Work, annotate_files
     from bilstm_parser.tagging.fitting import require_tagger
     from bilstm_parser.tagging.tagger import save_tagger
+    from bilstm_parser.training.checkpoint import check_replaceable
     from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.reader import Reader
 
@@ -103,9 +103,9 @@ def tag(
 
 def _tagging_with(path: str, keep: bool) -> "Annotate":
     """A tagger saved alone, the one inside a parser's model, or a parser that tags."""
-    from bilstm_parser.runtime.annotator import Annotator
-    from bilstm_parser.runtime.model import Model
-    from bilstm_parser.storage import read_archive, reading
+    from bilstm_parser.io.storage import read_archive, reading
+    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.pipeline.pipeline import Annotator
     from bilstm_parser.tagging.tagger import Tagger
 
     archive = read_archive(path)
@@ -120,6 +120,6 @@ def _tagging_with(path: str, keep: bool) -> "Annotate":
 
 
 def _crf_tagging(tagger: "Tagger", keep: bool) -> "Annotate":
-    from bilstm_parser.runtime.annotator import Tally
+    from bilstm_parser.pipeline.pipeline import Tally
 
     return lambda sentences: Tally(tagged=tagger.annotate(sentences, not keep))

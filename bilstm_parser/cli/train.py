@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.bist import bist_options, bist_settings
-from bilstm_parser.files import check_distinct, make_folder
+from bilstm_parser.io.files import check_distinct, make_folder
 
 log = logging.getLogger(__name__)
 
@@ -93,11 +93,11 @@ def train(
       bparse train --arch gbsibl --train en.conllu
       bparse train --init en --train my-domain.conllu --model mine
     """
-    from bilstm_parser.checkpoint import RunFiles
     from bilstm_parser.cli.progress import ProgressMonitor
-    from bilstm_parser.cli.workers import workers
-    from bilstm_parser.runtime.model import Model
-    from bilstm_parser.training_data import TrainingData
+    from bilstm_parser.parallel.workers import workers
+    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.training.checkpoint import RunFiles
+    from bilstm_parser.training.data import TrainingData
     from bilstm_parser.treebank.reader import Reader
 
     own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags")
@@ -120,8 +120,8 @@ def train(
         config, Reader(encoding, skip_invalid), train_files, dev or None, vectors, start
     )
 
-    from bilstm_parser import training  # DyNet loads only once all is checked
+    from bilstm_parser.training import loop  # DyNet loads only once all is checked
 
     with monitor.shown(), workers(jobs) as executor:
-        training.train(config, data, files, monitor, executor)
+        loop.train(config, data, files, monitor, executor)
     log.info(f"the model is in {model}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from bilstm_parser import limits
 from bilstm_parser.config.schema import Config, applies, is_structural, validate
 from bilstm_parser.errors import ConfigError, quote, suggest
-from bilstm_parser.files import PathLike, input_name, open_input
+from bilstm_parser.io.files import PathLike, input_name, open_input
 
 DEFAULT_ARCH = "biaffine"
 PAPER_ARCH = "gbmin"  # the default for settings that only the papers' parsers have

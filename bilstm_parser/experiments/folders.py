@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from bilstm_parser.errors import DataError
-from bilstm_parser.files import make_folder, open_input, write_file, writing
+from bilstm_parser.io.files import make_folder, open_input, write_file, writing
 
 FORMAT = 1  # of results and plans
 _TAIL_BYTES = 4096

@@ -16,7 +16,7 @@ from bilstm_parser.config.rules import Rule, flag, names, one_of, whole
 from bilstm_parser.errors import ConfigError, FileError, quote, suggest
 from bilstm_parser.experiments import jobs
 from bilstm_parser.runtime.network import check_beam
-from bilstm_parser.treebank.scoring import METRICS
+from bilstm_parser.scoring.scorer import METRICS
 
 FIGURES = ("features", "ablation", "length", "errors")
 _NAME = re.compile(r"\w[-+.~±\w]{0,79}")  # safe in a path, and free of wildcards

@@ -8,7 +8,7 @@ from typing import Any
 from bilstm_parser import __version__
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.errors import FileError
-from bilstm_parser.files import is_stream, open_input
+from bilstm_parser.io.files import is_stream, open_input
 
 _KEY_LENGTH = 16
 

@@ -25,8 +25,8 @@ from bilstm_parser.experiments.results import (
     means,
     tests,
 )
-from bilstm_parser.files import make_folder, write_file
-from bilstm_parser.treebank.scoring import METRICS
+from bilstm_parser.io.files import make_folder, write_file
+from bilstm_parser.scoring.scorer import METRICS
 
 _FEWEST_FOR_MARKS = 4
 _OPTIONAL_FILE = re.compile(

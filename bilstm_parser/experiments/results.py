@@ -14,7 +14,7 @@ from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.experiments.folders import JobFolder, read_record, understood
 from bilstm_parser.experiments.jobs import key
 from bilstm_parser.experiments.plan import Plan
-from bilstm_parser.treebank.scoring import METRICS
+from bilstm_parser.scoring.scorer import METRICS
 
 MEAN = "(mean)"  # of the treebanks; none can have this name
 _SCORES = [(part, name) for part in ("dev", "test") for name in (*METRICS, "upos")]

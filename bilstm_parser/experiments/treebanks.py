@@ -11,8 +11,8 @@ from bilstm_parser import limits
 from bilstm_parser.config import BilstmConfig
 from bilstm_parser.errors import DataError, FileError, counted, quote, suggest
 from bilstm_parser.experiments.grid import Grid
-from bilstm_parser.files import make_folder, write_file
-from bilstm_parser.training_data import check_tree, hold_out
+from bilstm_parser.io.files import make_folder, write_file
+from bilstm_parser.training.data import check_tree, hold_out
 from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, HEAD, Sentence, to_bytes

@@ -16,15 +16,15 @@ from bilstm_parser.config import Config, validate
 from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task, VectorFile
-from bilstm_parser.files import write_file
-from bilstm_parser.monitor import Monitor
-from bilstm_parser.runtime.annotator import Annotator
-from bilstm_parser.storage import read_archive, reading
+from bilstm_parser.io.files import write_file
+from bilstm_parser.io.storage import read_archive, reading
+from bilstm_parser.pipeline.pipeline import Annotator
+from bilstm_parser.scoring.scorer import score
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import Tagger, save_tagger
-from bilstm_parser.training_data import Tagging, TrainingData
+from bilstm_parser.training.data import Tagging, TrainingData
+from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.scoring import score
 from bilstm_parser.treebank.sentence import Sentence, to_bytes
 from bilstm_parser.treebank.splits import folds
 
@@ -48,7 +48,7 @@ class Work:
         return {"product": self.folder.output("train").name}
 
     def run(self) -> Result:
-        from bilstm_parser.training import tags_for_unseen, train  # late: it imports DyNet
+        from bilstm_parser.training.loop import tags_for_unseen, train  # late: it imports DyNet
 
         config, vectors = self.config, self.task["vectors"]
         if vectors and VectorFile.read(vectors["path"]) != VectorFile(**vectors):

@@ -13,8 +13,8 @@ from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import MARGIN, hinge
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.reading import Reading
-from bilstm_parser.runtime.transition import ArcHybridNetwork, SlotScorer
+from bilstm_parser.runtime.layers.reading import Reading
+from bilstm_parser.runtime.parsers.transition import ArcHybridNetwork, SlotScorer
 from bilstm_parser.transitions.arc_hybrid import DynamicOracle
 from bilstm_parser.transitions.states import States
 

@@ -10,8 +10,8 @@ from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import close_rivals, multiclass_hinge
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.reading import Reading
-from bilstm_parser.runtime.transition import ArcSwapNetwork
+from bilstm_parser.runtime.layers.reading import Reading
+from bilstm_parser.runtime.parsers.transition import ArcSwapNetwork
 
 
 class ArcSwapLearner(Learner[ArcSwapNetwork]):

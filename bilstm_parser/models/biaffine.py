@@ -11,8 +11,8 @@ from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import FORBIDDEN, softmax_loss, total
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.biaffine import ROLES, BiaffineNetwork, distance_bins
-from bilstm_parser.vocabulary import RESERVED, ROOT, UNKNOWN
+from bilstm_parser.runtime.parsers.biaffine import ROLES, BiaffineNetwork, distance_bins
+from bilstm_parser.vocabulary.vocabulary import RESERVED, ROOT, UNKNOWN
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import cross_entropy
 from bilstm_parser.models.mlp import SlotProjections
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.chen_manning import ChenManningNetwork
 from bilstm_parser.runtime.network import VECTORS
+from bilstm_parser.runtime.parsers.chen_manning import ChenManningNetwork
 from bilstm_parser.transitions.states import States
-from bilstm_parser.vocabulary import MISSING
+from bilstm_parser.vocabulary.vocabulary import MISSING
 
 
 class ChenManningLearner(Learner[ChenManningNetwork]):

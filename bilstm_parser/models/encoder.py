@@ -6,8 +6,8 @@ from bilstm_parser.arrays import Layout
 from bilstm_parser.models.backend import Expression, columns, dy
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.models.recurrent import sequence_levels, unroll
-from bilstm_parser.runtime.bilstm import BilstmNetwork
-from bilstm_parser.runtime.reading import Reading
+from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
+from bilstm_parser.runtime.layers.reading import Reading
 
 
 class Dropout(NamedTuple):

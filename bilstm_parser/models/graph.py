@@ -12,8 +12,8 @@ from bilstm_parser.models.losses import hinge, multiclass_hinge, total
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.graph import GraphNetwork, PartScorer
-from bilstm_parser.runtime.reading import Reading
+from bilstm_parser.runtime.layers.reading import Reading
+from bilstm_parser.runtime.parsers.graph import GraphNetwork, PartScorer
 
 
 class PartMlp:

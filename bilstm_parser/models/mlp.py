@@ -6,7 +6,7 @@ from bilstm_parser.arrays import Ints
 from bilstm_parser.models.backend import Expression, columns, dy, product, values
 from bilstm_parser.models.losses import finite_values
 from bilstm_parser.models.parameters import Parameters
-from bilstm_parser.runtime.mlp import ProjectedMlp, slot_cells
+from bilstm_parser.runtime.layers.mlp import ProjectedMlp, slot_cells
 
 
 class SlotProjections:

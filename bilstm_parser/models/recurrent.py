@@ -8,8 +8,8 @@ import numpy as np
 from bilstm_parser.arrays import Ints
 from bilstm_parser.models.backend import Expression, columns, dy
 from bilstm_parser.models.parameters import Parameters
-from bilstm_parser.runtime.bilstm import FORGET_BIAS
-from bilstm_parser.runtime.cells import GATES, PEEPHOLE_CELLS
+from bilstm_parser.runtime.layers.bilstm import FORGET_BIAS
+from bilstm_parser.runtime.layers.cells import GATES, PEEPHOLE_CELLS
 
 
 class Level(NamedTuple):

@@ -13,8 +13,8 @@ from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import cross_entropy
 from bilstm_parser.models.recurrent import Level, unroll
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.stack_lstm import StackLstmNetwork
-from bilstm_parser.runtime.stack_memory import STACKS, StackMemory
+from bilstm_parser.runtime.parsers.stack_lstm import StackLstmNetwork
+from bilstm_parser.runtime.parsers.stack_memory import STACKS, StackMemory
 
 
 class Recorder:

@@ -13,7 +13,7 @@ from bilstm_parser.runtime.lexicon import GRAMS, VECTOR, WORD, Lexicon
 from bilstm_parser.treebank.columns import Columns, SentenceColumns
 from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence, column_named
 from bilstm_parser.treebank.trees import is_projective, read_partial_tree
-from bilstm_parser.vocabulary import ROOT, UNKNOWN, Vocabulary, numbered
+from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN, Vocabulary, numbered
 
 _WINDOW_LINES = 20_000
 _WINDOW_CHARACTERS = 4_000_000

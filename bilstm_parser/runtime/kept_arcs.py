@@ -4,7 +4,7 @@ from bilstm_parser.arrays import NONE, NOT_ROOT
 from bilstm_parser.errors import quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
 from bilstm_parser.treebank.trees import read_partial_tree
-from bilstm_parser.vocabulary import Vocabulary
+from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 
 def fixed_heads(sentence: Sentence, vocabulary: Vocabulary) -> list[int]:

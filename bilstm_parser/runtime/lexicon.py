@@ -6,8 +6,8 @@ import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.config import BiaffineConfig, Config
-from bilstm_parser.spelling import grams
-from bilstm_parser.vocabulary import ROOT, UNKNOWN, Vocabulary, word_key
+from bilstm_parser.vocabulary.spelling import grams
+from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN, Vocabulary, word_key
 
 _MOST_FORMS = 100_000
 _MOST_CHARACTERS = 2_000_000

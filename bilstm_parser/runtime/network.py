@@ -15,9 +15,9 @@ from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import ChenManningConfig, Config, StackLstmConfig
 from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.quantized import product
+from bilstm_parser.runtime.layers.quantized import product
 from bilstm_parser.transitions.system import System, Trees
-from bilstm_parser.vocabulary import RESERVED, Vocabulary
+from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
 
 Weights = Mapping[str, Any]  # float32 arrays; once prepared, a large matrix may be `Quantized`
 C = TypeVar("C", bound=Config)

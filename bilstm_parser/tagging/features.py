@@ -3,8 +3,8 @@
 import itertools
 import unicodedata
 
-from bilstm_parser.spelling import word_shape
-from bilstm_parser.vocabulary import composed
+from bilstm_parser.vocabulary.spelling import word_shape
+from bilstm_parser.vocabulary.vocabulary import composed
 
 OFFSETS = (-2, -1, 0, 1, 2)
 EDGE = ""  # the form of a position outside the sentence; no word is empty

@@ -12,7 +12,7 @@ from bilstm_parser.errors import DataError, FileError
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
-from bilstm_parser.vocabulary import check_class_count
+from bilstm_parser.vocabulary.vocabulary import check_class_count
 
 
 class _Trainer(pycrfsuite.BaseTrainer):  # type: ignore[misc]

@@ -8,8 +8,8 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Floats, Layout
-from bilstm_parser.files import PathLike
-from bilstm_parser.storage import (
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.storage import (
     Archive,
     require_classes,
     require_shapes,
@@ -18,7 +18,7 @@ from bilstm_parser.storage import (
 )
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
-from bilstm_parser.vocabulary import numbered
+from bilstm_parser.vocabulary.vocabulary import numbered
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 from conllu import TokenList
 
 from bilstm_parser.errors import ConfigError, DataError, counted
-from bilstm_parser.files import PathLike, input_name
+from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, fault, quote
-from bilstm_parser.files import PathLike, PipeWatch, input_name, is_stream, open_input
+from bilstm_parser.io.files import PathLike, PipeWatch, input_name, is_stream, open_input
 
 _BOM_ENCODINGS = (  # UTF-32 first: its little-endian mark begins like that of UTF-16
     (codecs.BOM_UTF32_LE, "utf-32-le"),

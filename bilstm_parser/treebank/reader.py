@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bilstm_parser import limits
 from bilstm_parser.errors import DataError, fault, quote
-from bilstm_parser.files import PathLike, input_name
+from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
 from bilstm_parser.treebank.sentence import BLANK, COLUMNS, FORM, ID, LEMMA, Sentence

@@ -111,7 +111,7 @@ def test_jackknife_and_parse_on_a_cluster(tmp_path, cluster, model_file, monkeyp
     assert result.returncode == 1 and b"bad.conllu:1: " in result.stderr
     for path in (DEV, TEST):
         assert (tmp_path / "out" / path.name).read_text() == bparse("parse", "model", path).stdout
-    monkeypatch.setattr("bilstm_parser.cli.cluster.__version__", "99")
+    monkeypatch.setattr("bilstm_parser.parallel.cluster.__version__", "99")
     assert "need bparse 99, but one has" in bparse(*folds, *cluster.flag, status=1).stderr
 
 

@@ -14,7 +14,7 @@ from bilstm_parser.analysis.table import FEWEST_SAMPLES, Row, Table
 from bilstm_parser.analysis.views.figure import Panel
 from bilstm_parser.analysis.views.palette import BLUE, GREY, INK, MARKERS, PALE, SERIES
 from bilstm_parser.analysis.views.text import isolated, shortened
-from bilstm_parser.treebank.scoring import METRICS
+from bilstm_parser.scoring.scorer import METRICS
 
 HEAT_MAP_WORDS = 150
 _NAME = 50  # characters of a system's name

@@ -9,7 +9,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.options import F, together
-from bilstm_parser.files import STANDARD_STREAM, check_readable
+from bilstm_parser.io.files import STANDARD_STREAM, check_readable
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.evaluation import Evaluation
@@ -102,7 +102,7 @@ class Inputs:
     def open(self, only_models: bool = False) -> "tuple[Gold, list[System]]":
         from bilstm_parser.analysis.gold import Gold
         from bilstm_parser.analysis.systems import System, is_model
-        from bilstm_parser.storage import locate
+        from bilstm_parser.io.storage import locate
         from bilstm_parser.treebank.reader import Reader
 
         for path in self.paths:

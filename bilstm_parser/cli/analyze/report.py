@@ -5,7 +5,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.analyze.compare import VERSUS, grouped_files, named_runs
-from bilstm_parser.files import is_stream, write_file
+from bilstm_parser.io.files import is_stream, write_file
 
 
 @click.command()

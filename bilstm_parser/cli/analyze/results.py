@@ -10,7 +10,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze.inputs import Inputs
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.files import check_distinct, check_writable, write_file
+from bilstm_parser.io.files import check_distinct, check_writable, write_file
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.table import Table

@@ -4,7 +4,7 @@ import click
 
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.messages import print_result
-from bilstm_parser.files import write_file
+from bilstm_parser.io.files import write_file
 
 _WORST = 5
 

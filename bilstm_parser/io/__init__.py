@@ -1,0 +1,1 @@
+"""Files, text, locks and the container of model files."""

@@ -1,0 +1,1 @@
+"""Spreading work over local processes or a Dask cluster, in order."""

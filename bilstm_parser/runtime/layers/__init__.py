@@ -1,0 +1,1 @@
+"""The layers that the parsers share, computed from plain arrays."""

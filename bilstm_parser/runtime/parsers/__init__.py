@@ -1,0 +1,1 @@
+"""A file for each parser, and the search that they share."""

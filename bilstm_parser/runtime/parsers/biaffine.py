@@ -1,0 +1,187 @@
+"""The biaffine parser (Dozat & Manning 2017), which also tags and knows how sure it is."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bilstm_parser import decoders, native
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout
+from bilstm_parser.config import BiaffineConfig
+from bilstm_parser.decoders.completion import barred_arcs, complete
+from bilstm_parser.runtime.batches import Batch, group_by_size
+from bilstm_parser.runtime.confidence import Choices, best_log_temperature
+from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
+from bilstm_parser.runtime.network import Prediction, Spec, Specs, Weights, dense, dense_specs
+from bilstm_parser.transitions.system import Trees
+from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
+
+ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
+TEMPERATURES = "log_temperatures"  # of heads and of labels
+_DISTANCE_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25])
+_DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
+_EMBEDDING_BOUND = 0.03  # small, since a rare item keeps most of its initial noise
+_CALIBRATION_ROWS = 10_000
+
+
+def distance_bins(offsets: Ints) -> Ints:
+    """For d - h. Longer distances share wider bins."""
+    steps = np.searchsorted(_DISTANCE_STEPS, abs(offsets), side="right")
+    return len(_DISTANCE_STEPS) + np.sign(offsets) * steps
+
+
+class _Parse(NamedTuple):
+    prediction: Prediction
+    arc_scores: list[Floats]  # for each sentence
+    label_scores: Floats  # for each word
+
+
+class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
+    batch_rows = 2048
+    has_missing = False
+    has_confidence = True
+    tags_itself = True
+
+    def __init__(self, config: BiaffineConfig, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self.cell = config.cell
+        self.residual = config.residual
+        self.crossing_cost = decoders.CROSSING_COSTS.get(
+            config.decoder, _crossing_cost(vocabulary.crossing_share)
+        )
+
+    def specs(self) -> Specs:
+        config, vocabulary, specs = self.config, self.vocabulary, super().specs()
+        for name, items in (("words", vocabulary.words), ("grams", vocabulary.grams)):
+            specs[name] = Spec((RESERVED + len(items), config.word_dim), _EMBEDDING_BOUND, True)
+        for role in ROLES:
+            width = config.hidden_dim if role.startswith("arcs") else config.label_dim
+            specs |= dense_specs(role, self.width, width)
+        scorers = {"arcs.biaffine": (config.hidden_dim, config.hidden_dim)}
+        scorers["labels"] = (3 * config.label_dim, len(vocabulary.labels))
+        if config.distance:
+            scorers["arcs.head.distance"] = (config.hidden_dim, _DISTANCES)
+            scorers["arcs.dependent.distance"] = (config.hidden_dim, _DISTANCES)
+            specs["labels.distance"] = Spec((_DISTANCES, len(vocabulary.labels)), 0)
+        for name, classes in {"upos": vocabulary.tags, **vocabulary.auxiliary}.items():
+            if classes:
+                scorers[name] = (self.width, len(classes))
+        for name, shape in scorers.items():
+            specs |= {f"{name}.matrix": Spec(shape, 0), f"{name}.bias": Spec(shape[1:], 0)}
+        return specs
+
+    def untrained_shapes(self) -> dict[str, tuple[int, ...]]:
+        return super().untrained_shapes() | {TEMPERATURES: (2,)}
+
+    def large_matrices(self) -> list[str]:
+        return super().large_matrices() + [f"{role}.matrix" for role in ROLES]
+
+    def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
+        return self._parse(weights, batch).prediction[:2]
+
+    def predict(self, weights: Weights, batch: Batch, beam: int, confidence: bool) -> Prediction:
+        parse = self._parse(weights, batch)
+        if not confidence:
+            return parse.prediction
+        probabilities = np.ones((batch.layout.size, 2), np.float32)
+        for kind, choices in enumerate(self._choices(parse, batch)):
+            own = choices.probabilities(weights[TEMPERATURES][kind])
+            probabilities[batch.layout.word_rows, kind] = own
+        return parse.prediction._replace(probabilities=probabilities)
+
+    def calibrated(self, weights: Weights, dev: Batch) -> Weights:
+        sizes, prepared, losses = dev.layout.lengths + 1, self.prepare(weights), []
+        sample = np.arange(0, len(sizes), -(-dev.layout.size // _CALIBRATION_ROWS))
+        for group in group_by_size(sizes[sample], self.batch_rows):
+            batch = dev.select(sample[group]).untagged()
+            parse, words = self._parse(prepared, batch), batch.layout.word_rows
+            heads, labels = self._choices(parse, batch)
+            gold_heads, gold_labels = batch.heads[words], batch.labels[words]
+            attached = heads.chosen == gold_heads
+            losses.append(
+                [
+                    heads.log_losses(attached, gold_heads != NONE),
+                    labels.log_losses(
+                        labels.chosen == gold_labels, attached & (gold_labels != NONE)
+                    ),
+                ]
+            )
+        temperatures = list(map(best_log_temperature, np.sum(losses, axis=0)))
+        # Rounded, so that a model stored in 16 bits loses nothing.
+        return {**weights, TEMPERATURES: np.array(temperatures, np.float16).astype(np.float32)}
+
+    def roles(self, weights: Weights, vectors: Floats) -> dict[str, Floats]:
+        roles = {role: dense(weights, role, vectors) for role in ROLES}
+        return {role: np.maximum(own, 0, out=own) for role, own in roles.items()}
+
+    def arc_scores(
+        self, weights: Weights, roles: dict[str, Floats], layout: Layout
+    ) -> Iterator[Floats]:
+        """[head, dependent] for each sentence."""
+        head = roles["arcs.head"]
+        dependent = dense(weights, "arcs.biaffine", roles["arcs.dependent"])
+        by_head, by_dependent = (
+            dense(weights, f"{role}.distance", roles[role])
+            if self.config.distance
+            else np.zeros((len(head), _DISTANCES), np.float32)
+            for role in ("arcs.head", "arcs.dependent")
+        )
+        reach = int(layout.lengths.max())
+        bins = distance_bins(np.arange(-reach, reach + 1))
+        for span, length in zip(layout.spans(), layout.lengths.tolist(), strict=True):
+            scores = np.empty((length + 1, length + 1), np.float32)
+            own_bins = bins[reach - length : reach + length + 1]
+            parts = head[span], dependent[span], by_head[span], by_dependent[span]
+            native.score_biaffine(*parts, own_bins, scores)
+            yield scores
+
+    def label_scores(
+        self, weights: Weights, roles: dict[str, Floats], layout: Layout, words: Ints, heads: Ints
+    ) -> Floats:
+        """[word, label]. The bilinear term is diagonal: a full one costs as much as a layer."""
+        head = roles["labels.head"][layout.start_of[words] + heads]
+        dependent = roles["labels.dependent"][words]
+        scores = dense(weights, "labels", np.hstack([head, dependent, head * dependent]))
+        if self.config.distance:
+            scores += weights["labels.distance"][distance_bins(layout.node_of[words] - heads)]
+        return scores
+
+    def _parse(self, weights: Weights, batch: Batch) -> _Parse:
+        layout, words, vocabulary = batch.layout, batch.layout.word_rows, self.vocabulary
+        vectors = self.encode(weights, batch, self.reading(layout))
+        roles = self.roles(weights, vectors)
+        arc_scores = list(self.arc_scores(weights, roles, layout))
+        rules = vocabulary.single_root, self.crossing_cost
+        if (batch.fixed == NONE).all():
+            trees = [decoders.best_tree(scores, *rules) for scores in arc_scores]
+        else:
+            pairs = zip(arc_scores, layout.spans(), strict=True)
+            trees = [complete(scores, batch.fixed[span], *rules) for scores, span in pairs]
+        heads, labels = np.concatenate(trees), np.full(layout.size, NONE, np.int64)
+        label_scores = self.label_scores(weights, roles, layout, words, heads[words])
+        labels[words] = vocabulary.best_labels(label_scores, heads[words])
+        tags = dense(weights, "upos", vectors).argmax(axis=1) if vocabulary.tags else None
+        return _Parse(Prediction(heads, labels, tags), arc_scores, label_scores)
+
+    def _choices(self, parse: _Parse, batch: Batch) -> tuple[Choices, Choices]:
+        """Of each word's head, and of its label under that head."""
+        layout, words = batch.layout, batch.layout.word_rows
+        heads, labels = parse.prediction.heads[words], parse.prediction.labels[words]
+        keeps = (batch.fixed != NONE).any()
+        for scores, span in zip(parse.arc_scores, layout.spans(), strict=True):
+            np.fill_diagonal(scores, -np.inf)
+            if keeps:
+                scores[barred_arcs(batch.fixed[span], self.vocabulary.single_root)] = -np.inf
+        arcs = np.concatenate([scores[:, 1:].T.reshape(-1) for scores in parse.arc_scores])
+        fitting = self.vocabulary.allowed_labels[(heads == 0).astype(np.int64)]
+        allowed = np.where(fitting, parse.label_scores, -np.inf)
+        return (
+            Choices(arcs, layout.lengths[layout.sentence_of[words]] + 1, heads),
+            Choices(allowed.reshape(-1), np.full(len(words), allowed.shape[1]), labels),
+        )
+
+
+def _crossing_cost(share: float) -> float:
+    """The log odds against a non-projective sentence, which the arc scores know little of."""
+    return math.log(max(1, (1 - share) / share)) if share else math.inf

@@ -1,0 +1,1 @@
+"""Setting up a run, its data, the loop and its checkpoints."""

@@ -1,0 +1,165 @@
+"""A run's files: the best model so far and, beside it, the state to resume from."""
+
+import hashlib
+import json
+import logging
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bilstm_parser.config import PAPER_ARCH, Config
+from bilstm_parser.errors import ConfigError, ModelError, TrainingError
+from bilstm_parser.io.files import PathLike, check_writable, is_stream, remove_leftovers
+from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.runtime.network import Weights
+
+_MAY_CHANGE = ("epochs", "patience", "min_gain")
+_START_OVER = "repeat the first command, or start over with --force and without --resume"
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Checkpoint:
+    """Each epoch's random numbers follow from the seed and its number, so none are stored."""
+
+    best: Model
+    raw: Weights
+    averaged: Weights
+    snapshots: int  # how many the average has taken in
+    history: list[dict[str, Any]]  # a record for each finished epoch
+
+    def finished(self, config: Config) -> bool:
+        """At the last epoch, or when the last `patience` epochs together gained too little."""
+        if len(self.history) >= config.epochs:
+            return True
+        scores = [record["dev_las_full"] for record in self.history]
+        if not 0 < config.patience < len(scores):
+            return False
+        return bool(max(scores) <= max(scores[: -config.patience]) + config.min_gain)
+
+
+def run_id(config: Config, data_checksum: str) -> str:
+    return hashlib.sha256(json.dumps([_fixed_settings(config), data_checksum]).encode()).hexdigest()
+
+
+def check_replaceable(model: str, force: bool) -> None:
+    if os.path.isfile(model) and not force:
+        raise TrainingError(
+            f"{model} exists already; pass --force to replace it, or name another file with --model"
+        )
+
+
+class RunFiles:
+    """Checks its paths when it is made, before any work."""
+
+    def __init__(self, model: PathLike, resume: bool = False, force: bool = False) -> None:
+        self.model = os.fspath(model)
+        self.checkpoint = f"{self.model}.checkpoint"
+        self._previous = f"{self.checkpoint}.previous"
+        self.paths = self.model, self.checkpoint, self._previous
+        if is_stream(self.model):
+            raise ConfigError("a model cannot go to a stream or a device; give --model a file name")
+        check_writable(self.model)
+        check_writable(self.checkpoint)
+        self._resuming = resume and os.path.exists(self.checkpoint)
+        self._force = force
+        # A model that is being replaced stays until the run ends.
+        self._replacing = os.path.exists(self.model)
+        self._published: dict[str, Any] | None = None
+        if not self._resuming:
+            check_replaceable(self.model, force)
+
+    def implied_arch(self) -> str | None:
+        """A run that named no architecture may have begun when that meant gbmin."""
+        is_gbmin = self._resuming and self._saved[0].best.config.arch == PAPER_ARCH
+        return PAPER_ARCH if is_gbmin else None
+
+    def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
+        """The state to go on from, if there is one."""
+        remove_leftovers(self.model)
+        remove_leftovers(self.checkpoint)
+        if not self._resuming:
+            if os.path.exists(self.checkpoint):
+                log.info(
+                    f"starting afresh, without --resume; the last run's checkpoint is kept as "
+                    f"{self._previous} until the first epoch ends"
+                )
+                os.replace(self.checkpoint, self._previous)
+            return None
+        checkpoint, replacing = self._saved
+        del self._saved  # or its weights would stay in memory for the whole run
+        self._check_same_run(checkpoint.best, config, data_checksum)
+        if os.path.exists(self.model):
+            self._published = self._existing_record()
+            if self._published.get("run") == checkpoint.best.training.get("run", ""):
+                self._replacing = replacing
+            else:
+                check_replaceable(self.model, self._force)
+        if not self._replacing:
+            self.publish(checkpoint.best)  # the run may have died between its two writes
+        return checkpoint
+
+    def save(self, checkpoint: Checkpoint) -> None:
+        archive, trained = checkpoint.best.to_archive(), checkpoint.best.network.specs()
+        for name, weights in (("raw", checkpoint.raw), ("averaged", checkpoint.averaged)):
+            archive.add_group(name, {key: weights[key] for key in trained})
+        archive.description["checkpoint"] = {
+            "snapshots": checkpoint.snapshots,
+            "history": checkpoint.history,
+            "replacing": self._replacing,
+        }
+        write_archive(self.checkpoint, archive)
+        Path(self._previous).unlink(missing_ok=True)
+        if not self._replacing:
+            self.publish(checkpoint.best)
+
+    def publish(self, best: Model) -> None:
+        if best.training != self._published:
+            best.save(self.model)
+            self._published = best.training
+
+    @cached_property
+    def _saved(self) -> tuple[Checkpoint, bool]:
+        """The checkpoint, and whether its run was replacing a model."""
+        archive = read_archive(self.checkpoint)
+        best = Model.from_archive(archive, self.checkpoint)
+        with reading(self.checkpoint):
+            state = archive.description["checkpoint"]
+            shapes = {name: spec.shape for name, spec in best.network.specs().items()}
+            raw, averaged = archive.group("raw"), archive.group("averaged")
+            require_shapes(raw, shapes)
+            require_shapes(averaged, shapes)
+            counts = state["snapshots"], best.training["epoch"]
+            require(all(type(count) is int and count >= 0 for count in counts), "a count is wrong")
+            fixed, history = dict(best.weights), [dict(record) for record in state["history"]]
+            require(
+                all(type(record["dev_las_full"]) is float for record in history), "a score is wrong"
+            )
+            checkpoint = Checkpoint(best, fixed | raw, fixed | averaged, counts[0], history)
+            return checkpoint, bool(state["replacing"])
+
+    def _check_same_run(self, best: Model, config: Config, data_checksum: str) -> None:
+        before, now = _fixed_settings(best.config), _fixed_settings(config)
+        changed = [key for key in now if before.get(key) != now[key]]
+        if changed:
+            shown = ["arch"] if "arch" in changed else changed
+            changes = ", ".join(f"{key} was {before.get(key)}, not {now[key]}" for key in shown)
+            cause = f"it has other settings ({changes})"
+        elif best.training.get("data_checksum") != data_checksum:
+            cause = "it was trained on other data (training set, dev set, vectors or --init)"
+        else:
+            return
+        raise TrainingError(f"cannot resume from {self.checkpoint}: {cause}; {_START_OVER}")
+
+    def _existing_record(self) -> dict[str, Any]:
+        try:
+            return Model.load(self.model).training
+        except ModelError:
+            return {}
+
+
+def _fixed_settings(config: Config) -> dict[str, Any]:
+    return {key: value for key, value in config.to_dict().items() if key not in _MAY_CHANGE}

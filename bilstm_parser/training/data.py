@@ -1,0 +1,170 @@
+"""What a run learns from: checked sentences, a dev set, tags, vectors, a model to start from."""
+
+import hashlib
+import json
+import logging
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
+
+from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
+from bilstm_parser.errors import ConfigError
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
+from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.treebank.gold import Source, read_checked
+from bilstm_parser.treebank.jackknife import jackknife
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
+from bilstm_parser.treebank.splits import split
+from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
+from bilstm_parser.vocabulary.vocabulary import Vocabulary, composed
+
+_DEV_SHARE = 0.1
+log = logging.getLogger(__name__)
+
+
+def check_tree(config: Config, sentence: Sentence) -> None:
+    """Raise unless this kind of parser can learn from the sentence."""
+    read_partial_tree(sentence)
+    for index, word in enumerate(() if config.takes_partial_trees else sentence.words):
+        if BLANK in (word[HEAD], word[DEPREL]):
+            raise sentence.fault(
+                index,
+                f"{'HEAD' if word[HEAD] == BLANK else 'DEPREL'} is _, but {config.arch} needs "
+                f"whole trees; {PARTIAL_TREE_PARSERS}",
+            )
+
+
+def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:
+    """A training set and a dev set."""
+    if len(sentences) == 1:
+        log.warning("no dev file and one sentence only: it serves as the dev set too")
+        return sentences, sentences
+    train, dev = split(sentences, [1 - _DEV_SHARE, _DEV_SHARE], seed)
+    log.info(
+        f"no dev file: held out a tenth of the training data ({len(dev):,} sentences, "
+        f"drawn with seed {seed})"
+    )
+    return train, dev
+
+
+class Tagging(NamedTuple):
+    """Work on the tags that was done beforehand, once for many runs."""
+
+    tagger: Tagger | None
+    jackknifed: list[Sentence]  # the training set; empty if the run keeps the given tags
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    train: list[Sentence]
+    dev: list[Sentence]
+    vectors: Vectors | None = None
+    start: Model | None = None
+    tagging: Tagging | None = None
+
+    @classmethod
+    def read(
+        cls,
+        config: Config,
+        reader: Reader,
+        train: Source,
+        dev: Source | None = None,
+        vectors: PathLike | None = None,
+        start: Model | None = None,
+    ) -> "TrainingData":
+        if start and vectors is not None:
+            raise ConfigError("the model of --init keeps the vectors it has; drop --vectors")
+        sources = [train] if dev is None else [train, dev]
+        sentences, *rest = read_checked(sources, reader, partial(check_tree, config))
+        pretrained = None
+        if vectors is not None and config.max_vectors:
+            pretrained = read_vectors(vectors, config.max_vectors)
+        return replace(
+            cls.of(config, sentences, rest[0] if rest else None, pretrained), start=start
+        )
+
+    @classmethod
+    def of(
+        cls,
+        config: Config,
+        train: list[Sentence],
+        dev: list[Sentence] | None = None,
+        vectors: Vectors | None = None,
+    ) -> "TrainingData":
+        train = list(filter(len, train))
+        if dev is None:
+            train, dev = hold_out(train, config.seed)
+        return cls(train, list(filter(len, dev)), vectors)
+
+    def checksum(self, config: Config) -> str:
+        """Of all that training reads, so that a file saved another way is the same data."""
+        auxiliary = map(column_named, config.to_dict().get("auxiliary", ()))
+        read, digest = itemgetter(FORM, UPOS, HEAD, DEPREL, *auxiliary), hashlib.sha256()
+        for part in (self.train, self.dev):
+            for sentence in part:
+                rows = ("\t".join(read(word)) + "\n" for word in sentence.words)
+                digest.update(composed("".join(rows) + "\n").encode())
+            digest.update(b"\0")
+        if self.start:
+            digest.update(json.dumps(self.start.training, sort_keys=True).encode())
+        if self.vectors:
+            digest.update("\n".join(self.vectors.words).encode())
+            digest.update(self.vectors.table.data)
+        return digest.hexdigest()
+
+    def vocabulary(self, config: Config) -> Vocabulary:
+        if self.start:
+            old = self.start.vocabulary
+            return Vocabulary.learn(self.train, config, old.vector_words, old.vector_dim, old)
+        if self.vectors is None:
+            return Vocabulary.learn(self.train, config)
+        words, table = self.vectors.words, self.vectors.table
+        vocabulary = Vocabulary.learn(self.train, config, words, table.shape[1])
+        shares = []
+        for part in (self.train, self.dev):
+            found = [
+                vocabulary.vector_id(f) > 0 for sentence in part for f in sentence.column(FORM)
+            ]
+            shares.append(sum(found) / len(found))
+        log.log(
+            logging.INFO if shares[0] else logging.WARNING,
+            f"kept {len(words):,} vectors of {table.shape[1]} values; they cover {shares[0]:.1%} "
+            f"of the training words and {shares[1]:.1%} of the dev words",
+        )
+        return vocabulary
+
+    def tagger(self, config: Config) -> Tagger | None:
+        """A new one, unless that of the model to start from tags the dev set at least as well."""
+        if self.tagging:
+            return self.tagging.tagger
+        log.info("training the tagger")
+        candidates = [self.start and self.start.tagger, fit_tagger(self.train, config)]
+        taggers = [tagger for tagger in candidates if tagger]
+        if len(taggers) < 2:
+            return taggers[0] if taggers else None
+        return max(taggers, key=self._tags_right)
+
+    def _tags_right(self, tagger: Tagger) -> int:
+        found = tagger.tag([sentence.column(FORM) for sentence in self.dev])
+        pairs = zip(self.dev, found, strict=True)
+        return sum(sum(map(str.__eq__, gold.column(UPOS), tags)) for gold, tags in pairs)
+
+    def with_predicted_tags(
+        self, config: Config, tagger: Tagger, executor: Executor | None
+    ) -> "TrainingData":
+        """Jackknifed tags on the training set, and the tagger's on the dev set."""
+        if self.tagging:
+            train = self.tagging.jackknifed
+        else:
+            log.info(f"jackknifing the training tags in {config.folds} folds")
+            annotate = partial(tag_unseen, config)
+            train = jackknife(self.train, annotate, config.folds, executor=executor)
+        dev = [sentence.copy() for sentence in self.dev]
+        tagger.annotate(dev)
+        return replace(self, train=train, dev=dev)

@@ -1,0 +1,210 @@
+"""What a model knows of its training data: words, tags, labels and the shape of its trees."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+
+from bilstm_parser import limits
+from bilstm_parser.arrays import Bools, Floats, Ints
+from bilstm_parser.config import BiaffineConfig, Config
+from bilstm_parser.decoders import best_in_mask
+from bilstm_parser.errors import DataError
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
+from bilstm_parser.treebank.trees import is_projective, read_heads
+from bilstm_parser.vocabulary.spelling import grams
+
+# Reserved rows of the word and tag tables. They have no spelling that a word could share.
+UNKNOWN: Final = 0
+ROOT: Final = 1
+MISSING: Final = 2
+RESERVED: Final = 3
+
+_MOST_AUXILIARY_CLASSES = 200
+_UD_ROOT_LABEL = "root"
+_UD_SLIP_SHARE = 0.1  # in UD data, several roots in up to this share of sentences are slips
+
+
+def composed(form: str) -> str:
+    return unicodedata.normalize("NFC", form)
+
+
+def word_key(form: str, normalize: bool) -> str:
+    if not normalize:
+        return composed(form)
+    return "0" if "0" <= form[0] <= "9" else composed(form).lower()
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]  # most frequent first
+    tags: list[str]
+    labels: list[str]
+    root_labels: list[str]  # allowed on an arc from ROOT
+    inner_labels: list[str]  # allowed on any other arc
+    single_root: bool
+    crossing_share: float  # of the training sentences, those with crossing arcs
+    vector_words: list[str]  # row i + 1 of the pretrained vectors; row 0 is zero
+    vector_dim: int
+    grams: list[str]  # see spelling.py
+    auxiliary: dict[str, list[str]]  # the classes of the further columns that training predicts
+
+    @classmethod
+    def learn(
+        cls,
+        sentences: Sequence[Sentence],
+        config: Config,
+        vector_words: Sequence[str] = (),
+        vector_dim: int = 0,
+        before: "Vocabulary | None" = None,
+    ) -> "Vocabulary":
+        """What `before` holds keeps its place, ahead of all that is new."""
+        rows = [word for sentence in sentences for word in sentence.words]
+        words = Counter(word_key(row[FORM], config.normalize_words) for row in rows)
+        trees = [read_heads(sentence, partial=True) for sentence in sentences]
+        arcs = Counter(
+            (row[DEPREL], int(row[HEAD]) == 0)
+            for row in rows
+            if BLANK not in row[HEAD : DEPREL + 1]
+        )
+        single_root, root_labels, inner_labels = _root_rules(arcs, trees, config, before)
+        _require_labels(root_labels, inner_labels, sentences[0].source)
+        most_words, known_grams, auxiliary = None, [], {}
+        if isinstance(config, BiaffineConfig):
+            most_words, known_grams = config.max_words, _frequent_grams(rows, config)
+            auxiliary = {name: _frequent_classes(rows, name) for name in config.auxiliary}
+        found = cls(
+            words=[word for word, _ in words.most_common(most_words)],
+            tags=sorted({row[UPOS] for row in rows} - {BLANK}),
+            labels=sorted({label for label, _ in arcs}),
+            root_labels=sorted(root_labels),
+            inner_labels=sorted(inner_labels),
+            single_root=single_root,
+            crossing_share=sum(not is_projective(tree) for tree in trees) / len(trees),
+            vector_words=list(vector_words),
+            vector_dim=vector_dim,
+            grams=known_grams,
+            auxiliary=auxiliary,
+        )
+        found = found._following(before) if before else found
+        check_class_count(found.labels, "DEPREL", sentences)
+        if isinstance(config, BiaffineConfig):
+            check_class_count(found.tags, "UPOS", sentences)
+        return found
+
+    def _following(self, before: "Vocabulary") -> "Vocabulary":
+        def joined(old: list[str], new: list[str]) -> list[str]:
+            return list(dict.fromkeys(old + new))
+
+        return replace(
+            self,
+            words=joined(before.words, self.words),
+            tags=joined(before.tags, self.tags),
+            labels=joined(before.labels, self.labels),
+            grams=joined(before.grams, self.grams),
+            auxiliary={n: joined(before.auxiliary[n], own) for n, own in self.auxiliary.items()},
+            crossing_share=(before.crossing_share + self.crossing_share) / 2,
+        )
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        return numbered(self.words, RESERVED)
+
+    @cached_property
+    def gram_ids(self) -> dict[str, int]:
+        return numbered(self.grams, RESERVED) | {"": MISSING}
+
+    @cached_property
+    def tag_ids(self) -> dict[str, int]:
+        return numbered(self.tags, RESERVED)
+
+    @cached_property
+    def label_ids(self) -> dict[str, int]:
+        return numbered(self.labels, 0)
+
+    @cached_property
+    def allowed_labels(self) -> Bools:
+        """[whether the head is ROOT, label]"""
+        groups = map(set, (self.inner_labels, self.root_labels))
+        return np.array([[label in group for label in self.labels] for group in groups])
+
+    def best_labels(self, scores: Floats, heads: Ints) -> Ints:
+        """From [word, label], among those that an arc from each word's head node may have."""
+        return best_in_mask(scores, self.allowed_labels, (heads == 0).astype(np.int64))
+
+    @cached_property
+    def _vector_ids(self) -> dict[str, int]:
+        return numbered(self.vector_words, 1)
+
+    def vector_id(self, form: str) -> int:
+        form = composed(form)
+        return self._vector_ids.get(form) or self._vector_ids.get(form.lower(), 0)
+
+
+def _root_rules(
+    arcs: Counter[tuple[str, bool]],
+    trees: list[list[int]],
+    config: Config,
+    before: Vocabulary | None,
+) -> tuple[bool, set[str], set[str]]:
+    """Whether there is a single root, and the labels for arcs from ROOT and for the others."""
+    on_root = Counter({label: count for (label, from_root), count in arcs.items() if from_root})
+    root_labels, inner_labels = set(on_root), {label for label, from_root in arcs if not from_root}
+    usual = on_root.most_common(1)[0][0] if on_root else None
+    slips = _UD_SLIP_SHARE * len(trees) if usual == _UD_ROOT_LABEL else 0
+    single_root = sum(tree.count(0) > 1 for tree in trees) <= slips
+    if before:
+        root_labels.update(before.root_labels)
+        inner_labels.update(before.inner_labels)
+        single_root &= before.single_root
+    if config.roots != "auto":
+        single_root = config.roots == "single"
+    if usual and usual.lower() == _UD_ROOT_LABEL:  # slips in the data must not reach the output
+        inner_labels.discard(usual)
+        root_labels = {usual} if single_root else root_labels
+    return single_root, root_labels, inner_labels
+
+
+def _require_labels(root_labels: set[str], inner_labels: set[str], source: str) -> None:
+    if not root_labels and not inner_labels:
+        raise DataError(f"{source}: every HEAD or DEPREL is _, but training needs a parsed file")
+    if not root_labels:
+        raise DataError(
+            f"{source}: no word has HEAD 0 and a DEPREL, so there is no label to learn for roots; "
+            "annotate the root of some sentences"
+        )
+    if not inner_labels:
+        raise DataError(
+            f"{source}: every training word is a root, so there is no label "
+            "to learn for other words; give parsed sentences of two words or more"
+        )
+
+
+def _frequent_grams(rows: Sequence[Sequence[str]], config: BiaffineConfig) -> list[str]:
+    counts: Counter[str] = Counter()
+    for form, count in Counter(row[FORM] for row in rows).items():
+        counts.update(dict.fromkeys(filter(None, grams(form, config)), count))
+    return [gram for gram, _ in counts.most_common(config.max_grams)]
+
+
+def _frequent_classes(rows: Sequence[Sequence[str]], name: str) -> list[str]:
+    """None for a column that is the same throughout. `_` is a class: it means no features."""
+    column = column_named(name)
+    counts = Counter(row[column] for row in rows).most_common(_MOST_AUXILIARY_CLASSES)
+    return [value for value, _ in counts] if len(counts) > 1 else []
+
+
+def check_class_count(classes: Sequence[str], column: str, sentences: Sequence[Sentence]) -> None:
+    if len(classes) > limits.LABELS:
+        raise DataError(
+            f"{sentences[0].source}: {column} has {len(classes):,} distinct values, more than "
+            f"the limit of {limits.LABELS:,}; check the order of the columns"
+        )
+
+
+def numbered(items: Sequence[str], first: int) -> dict[str, int]:
+    return dict(zip(items, range(first, first + len(items)), strict=True))

@@ -1,0 +1,107 @@
+"""`train --init`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bilstm_parser
+from bilstm_parser.config import resolve
+from bilstm_parser.pipeline.model import Model, build_network
+from bilstm_parser.training.data import TrainingData
+from bilstm_parser.training.loop import initial_weights
+from bilstm_parser.treebank.sentence import DEPREL, UPOS, XPOS
+
+from support import DEV, VARIANTS, bparse, conllu_text, parsed, random_model, read, sentence_of
+
+pytestmark = pytest.mark.usefixtures("own_folder")
+
+
+def new_data():
+    sentences = [
+        sentence_of([2, 0, 2], ["a:new", "root", "z:new"], forms)
+        for forms in (["Zorbs", "frob", "quuxes"], ["Quuxes", "frob", "zorbs"])
+    ]
+    for sentence in sentences:
+        sentence.set_column(UPOS, ["ALIEN", "VERB", "ALIEN"])
+        sentence.set_column(XPOS, ["A", "V", "A"])
+    Path("new").write_text(conllu_text(sentences))
+    return sentences
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_grown_model_parses_as_before_while_its_new_labels_are_barred(variant):
+    model, sentences = random_model(variant), new_data()
+    data = TrainingData(sentences, sentences, start=model)
+    old, grown = model.vocabulary, data.vocabulary(model.config)
+    assert {"a:new", "z:new"} <= set(grown.inner_labels) and "zorbs" in map(str.lower, grown.words)
+    barred = replace(grown, inner_labels=old.inner_labels, crossing_share=old.crossing_share)
+    network = build_network(model.config, barred)
+    after = Model(network, initial_weights(network, data), None, {})
+    unseen = [sentence for sentence in read(DEV) if "z" not in "".join(sentence.lines).lower()]
+    same = [
+        a.words == b.words
+        for a, b in zip(parsed(model, unseen), parsed(after, unseen), strict=True)
+    ]
+    # New grams, such as <f, are no longer unknown.
+    assert np.mean(same) >= (0.7 if grown.grams else 1)
+
+
+@pytest.mark.parametrize("start", ["biaffine_file", "model_file"])
+def test_it_learns_new_words_and_labels(start, request):
+    start, sentences = request.getfixturevalue(start), new_data()
+    before = start.read_bytes()
+    flags = "--dev", "new", "--epochs", 40, "--patience", 0, "--lr", 0.01, "--set", "word_dropout=0"
+    bparse("train", "--init", start, "--train", "new", *flags)
+    model = Model.load("model")
+    found = parsed(model, sentences, tags="predicted" if model.network.tags_itself else "given")
+    assert [s.column(DEPREL) for s in found] == [["a:new", "root", "z:new"]] * 2
+    assert start.read_bytes() == before
+    assert model.training["init"] == Model.load(start).training["run"]
+
+
+def test_it_starts_where_the_model_ended(biaffine_file):
+    start = bilstm_parser.load(biaffine_file)
+    tuned = bilstm_parser.train(DEV, DEV, init=start, epochs=1, learning_rate=1e-9)
+    before, after = (bilstm_parser.evaluate(DEV, parser).las for parser in (start, tuned))
+    assert 50 < after == pytest.approx(before, abs=3)
+
+
+def test_the_better_tagger_is_kept(model_file):
+    new_data()
+    old = Model.load(model_file).tagger.tags
+    for dev, tags in ((DEV, old), ("new", ["ALIEN", "VERB"])):
+        parser = bilstm_parser.train("new", dev, init=bilstm_parser.load(model_file), epochs=1)
+        assert sorted(parser._model.tagger.tags) == sorted(tags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--arch", "tbmin"], "the model of --init is biaffine, not 'tbmin'"),
+        (["--set", "lstm_dim=7"], "lstm_dim is 13 in the model of --init"),
+        (["--set", "suffixes=2"], "cannot change"),
+        (["--vectors", DEV], "drop --vectors"),
+    ],
+)
+def test_settings_that_do_not_fit_are_refused(biaffine_file, flags, message):
+    result = bparse("train", "--init", biaffine_file, "--train", DEV, *flags, status=2)
+    assert message in result.stderr
+
+
+def test_it_resumes_only_from_the_same_model_and_never_overwrites_it(biaffine_file):
+    command = "train", "--train", DEV, "--resume", "--epochs"
+    bparse(*command, 1, "--init", biaffine_file)
+    assert "resuming after epoch 1" in bparse(*command, 2, "--init", biaffine_file).stderr
+    Path("other").write_bytes(Path("model").read_bytes())
+    assert "other data" in bparse(*command, 3, "--init", "other", status=1).stderr
+    assert "would destroy" in bparse(*command, 3, "--init", "model", status=2).stderr
+
+
+def test_it_is_gentler_unless_told_otherwise():
+    start = resolve("biaffine", overrides={"seed": 7})
+    once = resolve(start=start)
+    assert (once.learning_rate, once.weight_decay, once.seed) == (start.learning_rate / 4, 0, 7)
+    assert resolve(start=once) == once
+    assert resolve(overrides={"learning_rate": 0.5}, start=start).learning_rate == 0.5
