@@ -137,9 +137,9 @@ def train(
     if resume and model is None:
         raise ConfigError("resume needs the path of the run; pass model")
     files = None if model is None else RunFiles(model, resume, force)
-    arch = arch or (files.implied_arch() if files else None)
+    resumed = files.resumed_config() if files else None
     start = None if init is None else (init if isinstance(init, Parser) else load(init))._model
-    resolved = resolve(arch, config_files, settings, start.config if start else None)
+    resolved = resolve(arch, config_files, settings, start.config if start else None, resumed)
     train, dev = listed(train), None if dev is None else listed(dev)
     inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
     check_distinct([*(files.paths if files else ()), log], inputs)

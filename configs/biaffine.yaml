@@ -40,3 +40,4 @@ hidden_dim: 96
 label_dim: 96
 distance: true
 decoder: auto
+ud_rules: true

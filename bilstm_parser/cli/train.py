@@ -108,11 +108,12 @@ def train(
     files = RunFiles(model, resume, force)
     start = Model.load(init) if init else None
     config = options.resolve_config(
-        arch or files.implied_arch(),
+        arch,
         config_files,
         assignments,
         settings,
         start.config if start else None,
+        files.resumed_config(),
     )
     check_distinct([*files.paths, log_file], [*train_files, *dev, vectors, init, *config_files])
     monitor = ProgressMonitor(log_file, config.epochs)

@@ -17,6 +17,7 @@ from bilstm_parser.config.schema import (
     Config,
     GraphConfig,
     StackLstmConfig,
+    from_stored,
     validate,
 )
 
@@ -33,6 +34,7 @@ __all__ = [
     "GraphConfig",
     "StackLstmConfig",
     "architectures",
+    "from_stored",
     "read_value",
     "resolve",
     "validate",

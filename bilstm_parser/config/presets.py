@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bilstm_parser import limits
-from bilstm_parser.config.schema import Config, applies, is_structural, validate
+from bilstm_parser.config.schema import Config, applies, fixed_keys, validate
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name, open_input
 
@@ -26,10 +26,12 @@ def resolve(
     files: Iterable[PathLike] = (),
     overrides: Mapping[str, object] | None = None,
     start: Config | None = None,
+    resumed: Config | None = None,
 ) -> Config:
     """Later sources win. A file may also be a bare name from `configs/overlays/`.
 
-    `start`, the settings of a model to fine-tune, takes the place of the preset.
+    `start`, the settings of a model to fine-tune, takes the place of the preset. So does
+    `resumed`, those of a checkpoint, so that a run outlives a change of the presets.
     """
     layers = [(input_name(path), read_settings(path)) for path in files]
     chosen: Settings = {}
@@ -40,7 +42,8 @@ def resolve(
     for key, value in (overrides or {}).items():
         chosen[key] = value
         origins.pop(key, None)
-    default = start.arch if start else _default_arch(chosen, [name for name, _ in layers])
+    stored = start or resumed
+    default = stored.arch if stored else _default_arch(chosen, [name for name, _ in layers])
     named = chosen.pop("arch", arch or default)
     arch = arch or str(named)
     if start and arch != default:
@@ -50,11 +53,13 @@ def resolve(
     if named != arch:
         where = origins.get("arch", "a setting")
         raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
+    if resumed and resumed.arch == arch:
+        return validate(resumed.to_dict() | chosen, origins)
     preset = read_settings(packaged() / f"{arch}.yaml")
     if start is None:
         return validate(preset | chosen, origins)
-    config = validate(_gentler(start, validate(preset)) | chosen, origins)
-    for key in filter(is_structural, chosen):
+    config = validate(_for_fine_tuning(start, validate(preset)) | chosen, origins)
+    for key in fixed_keys(type(start)):
         if getattr(config, key) != getattr(start, key):
             raise ConfigError(
                 f"{key} is {start.to_dict()[key]} in the model of --init, and cannot change; "
@@ -63,7 +68,7 @@ def resolve(
     return config
 
 
-def _gentler(start: Config, preset: Config) -> Settings:
+def _for_fine_tuning(start: Config, preset: Config) -> Settings:
     """So that fine-tuning forgets less. Doing it again does not lower the rate further."""
     settings = start.to_dict() | {"weight_decay": 0}
     if start.optimizer == preset.optimizer:

@@ -1,8 +1,11 @@
-"""The keys of each kind of parser and their ranges. Defaults live in `configs/` alone."""
+"""The settings of each kind of parser, and what it can do. Defaults live in `configs/` alone.
+
+A setting's annotation holds its rule, then `FIXED` and `Off` where they apply.
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from bilstm_parser.config.rules import Rule, flag, names, one_of, real, text, whole
 from bilstm_parser.errors import ConfigError, quote, suggest
@@ -17,37 +20,51 @@ TRANSITION_POSITIONS = (
     *(f"s{depth}{child}" for depth in range(3) for child in ("L", "R", "L~", "R~")),
 )
 
-Width = Annotated[int, whole(1, 4096)]
+FIXED = "fixed"  # trained weights lose their meaning if it changes, so --init may not change it
+
+
+class Off(NamedTuple):
+    """Marks a setting added after a release: at this value, all is as it was without it."""
+
+    value: object
+
+
+Width = Annotated[int, whole(1, 4096), FIXED]
 Probability = Annotated[float, real(0, 1)]
 Dropout = Annotated[float, real(0, 0.95)]
-GramCount = Annotated[int, whole(0, 20)]
+GramCount = Annotated[int, whole(0, 20), FIXED]
 Flag = Annotated[bool, flag]
-Features = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1)]
+Features = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1), FIXED]
 Oracle = Annotated[str, one_of("lazy", "eager")]
 
 
 @dataclass(frozen=True)
 class Config:
+    tags_itself: ClassVar[bool] = False  # or else the model holds a CRF
+    takes_beam: ClassVar[bool] = False
+    gives_confidence: ClassVar[bool] = False
+
     arch: Annotated[str, text]
-    parser: Annotated[str, text]
+    parser: Annotated[str, text, FIXED]
 
     seed: Annotated[int, whole(0, 2**32 - 1)]
     epochs: Annotated[int, whole(1, 100_000)]
     patience: Annotated[int, whole(0, 100_000)]
-    min_gain: Annotated[float, real(0, 100)]
+    min_gain: Annotated[float, real(0, 100), Off(0)]
     batch_size: Annotated[int, whole(1, 100_000)]
-    batch_words: Annotated[int, whole(0, 10_000_000)]
+    batch_words: Annotated[int, whole(0, 10_000_000), Off(0)]
     optimizer: Annotated[str, one_of("adam", "adagrad", "sgd")]
     learning_rate: Annotated[float, real(1e-9, 1e30)]
     learning_rate_decay: Annotated[float, real(0, 100)]
-    halving_updates: Annotated[int, whole(0, 10**9)]
-    adam_beta2: Annotated[float, real(0.5, 0.99999)]
+    halving_updates: Annotated[int, whole(0, 10**9), Off(0)]
+    adam_beta2: Annotated[float, real(0.5, 0.99999), Off(0.999)]
     clip_norm: Annotated[float, real(0, 1e9)]
     l2: Annotated[float, real(0, 1)]
-    weight_decay: Annotated[float, real(0, 10)]
+    weight_decay: Annotated[float, real(0, 10), Off(0)]
     average_epochs: Annotated[float, real(0, 1000)]
-    float16: Flag
+    float16: Annotated[Flag, Off(False)]
     roots: Annotated[str, one_of("auto", "single", "multiple")]
+    tokenizer: Annotated[Flag, Off(False)]
 
     tags: Annotated[str, one_of("given", "predicted")]
     folds: Annotated[int, whole(2, 100)]
@@ -55,18 +72,27 @@ class Config:
     tagger_l1: Annotated[float, real(0, 1000)]
     tagger_l2: Annotated[float, real(0, 1000)]
 
-    normalize_words: Flag
+    normalize_words: Annotated[Flag, FIXED]
     word_dropout: Annotated[float, real(0, 1000)]
     singleton_dropout: Probability
     tag_dropout: Annotated[float, real(0, 1000)]
     max_vectors: Annotated[int, whole(0, 5_000_000)]
 
     word_dim: Width
-    tag_dim: Annotated[int, whole(0, 4096)]
+    tag_dim: Annotated[int, whole(0, 4096), FIXED]
     hidden_dim: Width
 
     @property
     def takes_partial_trees(self) -> bool:
+        return False
+
+    @property
+    def ablated(self) -> bool:
+        return False
+
+    @property
+    def reads_gold(self) -> bool:
+        """Whether it needs the gold tree even to parse."""
         return False
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,11 +101,17 @@ class Config:
             for key, value in asdict(self).items()
         }
 
+    def without_off(self) -> dict[str, Any]:
+        """The settings that name a run: adding a setting to bparse leaves them as they are."""
+        off = off_values(type(self))
+        settings = self.to_dict().items()
+        return {key: value for key, value in settings if key not in off or value != off[key]}
+
 
 @dataclass(frozen=True)
 class BilstmConfig(Config):
     lstm_dim: Width
-    lstm_layers: Annotated[int, whole(0, 8)]
+    lstm_layers: Annotated[int, whole(0, 8), FIXED]
     ablate: Annotated[str, one_of("none", *TRANSITION_POSITIONS)]
 
     @property
@@ -94,9 +126,11 @@ class BilstmConfig(Config):
 @dataclass(frozen=True)
 class GraphConfig(BilstmConfig):
     ablate: Annotated[str, one_of("none", *GRAPH_POSITIONS)]
-    siblings: Flag
+    siblings: Annotated[Flag, FIXED]
     surface: Annotated[
-        tuple[str, ...], names(SURFACE_FEATURES.__contains__, ", ".join(SURFACE_FEATURES), fewest=0)
+        tuple[str, ...],
+        names(SURFACE_FEATURES.__contains__, ", ".join(SURFACE_FEATURES), fewest=0),
+        FIXED,
     ]
     decoder: Annotated[str, one_of("eisner", "chu-liu-edmonds")]
     cost_augmented: Flag
@@ -104,6 +138,10 @@ class GraphConfig(BilstmConfig):
     @property
     def takes_partial_trees(self) -> bool:
         return not self.ablated
+
+    @property
+    def reads_gold(self) -> bool:
+        return self.ablate not in ("none", "h", "d")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -117,17 +155,21 @@ class GraphConfig(BilstmConfig):
 
 @dataclass(frozen=True)
 class BiaffineConfig(BilstmConfig):
+    tags_itself = True
+    gives_confidence = True
+
     ablate: Annotated[str, one_of("none")]
     max_words: Annotated[int, whole(0, 5_000_000)]
     max_grams: Annotated[int, whole(0, 5_000_000)]
     prefixes: GramCount
     suffixes: GramCount
     inner_grams: GramCount
-    cell: Annotated[str, one_of("tied", "vanilla")]
-    residual: Flag
+    cell: Annotated[str, one_of("tied", "vanilla"), FIXED]
+    residual: Annotated[Flag, FIXED]
     label_dim: Width
-    distance: Flag
+    distance: Annotated[Flag, FIXED]
     decoder: Annotated[str, one_of("auto", "eisner", "chu-liu-edmonds")]
+    ud_rules: Annotated[Flag, Off(False)]
     dropout: Dropout
     recurrent_dropout: Dropout
     gram_dropout: Dropout
@@ -136,7 +178,7 @@ class BiaffineConfig(BilstmConfig):
     hide_tags: Annotated[float, real(0.05, 0.95)]
     tag_weight: Annotated[float, real(0, 100)]
     auxiliary: Annotated[
-        tuple[str, ...], names(AUXILIARY.__contains__, ", ".join(AUXILIARY), fewest=0)
+        tuple[str, ...], names(AUXILIARY.__contains__, ", ".join(AUXILIARY), fewest=0), FIXED
     ]
 
     @property
@@ -159,18 +201,22 @@ class ArcHybridConfig(BilstmConfig):
 
 @dataclass(frozen=True)
 class StackLstmConfig(Config):
+    takes_beam = True
+
     action_dim: Width
     relation_dim: Width
     lstm_dim: Width
-    lstm_layers: Annotated[int, whole(1, 8)]
-    cell: Annotated[str, one_of("coupled", "separate", "simple")]
-    composition: Flag
+    lstm_layers: Annotated[int, whole(1, 8), FIXED]
+    cell: Annotated[str, one_of("coupled", "separate", "simple"), FIXED]
+    composition: Annotated[Flag, FIXED]
     dropout: Dropout
     oracle: Oracle
 
 
 @dataclass(frozen=True)
 class ChenManningConfig(Config):
+    takes_beam = True
+
     features: Features
     label_dim: Width
     dropout: Dropout
@@ -212,13 +258,19 @@ def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None =
     return schema(**{key: checked(key, rule) for key, rule in rules.items()})
 
 
-def is_structural(key: str) -> bool:
-    """Whether trained weights lose their meaning when this setting changes."""
-    return key.endswith("_dim") or key in (
-        *("parser", "normalize_words", "lstm_layers", "residual", "distance", "auxiliary"),
-        *("prefixes", "suffixes", "inner_grams", "siblings", "surface", "features", "cell"),
-        "composition",
-    )
+def from_stored(settings: Mapping[str, object]) -> Config:
+    """The settings of a model, checkpoint or run. Those that it predates are off."""
+    schema = SCHEMAS.get(str(settings.get("parser")), Config)
+    return validate({**off_values(schema), **settings})
+
+
+def off_values(schema: type[Config]) -> dict[str, object]:
+    marked = _marks(schema).items()
+    return {key: mark.value for key, marks in marked for mark in marks if isinstance(mark, Off)}
+
+
+def fixed_keys(schema: type[Config]) -> list[str]:
+    return [key for key, marks in _marks(schema).items() if FIXED in marks]
 
 
 def applies(key: str, parser: object) -> bool:
@@ -226,4 +278,8 @@ def applies(key: str, parser: object) -> bool:
 
 
 def _rules(schema: type[Config]) -> dict[str, Rule]:
-    return {field.name: vars(field.type)["__metadata__"][0] for field in fields(schema)}
+    return {key: marks[0] for key, marks in _marks(schema).items()}
+
+
+def _marks(schema: type[Config]) -> dict[str, tuple[Any, ...]]:
+    return {field.name: vars(field.type)["__metadata__"] for field in fields(schema)}

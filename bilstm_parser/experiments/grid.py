@@ -34,7 +34,8 @@ class Variant:
     beam: int
 
     def config(self, seed: int) -> Config:
-        return resolve(overrides=self.settings | {"seed": seed})
+        """Without a tokenizer, unless the row asks for one: the runs are scored on gold tokens."""
+        return resolve(overrides={"tokenizer": False} | self.settings | {"seed": seed})
 
 
 @dataclass(frozen=True)

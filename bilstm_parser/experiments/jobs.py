@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bilstm_parser import __version__
-from bilstm_parser.config import BiaffineConfig, Config
+from bilstm_parser.config import Config
 from bilstm_parser.errors import FileError
 from bilstm_parser.io.files import is_stream, open_input
 
@@ -60,7 +60,7 @@ def run_job(name: str, checksum: str, config: Config, beam: int, vectors: Vector
 
 def _tagging_jobs(treebank: str, checksum: str, config: Config) -> tuple[Job, ...]:
     """The tagger, then any folds. All runs with the same tagger settings share them."""
-    if isinstance(config, BiaffineConfig):
+    if config.tags_itself:
         return ()
     settings = {k: v for k, v in config.to_dict().items() if k.startswith("tagger_")}
     folder = f"tags/{key(settings, checksum)}"

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from bilstm_parser import limits
-from bilstm_parser.config import BilstmConfig
 from bilstm_parser.errors import DataError, FileError, counted, quote, suggest
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.io.files import make_folder, write_file
@@ -35,7 +34,7 @@ class Treebank:
         """Refuses what a run of the grid would refuse, perhaps only after hours of training."""
         configs = [variant.config(grid.seeds[0]) for variant in grid.variants]
         strictest = min(configs, key=lambda config: config.takes_partial_trees)
-        ablated = any(isinstance(config, BilstmConfig) and config.ablated for config in configs)
+        ablated = any(config.ablated for config in configs)
         treebanks = read_checked(files.values(), reader, partial(check_tree, strictest))
         parts, remarks, longest = {}, [], grid.longest or limits.SENTENCE_WORDS
         for part, read in zip(files, treebanks, strict=True):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from bilstm_parser import limits
-from bilstm_parser.config import Config, validate
+from bilstm_parser.config import Config, from_stored
 from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task, VectorFile
@@ -35,7 +35,7 @@ class Work:
     def __init__(self, out: Path, folder: JobFolder) -> None:
         self.out, self.folder = out, folder
         self.task: Task = read_record(folder.task)
-        self.config: Config = validate(self.task["config"])
+        self.config: Config = from_stored(self.task["config"])
 
     def tagger(self) -> Result:
         if tagger := fit_tagger(self._read("train"), self.config):
@@ -69,7 +69,7 @@ class Work:
             scores[f"{part}_no_punct"] = asdict(score(pairs, punctuation=False, partial=True))
         return {
             "config": config.to_dict(),
-            "reads_gold": model.network.reads_gold,
+            "reads_gold": config.reads_gold,
             "epochs": len(monitor.records),
             "best_epoch": model.training["epoch"],
             "scores": scores,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.config import BiaffineConfig, Config, validate
+from bilstm_parser.config import BiaffineConfig, Config, from_stored
 from bilstm_parser.errors import ConfigError, ModelError
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.storage import (
@@ -35,15 +35,6 @@ _NETWORKS = {
     "arc-hybrid": "transition:ArcHybridNetwork",
     "stack-lstm": "stack_lstm:StackLstmNetwork",
     "chen-manning": "chen_manning:ChenManningNetwork",
-}
-# What format 2 added, with the values that describe a model of format 1.
-_SETTINGS_OF_FORMAT_1 = {
-    "batch_words": 0,
-    "min_gain": 0,
-    "halving_updates": 0,
-    "adam_beta2": 0.999,
-    "weight_decay": 0,
-    "float16": False,
 }
 _KNOWN_IN_FORMAT_1 = {"crossing_share": 0.0, "grams": [], "auxiliary": {}}
 
@@ -136,8 +127,8 @@ class Model:
                 require(isinstance(description[part], dict), f"its {part} is malformed")
             settings, known = description["config"], description["vocabulary"]
             if archive.version == 1:
-                settings, known = _SETTINGS_OF_FORMAT_1 | settings, _KNOWN_IN_FORMAT_1 | known
-            config, vocabulary = validate(settings), Vocabulary(**known)
+                known = _KNOWN_IN_FORMAT_1 | known
+            config, vocabulary = from_stored(settings), Vocabulary(**known)
             _require_sound(vocabulary, config)
             network = build_network(config, vocabulary)
             weights = archive.group("parser")

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from bilstm_parser.config import PAPER_ARCH, Config
+from bilstm_parser.config import Config
 from bilstm_parser.errors import ConfigError, ModelError, TrainingError
 from bilstm_parser.io.files import PathLike, check_writable, is_stream, remove_leftovers
 from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
@@ -72,10 +72,8 @@ class RunFiles:
         if not self._resuming:
             check_replaceable(self.model, force)
 
-    def implied_arch(self) -> str | None:
-        """A run that named no architecture may have begun when that meant gbmin."""
-        is_gbmin = self._resuming and self._saved[0].best.config.arch == PAPER_ARCH
-        return PAPER_ARCH if is_gbmin else None
+    def resumed_config(self) -> Config | None:
+        return self._saved[0].best.config if self._resuming else None
 
     def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
         """The state to go on from, if there is one."""

@@ -16,6 +16,7 @@ weight_decay: 0
 average_epochs: 2
 float16: false
 roots: auto
+tokenizer: true
 
 tags: given
 folds: 5

@@ -2,12 +2,12 @@
 
 import json
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
 from bilstm_parser import ConfigError, limits
-from bilstm_parser.config import architectures, resolve
+from bilstm_parser.config import architectures, from_stored, resolve
 from bilstm_parser.config.schema import SCHEMAS
 
 from support import DEV, ROOT, bparse
@@ -25,6 +25,18 @@ def test_later_sources_win(tmp_path):
 @pytest.mark.parametrize("arch", architectures())
 def test_a_preset_works_as_a_configuration_file(arch):
     assert resolve(None, [ROOT / "configs" / f"{arch}.yaml"]) == resolve(arch)
+
+
+def test_a_stored_configuration_has_later_settings_off():
+    now = resolve("biaffine")
+    stored = {k: v for k, v in now.to_dict().items() if k not in ("tokenizer", "ud_rules")}
+    opened = from_stored(stored)
+    assert opened == replace(now, tokenizer=False, ud_rules=False) != now
+    assert opened.without_off().keys() < stored.keys()
+    assert {"tokenizer", "ud_rules", "patience"} <= now.without_off().keys()
+    assert resolve(None, [], {"epochs": 7}, resumed=opened) == replace(opened, epochs=7)
+    with pytest.raises(ConfigError, match="'epochs' is missing"):
+        from_stored({key: value for key, value in stored.items() if key != "epochs"})
 
 
 def test_overlays_and_lists_typed_in_ascii():
