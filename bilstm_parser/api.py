@@ -13,8 +13,8 @@ from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.io.files import PathLike, check_distinct
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.pipeline.pipeline import Annotator
-from bilstm_parser.runtime.batches import windows
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.scoring.scorer import Scores, align, score
 from bilstm_parser.treebank.confidence import SENTENCE_KEY, misc_values
 from bilstm_parser.treebank.gold import Source, listed, paths_in, read_source
@@ -88,14 +88,10 @@ class Parser:
             isinstance(item, str | Mapping) for item in items
         )
         results = [_token_list(item) for item in ([items] if single else items)]
-        annotator = Annotator(self._model, tags, beam, precision, confidence, keep_arcs)
-        annotator.announce()
-        waiting = iter(results)
-        for window in windows(_sentence(tokens, n) for n, tokens in enumerate(results, 1)):
-            annotator.annotate(window)
-            for sentence, tokens in zip(window, waiting, strict=False):
-                _copy_results(sentence, tokens)
-        annotator.warn_of_tags()
+        pipeline = Pipeline(self._model, Options(tags, beam, precision, confidence, keep_arcs))
+        unparsed = (_sentence(tokens, number) for number, tokens in enumerate(results, 1))
+        for sentence, tokens in zip(pipeline.annotated(unparsed), results, strict=True):
+            _copy_results(sentence, tokens)
         return results[0] if single else results
 
 
@@ -165,11 +161,8 @@ def evaluate(
     reader = Reader(encoding)
     if not isinstance(predicted, Parser):
         return score(align(read_source(gold, reader), read_source(predicted, reader)), punctuation)
-    annotator = Annotator(predicted._model, tags, beam, precision)
-    annotator.announce()
-    scores = score(annotator.predictions(read_source(gold, reader)), punctuation)
-    annotator.warn_of_tags()
-    return scores
+    pipeline = Pipeline(predicted._model, Options(tags, beam, precision))
+    return score(pipeline.predictions(read_source(gold, reader)), punctuation)
 
 
 def _copy_results(sentence: Sentence, tokens: TokenList) -> None:

@@ -13,7 +13,8 @@ from click.testing import CliRunner
 from bilstm_parser.cli import cli
 from bilstm_parser.config import architectures, resolve
 from bilstm_parser.pipeline.model import Model, build_network, weight_shapes
-from bilstm_parser.pipeline.pipeline import Annotator
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import DEPREL, HEAD, Sentence
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
@@ -114,7 +115,7 @@ def random_model(variant, seed=0, scale=0.5, sentences=None, **settings):
 
 def parsed(model, sentences, **options):
     options = {"precision": "float32"} | options
-    return [copy for _, copy in Annotator(model, **options).predictions(sentences)]
+    return [copy for _, copy in Pipeline(model, Options(**options)).predictions(sentences)]
 
 
 def bparse(*arguments, stdin=None, status=0):

@@ -51,13 +51,11 @@ def parse(
     confidence: bool = False,
 ) -> list[Sentence]:
     """Parsed copies, with the tags that the model saw."""
-    from bilstm_parser.pipeline.pipeline import Annotator
+    from bilstm_parser.pipeline.options import Options
+    from bilstm_parser.pipeline.pipeline import Pipeline
 
-    annotator = Annotator(model, tags, precision=precision, confidence=confidence)
-    annotator.announce()
-    copies = [copy for _, copy in annotator.predictions(sentences)]
-    annotator.warn_of_tags()
-    return copies
+    pipeline = Pipeline(model, Options(tags, precision=precision, confidence=confidence))
+    return [copy for _, copy in pipeline.predictions(sentences)]
 
 
 def flagged(name: str, reads_gold: bool) -> str:

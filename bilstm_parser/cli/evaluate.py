@@ -47,14 +47,15 @@ def evaluate(
     conditions = {"punctuation": "left out" if no_punct else "counted", "tokens": "gold"}
     if model is not None and predicted is None:
         from bilstm_parser.pipeline.model import Model
-        from bilstm_parser.pipeline.pipeline import Annotator
+        from bilstm_parser.pipeline.options import Options
+        from bilstm_parser.pipeline.pipeline import Pipeline
+        from bilstm_parser.pipeline.stage import Counts
 
-        annotator = Annotator(Model.load(model), tags or "predicted", beam, precision)
-        annotator.announce()
-        scores = score(annotator.predictions(reader.read(gold)), not no_punct)
-        annotator.warn_of_tags()
-        conditions["tags"] = "predicted" if annotator.tally.tagged else "given"
-        if annotator.model.network.reads_gold:
+        pipeline = Pipeline(Model.load(model), Options(tags or "predicted", beam, precision))
+        counts = Counts()
+        scores = score(pipeline.predictions(reader.read(gold), counts), not no_punct)
+        conditions["tags"] = "predicted" if counts.tagged else "given"
+        if pipeline.model.network.reads_gold:
             conditions["note"] = "a diagnostic: this ablated model reads the gold tree"
     elif model is not None or predicted is None:
         raise click.UsageError("give either GOLD PREDICTED or --model MODEL GOLD")

@@ -65,6 +65,8 @@ def parse(
     """
     from bilstm_parser.pipeline.folders import Parsing, parse_each, unfinished
     from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.pipeline.options import Options
+    from bilstm_parser.pipeline.pipeline import Pipeline
     from bilstm_parser.pipeline.streaming import annotate_files
     from bilstm_parser.treebank.reader import Reader
 
@@ -74,26 +76,23 @@ def parse(
         raise click.UsageError("give either --output or --output-dir")
     check_distinct([output], [model])
     reader = Reader(encoding, skip_invalid, tokens=input_format == "tokens")
-    parsing = Parsing(model, reader, **settings)
-    annotator = parsing.annotator(Model.load(model))
-    annotator.announce()
+    pipeline = Pipeline(Model.load(model), Options(**settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
-        tally = annotate_files(reader, files, output, parsing.work(annotator), jobs)
+        counts = annotate_files(reader, files, output, pipeline, jobs)
     else:
         from bilstm_parser.parallel.workers import check_workers, workers  # late: slow to import
 
         check_workers(jobs, scheduler)
         if not (outputs := unfinished(model, files, output_dir)):
             return
+        parsing = Parsing(model, reader, pipeline.options)
         with workers(jobs, scheduler) as executor:
-            tally, failed = parse_each(parsing, outputs, executor)
-    annotator.tally = tally
+            counts, failed = parse_each(pipeline, parsing, outputs, executor)
     log.info(
-        f"parsed {counted(tally.sentences, 'sentence')} ({counted(tally.words, 'word')}) at "
-        f"{tally.words / (time.perf_counter() - started):,.0f} words/s; "
-        f"tags predicted in {tally.tagged:,}, given in {tally.sentences - tally.tagged:,}"
+        f"parsed {counted(counts.sentences, 'sentence')} ({counted(counts.words, 'word')}) at "
+        f"{counts.words / (time.perf_counter() - started):,.0f} words/s; "
+        f"tags predicted in {counts.tagged:,}, given in {counts.sentences - counts.tagged:,}"
     )
-    annotator.warn_of_tags()
     if failed:
         raise DataError(f"{failed:,} of the files failed; correct them, and repeat the command")

@@ -1,20 +1,9 @@
 import logging
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.errors import ModelError
 from bilstm_parser.io.files import check_distinct, check_readable, check_writable
-
-if TYPE_CHECKING:
-    from bilstm_parser.pipeline.pipeline import Tally
-    from bilstm_parser.tagging.tagger import Tagger
-    from bilstm_parser.treebank.sentence import Sentence
-
-    Annotate = Callable[[list[Sentence]], Tally]
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +53,9 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
-    from bilstm_parser.pipeline.streaming import Work, annotate_files
+    from bilstm_parser.pipeline.stage import Stage
+    from bilstm_parser.pipeline.streaming import annotate_files
+    from bilstm_parser.pipeline.tagging import CrfStage, tagging_stage
     from bilstm_parser.tagging.fitting import require_tagger
     from bilstm_parser.tagging.tagger import save_tagger
     from bilstm_parser.training.checkpoint import check_replaceable
@@ -90,36 +81,12 @@ def tag(
             save_tagger(model, tagger)
             log.info(f"the tagger is in {model}")
             return
-        annotate = _crf_tagging(tagger, keep)
+        stage: Stage = CrfStage(tagger, keep)
     elif config_files or assignments or not (model or files):
         raise click.UsageError("give a MODEL to tag with, or --train FILE and any settings")
     else:
         model = model or files.pop(0)
         check_distinct([output], [model])
-        annotate = _tagging_with(model, keep)
+        stage = tagging_stage(model, keep)
     reader = Reader(encoding, skip_invalid, tokens=input_format == "tokens")
-    annotate_files(reader, files, output, Work(annotate))
-
-
-def _tagging_with(path: str, keep: bool) -> "Annotate":
-    """A tagger saved alone, the one inside a parser's model, or a parser that tags."""
-    from bilstm_parser.io.storage import read_archive, reading
-    from bilstm_parser.pipeline.model import Model
-    from bilstm_parser.pipeline.pipeline import Annotator
-    from bilstm_parser.tagging.tagger import Tagger
-
-    archive = read_archive(path)
-    with reading(path):
-        tagger = Tagger.from_archive(archive)
-    if tagger:
-        return _crf_tagging(tagger, keep)
-    model = Model.from_archive(archive, path)
-    if not model.can_tag:
-        raise ModelError(f"{path} has no tagger: its training data had no UPOS; use another model")
-    return partial(Annotator(model, "auto" if keep else "predicted").annotate, only_tags=True)
-
-
-def _crf_tagging(tagger: "Tagger", keep: bool) -> "Annotate":
-    from bilstm_parser.pipeline.pipeline import Tally
-
-    return lambda sentences: Tally(tagged=tagger.annotate(sentences, not keep))
+    annotate_files(reader, files, output, stage)

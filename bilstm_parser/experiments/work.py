@@ -18,7 +18,8 @@ from bilstm_parser.experiments.folders import JobFolder, read_record, write_reco
 from bilstm_parser.experiments.jobs import Task, VectorFile
 from bilstm_parser.io.files import write_file
 from bilstm_parser.io.storage import read_archive, reading
-from bilstm_parser.pipeline.pipeline import Annotator
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import Tagger, save_tagger
@@ -60,10 +61,10 @@ class Work:
         model = train(config, replace(data, tagging=self._tagging()), monitor=monitor)
         model.save(self.folder.model)
         # In float32, so that the scores do not depend on the processor's 8-bit instructions.
-        annotator = Annotator(model, tags_for_unseen(config), self.task["beam"], "float32")
+        pipeline = Pipeline(model, Options(tags_for_unseen(config), self.task["beam"], "float32"))
         scores = {}
         for part in ("dev", "test"):
-            pairs = list(annotator.predictions(self._read(part)))
+            pairs = list(pipeline.predictions(self._read(part)))
             self._write(part, [parsed for _, parsed in pairs])
             scores[part] = asdict(score(pairs, partial=True))
             scores[f"{part}_no_punct"] = asdict(score(pairs, punctuation=False, partial=True))

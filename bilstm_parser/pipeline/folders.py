@@ -15,10 +15,11 @@ from bilstm_parser.io.files import (
     remove_leftovers,
 )
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.pipeline.pipeline import Annotator, Tally
-from bilstm_parser.pipeline.streaming import Work, annotate_files
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.pipeline.stage import Counts
+from bilstm_parser.pipeline.streaming import annotate_files
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -32,26 +33,11 @@ class Parsing:
 
     model: str
     reader: Reader
-    tags: str
-    beam: int
-    precision: str
-    confidence: bool
-    keep_arcs: bool
-    clear_deps: bool
-
-    def annotator(self, model: Model) -> Annotator:
-        return Annotator(
-            model, self.tags, self.beam, self.precision, self.confidence, self.keep_arcs
-        )
-
-    def work(self, annotator: Annotator) -> Work:
-        if self.clear_deps:
-            return Work(partial(_annotate_and_clear, annotator), annotator.check)
-        return Work(annotator.annotate, annotator.check, annotator.annotate_columns)
+    options: Options
 
 
 class _Outcome(NamedTuple):
-    tally: Tally
+    counts: Counts
     warnings: list[str]
     error: str | None = None
 
@@ -86,9 +72,9 @@ def _modified(path: str) -> int:
 
 
 def parse_each(
-    parsing: Parsing, outputs: dict[str, str], executor: "Executor | None"
-) -> tuple[Tally, int]:
-    """A file that fails does not stop the rest. Returns the tally, and how many failed."""
+    pipeline: Pipeline, parsing: Parsing, outputs: dict[str, str], executor: "Executor | None"
+) -> tuple[Counts, int]:
+    """A file that fails does not stop the rest. Returns the counts, and how many failed."""
     if os.path.isfile(parsing.model):  # a worker has its own working folder
         parsing = replace(parsing, model=os.path.abspath(parsing.model))
     tasks: list[Callable[[], _Outcome]] = [
@@ -97,7 +83,7 @@ def parse_each(
     ]
     if executor:
         tasks = [executor.submit(task).result for task in tasks]
-    tally, failed = Tally(), 0
+    counts, failed = Counts(), 0
     for number, (output, task) in enumerate(zip(outputs.values(), tasks, strict=True), 1):
         outcome = task()
         for warning in outcome.warnings:
@@ -106,30 +92,25 @@ def parse_each(
             log.warning(f"[{number}/{len(tasks)}] no {output}: {outcome.error}")
         else:
             log.info(f"[{number}/{len(tasks)}] {output}")
-        tally, failed = tally + outcome.tally, failed + bool(outcome.error)
-    return tally, failed
+        counts.add(outcome.counts)
+        failed += bool(outcome.error)
+    pipeline.finish(counts)
+    return counts, failed
 
 
 def _parse_file(parsing: Parsing, path: str, output: str) -> _Outcome:
-    annotator = parsing.annotator(_loaded(parsing.model, _modified(parsing.model)))
+    model = _loaded(parsing.model, _modified(parsing.model))
+    pipeline = Pipeline(model, parsing.options, quiet=True)
     warnings: list[str] = []
     try:
         remove_leftovers(output)
-        work = parsing.work(annotator)
-        tally = annotate_files(parsing.reader, [path], output, work, warn=warnings.append)
+        counts = annotate_files(parsing.reader, [path], output, pipeline, warn=warnings.append)
     except BparseError as error:
-        return _Outcome(Tally(), [], str(error))
-    return _Outcome(tally, warnings)
+        return _Outcome(Counts(), [], str(error))
+    return _Outcome(counts, warnings)
 
 
 @lru_cache(maxsize=1)
 def _loaded(path: str, _when: int) -> Model:
     """A cluster's worker outlives the command, and the file may be replaced meanwhile."""
     return Model.load(path)
-
-
-def _annotate_and_clear(annotator: Annotator, sentences: list[Sentence]) -> Tally:
-    tally = annotator.annotate(sentences)
-    for sentence in sentences:
-        sentence.clear_deps()
-    return tally

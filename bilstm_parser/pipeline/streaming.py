@@ -4,15 +4,14 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from bilstm_parser.errors import DataError, counted
 from bilstm_parser.io.files import STANDARD_STREAM, atomic_output, check_readable, write_all
-from bilstm_parser.pipeline.pipeline import Tally
+from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.treebank.columns import Columns, TextColumns
+from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence, to_bytes
@@ -21,18 +20,10 @@ _LARGE_BLOCK = 31 << 20
 log = logging.getLogger(__name__)
 
 
-class Work(NamedTuple):
-    """What a command does to the sentences."""
-
-    annotate: Callable[[list[Sentence]], Tally]
-    check: Callable[[Sentence], None] | None = None
-    annotate_columns: Callable[[Columns], Tally | None] | None = None  # a quicker way, if it can
-
-
 @dataclass
 class _Result:
     output: list[bytes] = field(default_factory=list)
-    tally: Tally = field(default_factory=Tally)
+    counts: Counts = field(default_factory=Counts)
     skipped: list[str] = field(default_factory=list)
     fault: DataError | None = None  # the output ends just before it
 
@@ -42,17 +33,17 @@ class _Job:
     """All the work on one piece, from its text to its bytes."""
 
     reader: Reader
-    work: Work
+    stage: Stage
 
     def __call__(self, piece: Piece) -> _Result:
-        quick = None if self.reader.tokens or piece.error else self.work.annotate_columns
-        if quick and (columns := TextColumns.of(piece.text)) and (tally := quick(columns)):
-            return _Result([columns.to_bytes()], tally)
+        quick = None if self.reader.tokens or piece.error else self.stage.annotate_columns
+        if quick and (columns := TextColumns.of(piece.text)) and (counts := quick(columns)):
+            return _Result([columns.to_bytes()], counts)
         result = _Result()
         try:
             for window in windows(self._sentences(piece, result)):
                 sound = [sentence for sentence in window if not sentence.error]
-                result.tally += self.work.annotate(sound)
+                result.counts.add(self.stage.annotate_window(sound))
                 result.output.append(to_bytes(window))
         except DataError as fault:
             result.fault = fault
@@ -60,7 +51,7 @@ class _Job:
 
     def _sentences(self, piece: Piece, result: _Result) -> Iterator[Sentence]:
         for sentence in self.reader.sentences(piece):
-            sentence.error = sentence.problem(self.work.check)
+            sentence.error = sentence.problem(self.stage.check)
             if sentence.error and not self.reader.skip_invalid:
                 raise sentence.error
             if sentence.error and not sentence.unfinished:
@@ -72,16 +63,16 @@ def annotate_files(
     reader: Reader,
     files: Sequence[str],
     output: str,
-    work: Work,
+    stage: Stage,
     jobs: int = 1,
     warn: Callable[[str], None] = log.warning,
-) -> Tally:
+) -> Counts:
     for path in files:
         check_readable(path)
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # batch would pay again for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
-    job, tally, skipped = _Job(reader, work), Tally(), 0
+    job, counts, skipped = _Job(reader, stage), Counts(), 0
     pieces = reader.pieces(*(files or [STANDARD_STREAM]), pauses=True)
     with _results(job, pieces, jobs) as results, atomic_output(output) as stream:
         for result in results:
@@ -91,10 +82,12 @@ def annotate_files(
             stream.flush()
             if result.fault:
                 raise result.fault
-            tally, skipped = tally + result.tally, skipped + len(result.skipped)
+            counts.add(result.counts)
+            skipped += len(result.skipped)
     if skipped:
         warn(f"copied {counted(skipped, 'invalid sentence')} through unchanged")
-    return tally
+    stage.finish(counts)
+    return counts
 
 
 def _results(

@@ -19,8 +19,9 @@ from bilstm_parser.models import build_learner
 from bilstm_parser.models.backend import GRAPH_LOCK
 from bilstm_parser.models.parameters import Optimizer
 from bilstm_parser.pipeline.model import Model, build_network, stored_weights
-from bilstm_parser.pipeline.pipeline import Annotator
-from bilstm_parser.runtime.batches import Batch, group_by_size, windows
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.network import VECTORS, Network, Weights
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.training.averaging import Average
@@ -71,9 +72,7 @@ def parse_unseen(config: Config, seen: list[Sentence], unseen: list[Sentence]) -
     """Copies of `unseen`, parsed by a model that learned from `seen`, its dev set included."""
     model = train(config, TrainingData.of(config, seen))
     copies = [sentence.copy() for sentence in unseen]
-    annotator = Annotator(model, tags_for_unseen(config))
-    for window in windows(copies):
-        annotator.annotate(window)
+    Pipeline(model, Options(tags_for_unseen(config)), quiet=True).annotate(copies)
     return copies
 
 
@@ -110,10 +109,9 @@ class _Run:
         raw = checkpoint.raw if checkpoint else initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
         self.model = Model(network, raw, None, _provenance(config, data, checksum))
-        annotator = Annotator(self.model, precision="float32")
-        annotator.announce()
+        pipeline = Pipeline(self.model, Options(precision="float32"), quiet=True)
         for sentence in data.dev:
-            annotator.check(sentence)
+            pipeline.check(sentence)
         if checkpoint:
             log.info(f"resuming after epoch {len(checkpoint.history)}")
             self.average = Average(checkpoint.averaged, config.average_epochs, checkpoint.snapshots)
@@ -162,10 +160,8 @@ class _Run:
         weights = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
         model = replace(self.model, weights=weights)
         tags = "predicted" if network.tags_itself else "auto"
-        annotator = Annotator(model, tags, precision="float32")
-        scores = score(annotator.predictions(self.dev), partial=True)
-        if not before:
-            annotator.warn_of_tags()
+        pipeline = Pipeline(model, Options(tags, precision="float32"), quiet=before is not None)
+        scores = score(pipeline.predictions(self.dev), partial=True)
         result = {"epoch": epoch, "dev_uas": scores.uas, "dev_las": scores.las}
         result["dev_las_full"] = scores.las_full
         improved = not before or scores.las_full > before.best.training["dev_las_full"]

@@ -1,0 +1,34 @@
+"""How a model is run: the options that the command line and the API share."""
+
+from dataclasses import dataclass
+
+from bilstm_parser.config import PARTIAL_TREE_PARSERS
+from bilstm_parser.errors import ConfigError, quote
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.runtime.network import check_beam
+
+TAG_MODES = ("auto", "given", "predicted")
+
+
+@dataclass(frozen=True)
+class Options:
+    tags: str = "auto"
+    beam: int = 1
+    precision: str = "auto"
+    confidence: bool = False
+    keep_arcs: bool = False
+    clear_deps: bool = False
+    only_tags: bool = False  # for `bparse tag`: the tree stays as it is
+
+    def check(self, model: Model) -> None:
+        config = model.config
+        if self.tags not in TAG_MODES:
+            raise ConfigError(f"tags is {quote(self.tags)}; choose from {', '.join(TAG_MODES)}")
+        check_beam(config, self.beam)
+        if self.confidence and not config.gives_confidence:
+            raise ConfigError(
+                f"{config.arch} cannot give a confidence, as it has no probabilities of arcs; "
+                "use a biaffine model"
+            )
+        if self.keep_arcs and not config.takes_partial_trees:
+            raise ConfigError(f"this {config.arch} model cannot keep arcs; {PARTIAL_TREE_PARSERS}")

@@ -1,0 +1,110 @@
+"""From the columns of many sentences, through the network, back to the columns."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from bilstm_parser import limits
+from bilstm_parser.arrays import NONE, Bools, Floats, Layout
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.stage import Counts
+from bilstm_parser.runtime.batches import Batch, group_by_size
+from bilstm_parser.runtime.kept_arcs import fixed_heads
+from bilstm_parser.runtime.layers.quantized import chosen_precision
+from bilstm_parser.runtime.lexicon import Lexicon
+from bilstm_parser.runtime.network import Network, Prediction, Weights
+from bilstm_parser.treebank.columns import Columns
+from bilstm_parser.treebank.confidence import write_confidence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, UPOS, Sentence
+from bilstm_parser.vocabulary.vocabulary import UNKNOWN
+
+_HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
+
+
+class _Caches(threading.local):
+    def __init__(self) -> None:
+        self.lexicons: WeakKeyDictionary[Network[Any], Lexicon] = WeakKeyDictionary()
+
+
+_CACHES = _Caches()
+
+
+def prepared_weights(model: Model, options: Options) -> Weights:
+    with np.errstate(all="ignore"):
+        return model.prepared(chosen_precision(options.precision))
+
+
+def words_to_tag(columns: Columns, options: Options) -> Bools:
+    return np.logical_or(columns.holds(UPOS, BLANK), options.tags == "predicted")
+
+
+def predict_into(
+    columns: Columns, sentences: Sequence[Sentence], model: Model, options: Options
+) -> Counts:
+    """`sentences` are those of the columns. Only confidence, kept arcs and ablation need them."""
+    whole, vocabulary = _encode(columns, sentences, model, options), model.vocabulary
+    found, layout, rows = _predict(whole, model, options), whole.layout, whole.layout.word_rows
+    unknown, tagged = whole.tags[rows] == UNKNOWN, 0
+    if model.config.tags_itself:
+        wanted = words_to_tag(columns, options)
+        unknown &= ~wanted
+        if found.tags is not None and options.tags != "given":
+            columns.write(UPOS, vocabulary.tags, np.where(wanted, found.tags[rows], NONE))
+            tagged = int(np.count_nonzero(np.bincount(layout.sentence_of[rows[wanted]])))
+    if found.probabilities is not None:
+        _write_confidence(sentences, layout, found.probabilities, options)
+    if not options.only_tags:
+        free = columns.holds(DEPREL, BLANK) if options.keep_arcs else True
+        columns.write(HEAD, _HEADS[: layout.lengths.max() + 1], found.heads[rows])
+        columns.write(DEPREL, vocabulary.labels, np.where(free, found.labels[rows], NONE))
+    return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()))
+
+
+def _encode(
+    columns: Columns, sentences: Sequence[Sentence], model: Model, options: Options
+) -> Batch:
+    network, lexicons = model.network, _CACHES.lexicons
+    if network not in lexicons:
+        lexicons[network] = Lexicon(model.vocabulary, model.config)
+    batch = Batch.of(columns, lexicons[network])
+    if model.config.reads_gold:
+        batch = batch.with_gold(sentences, model.vocabulary)
+    if model.config.tags_itself and options.tags == "predicted":
+        batch = batch.untagged()
+    if not options.keep_arcs:
+        return batch
+    fixed = [head for sentence in sentences for head in fixed_heads(sentence, model.vocabulary)]
+    return replace(batch, fixed=np.array(fixed, np.int64))
+
+
+def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
+    network, weights = model.network, prepared_weights(model, options)
+    sizes = network.sizes(whole.layout.lengths) * options.beam
+    rows, predictions = [], []
+    for group in group_by_size(sizes, network.batch_rows):
+        batch = whole.select(group)
+        rows.append(batch.layout.rows_in(whole.layout, group))
+        with np.errstate(all="ignore"):  # overflowing weights still give valid trees
+            predictions.append(network.predict(weights, batch, options.beam, options.confidence))
+    order = np.empty(whole.layout.size, np.int64)
+    order[np.concatenate(rows)] = np.arange(len(order))
+    joined: list[Any] = [
+        None if arrays[0] is None else np.concatenate(arrays)[order]
+        for arrays in zip(*predictions, strict=True)
+    ]
+    return Prediction(*joined)
+
+
+def _write_confidence(
+    sentences: Sequence[Sentence], layout: Layout, probabilities: Floats, options: Options
+) -> None:
+    for sentence, span in zip(sentences, layout.spans(), strict=True):
+        own = probabilities[span][1:]  # [word, (head, label)]
+        if options.keep_arcs:  # a label that was kept needs no checking
+            own[[label != BLANK for label in sentence.column(DEPREL)], 1] = 1
+        write_confidence(sentence, own.tolist())

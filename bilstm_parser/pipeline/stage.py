@@ -1,0 +1,37 @@
+"""What a command does to the sentences that stream through it, and the counts of that work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bilstm_parser.treebank.columns import TextColumns
+from bilstm_parser.treebank.sentence import Sentence
+
+
+@dataclass
+class Counts:
+    sentences: int = 0
+    words: int = 0
+    tagged: int = 0  # sentences in which the model predicted tags
+    unknown_tags: int = 0  # words with a tag that the model has not seen, or _ if it needs one
+
+    def add(self, other: "Counts") -> None:
+        for name, count in vars(other).items():
+            setattr(self, name, getattr(self, name) + count)
+
+
+class Stage:
+    """`streaming.annotate_files` calls these methods. This base class changes nothing."""
+
+    def check(self, sentence: Sentence) -> None:
+        """Raise if this stage cannot take a sentence that the reader accepted."""
+
+    def annotate_window(self, sentences: Sequence[Sentence]) -> Counts:
+        """Write into as many sentences as fit in memory at once."""
+        return Counts(len(sentences), sum(map(len, sentences)))
+
+    def annotate_columns(self, columns: TextColumns) -> Counts | None:
+        """The quick way. None, with nothing written, if this stage needs the sentences."""
+        return None
+
+    def finish(self, counts: Counts) -> None:
+        """Warn of what only the whole input shows."""
