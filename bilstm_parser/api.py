@@ -9,15 +9,14 @@ from conllu import Metadata, Token, TokenList
 from conllu.parser import parse_dict_value
 
 from bilstm_parser import limits
-from bilstm_parser.config import resolve
-from bilstm_parser.errors import ConfigError, DataError, quote
-from bilstm_parser.io.files import PathLike, check_distinct
+from bilstm_parser.errors import DataError, quote
+from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.scoring.scorer import Scores, align, score
 from bilstm_parser.treebank.confidence import SENTENCE_KEY, misc_values
-from bilstm_parser.treebank.gold import Source, listed, paths_in, read_source
+from bilstm_parser.treebank.gold import Source, listed, read_source
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS, Reader
 from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, MISC, UPOS, Sentence
 
@@ -122,26 +121,26 @@ def train(
     more YAML files, or a mapping. Any other keyword is a configuration key, such as `epochs=10`.
     Without `model`, no model or checkpoint is written.
     """
-    from bilstm_parser.training import loop  # late: parsing must not import DyNet
-    from bilstm_parser.training.checkpoint import RunFiles
-    from bilstm_parser.training.data import TrainingData
-    from bilstm_parser.training.monitor import Monitor
+    from bilstm_parser.training.monitor import Monitor  # late: parsing needs none of this
+    from bilstm_parser.training.setup import set_up_and_train
 
     if isinstance(config, Mapping):
         settings, config = {**config, **settings}, None
-    config_files = [] if config is None else listed(config)
-    if resume and model is None:
-        raise ConfigError("resume needs the path of the run; pass model")
-    files = None if model is None else RunFiles(model, resume, force)
-    resumed = files.resumed_config() if files else None
-    start = None if init is None else (init if isinstance(init, Parser) else load(init))._model
-    resolved = resolve(arch, config_files, settings, start.config if start else None, resumed)
-    train, dev = listed(train), None if dev is None else listed(dev)
-    inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
-    check_distinct([*(files.paths if files else ()), log], inputs)
-    monitor = Monitor(log)
-    data = TrainingData.read(resolved, Reader(encoding, skip_invalid), train, dev, vectors, start)
-    return Parser(loop.train(resolved, data, files, monitor))
+    trained = set_up_and_train(
+        train,
+        dev,
+        arch=arch,
+        config_files=[] if config is None else listed(config),
+        settings=settings,
+        vectors=vectors,
+        init=init._model if isinstance(init, Parser) else init,
+        model=model,
+        resume=resume,
+        force=force,
+        reader=Reader(encoding, skip_invalid),
+        monitor=Monitor(log),
+    )
+    return Parser(trained)
 
 
 def evaluate(

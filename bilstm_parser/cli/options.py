@@ -95,14 +95,12 @@ def resolve_config(
     files: Sequence[str],
     assignments: Sequence[str],
     flags: Mapping[str, object],
-    start: "Config | None" = None,
-    resumed: "Config | None" = None,
 ) -> "Config":
     """`flags` holds the settings that have options of their own; None means not given."""
     from bilstm_parser.config import resolve
 
     given = {key: value for key, value in flags.items() if value is not None}
-    return resolve(arch, files, read_assignments(assignments) | given, start, resumed)
+    return resolve(arch, files, read_assignments(assignments) | given)
 
 
 def read_assignments(assignments: Sequence[str]) -> dict[str, object]:

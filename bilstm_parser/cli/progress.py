@@ -25,9 +25,8 @@ def new_bar(*columns: ProgressColumn) -> Progress:
 
 
 class ProgressMonitor(Monitor):
-    def __init__(self, path: str | None, epochs: int) -> None:
+    def __init__(self, path: str | None) -> None:
         super().__init__(path)
-        self._epochs = epochs
         self._bar: Progress | None = None
         self._first: tuple[float, int] | None = None  # when, and after how many words
         self._last_line = self._epoch = 0.0
@@ -49,8 +48,8 @@ class ProgressMonitor(Monitor):
             self._first = now, done
             return
         speed = (done - self._first[1]) / (now - self._first[0])
-        left = timedelta(seconds=round((self._epochs * all_words - done) / speed))
-        status = f"epoch {epoch}/{self._epochs}: loss {loss:.3f}, {speed:,.0f} words/s, {left} left"
+        left = timedelta(seconds=round((self.epochs * all_words - done) / speed))
+        status = f"epoch {epoch}/{self.epochs}: loss {loss:.3f}, {speed:,.0f} words/s, {left} left"
         if self._bar:
             self._bar.update(self._task, description=status, completed=words, total=all_words)
         elif now - self._last_line >= _SECONDS_BETWEEN_LINES:

@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.bist import bist_options, bist_settings
-from bilstm_parser.io.files import check_distinct, make_folder
+from bilstm_parser.io.files import make_folder
 
 log = logging.getLogger(__name__)
 
@@ -95,9 +95,7 @@ def train(
     """
     from bilstm_parser.cli.progress import ProgressMonitor
     from bilstm_parser.parallel.workers import workers
-    from bilstm_parser.pipeline.model import Model
-    from bilstm_parser.training.checkpoint import RunFiles
-    from bilstm_parser.training.data import TrainingData
+    from bilstm_parser.training.setup import set_up_and_train
     from bilstm_parser.treebank.reader import Reader
 
     own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags")
@@ -105,24 +103,22 @@ def train(
     if outdir:
         make_folder(outdir)
         model = os.path.join(outdir, model)
-    files = RunFiles(model, resume, force)
-    start = Model.load(init) if init else None
-    config = options.resolve_config(
-        arch,
-        config_files,
-        assignments,
-        settings,
-        start.config if start else None,
-        files.resumed_config(),
-    )
-    check_distinct([*files.paths, log_file], [*train_files, *dev, vectors, init, *config_files])
-    monitor = ProgressMonitor(log_file, config.epochs)
-    data = TrainingData.read(
-        config, Reader(encoding, skip_invalid), train_files, dev or None, vectors, start
-    )
-
-    from bilstm_parser.training import loop  # DyNet loads only once all is checked
-
+    given = {key: value for key, value in settings.items() if value is not None}
+    monitor = ProgressMonitor(log_file)
     with monitor.shown(), workers(jobs) as executor:
-        loop.train(config, data, files, monitor, executor)
+        set_up_and_train(
+            train_files,
+            dev or None,
+            arch=arch,
+            config_files=config_files,
+            settings=options.read_assignments(assignments) | given,
+            vectors=vectors,
+            init=init or None,
+            model=model,
+            resume=resume,
+            force=force,
+            reader=Reader(encoding, skip_invalid),
+            monitor=monitor,
+            executor=executor,
+        )
     log.info(f"the model is in {model}")

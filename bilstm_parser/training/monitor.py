@@ -1,26 +1,29 @@
 """How a run reports its progress."""
 
 import json
+import logging
 from collections.abc import Iterable
 from typing import Any
 
 from bilstm_parser.io.files import PathLike, check_writable, is_stream, write_file
 
 Record = dict[str, Any]
+log = logging.getLogger(__name__)
 
 
 class Monitor:
     """Keeps the JSON Lines log, a line for each finished epoch, if a path is given."""
 
-    def __init__(self, log: PathLike | None = None) -> None:
-        self._log = log
+    def __init__(self, path: PathLike | None = None) -> None:
+        self.log = path
+        self.epochs = 0
         self.records: list[Record] = []
-        if log is not None:
-            check_writable(log)
+        if path is not None:
+            check_writable(path)
 
-    def start(self, history: Iterable[Record]) -> None:
+    def start(self, history: Iterable[Record], epochs: int) -> None:
         """A resumed run gets its earlier epochs from the checkpoint, so none is lost or doubled."""
-        self.records = list(history)
+        self.records, self.epochs = list(history), epochs
         if self.records:
             self._write(self.records)
 
@@ -29,8 +32,14 @@ class Monitor:
 
     def epoch_done(self, record: Record) -> None:
         self.records.append(record)
-        self._write([record] if self._log and is_stream(self._log) else self.records)
+        self._write([record] if self.log and is_stream(self.log) else self.records)
+        mark = " (best)" if record["best"] else ""
+        log.info(
+            f"epoch {record['epoch']}/{self.epochs}: loss {record['loss']:.3f}, "
+            f"{record['words_per_second']:,.0f} words/s, dev UAS {record['dev_uas']:.2f}, "
+            f"LAS {record['dev_las_full']:.2f}{mark}"
+        )
 
     def _write(self, records: Iterable[Record]) -> None:
-        if self._log is not None:
-            write_file(self._log, "".join(json.dumps(record) + "\n" for record in records).encode())
+        if self.log is not None:
+            write_file(self.log, "".join(json.dumps(record) + "\n" for record in records).encode())

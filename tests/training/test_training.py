@@ -109,7 +109,7 @@ def test_splitting_a_large_minibatch_changes_nothing(monkeypatch):
         "--batch-size=100",
     )
     train(*flags, "--model", "whole")
-    monkeypatch.setattr("bilstm_parser.training.loop._GRAPH_ROWS", 40)
+    monkeypatch.setattr("bilstm_parser.training.updates._GRAPH_ROWS", 40)
     train(*flags, "--model", "split")
     whole, split = (Model.load(name).weights for name in ("whole", "split"))
     for name in whole:
