@@ -19,6 +19,8 @@ from bilstm_parser.errors import ConfigError, FileError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+_DESCRIPTOR_FOLDER = re.compile(r"/dev/fd|/proc/\d+(/task/\d+)?/fd")
+_MOST_LINKS = 40
 _PAUSE_SECONDS = 0.005
 _TRICKLE_SECONDS, _TRICKLE_BYTES = 0.1, 1 << 18  # so long a wait for so little
 _GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -84,9 +86,22 @@ class PipeWatch:
 def is_stream(path: PathLike) -> bool:
     """Whether this is a standard stream, a pipe or a device, which cannot be replaced."""
     name = os.fspath(path)
-    if name in (STANDARD_STREAM, "/dev/stdout", "/dev/stderr") or name.startswith("/dev/fd/"):
+    if name == STANDARD_STREAM or _descriptor(name):
         return True
     return os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)
+
+
+def _descriptor(path: PathLike) -> Path | None:
+    """Where a name such as /dev/stdout, or a link to it, leads among a process's open files."""
+    name = os.fspath(path)
+    for _ in range(_MOST_LINKS):
+        folder = os.path.realpath(os.path.dirname(name))
+        if _DESCRIPTOR_FOLDER.fullmatch(folder) and os.path.basename(name).isdecimal():
+            return Path(folder, os.path.basename(name))
+        if not os.path.islink(name):
+            break
+        name = os.path.join(folder, os.readlink(name))
+    return None
 
 
 def check_readable(path: PathLike) -> None:
@@ -114,6 +129,9 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
                 raise FileError("standard output is closed; name a file to write")
             stream = sys.stdout.buffer
             stack.callback(stream.flush)
+        elif (descriptor := _descriptor(path)) and descriptor.parent == Path("/dev/fd").resolve():
+            # Not opened anew, so that what the shell writes there next follows our output.
+            stream = stack.enter_context(open(int(descriptor.name), "ab", closefd=False))
         elif is_stream(path):
             stream = stack.enter_context(open(path, "ab"))
         else:
