@@ -17,6 +17,7 @@ from bilstm_parser.cli.info import info
 from bilstm_parser.cli.jackknife import jackknife
 from bilstm_parser.cli.messages import show_messages
 from bilstm_parser.cli.parse import parse
+from bilstm_parser.cli.select import select
 from bilstm_parser.cli.split import split
 from bilstm_parser.cli.tag import tag
 from bilstm_parser.cli.train import train
@@ -45,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[train, parse, evaluate, analyze, tag, split, jackknife, experiment, info],
+    commands=[train, parse, evaluate, analyze, select, tag, split, jackknife, experiment, info],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, prog_name="bparse")

@@ -1,0 +1,63 @@
+"""The parsed sentences that are most worth correcting, chosen in one pass."""
+
+import math
+import statistics
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bilstm_parser.treebank.confidence import read_probabilities
+from bilstm_parser.treebank.sentence import FORM, Sentence
+
+# A mean of few words varies most, so without a limit the shortest sentences would fill the list.
+_SHARE_LIMIT = 1.25
+
+
+class _Candidate(NamedTuple):
+    confidence: float
+    number: int  # in the input; it settles ties
+    sentence: Sentence
+
+
+@dataclass
+class _LengthBand:
+    """The least confident sentences of 1 word, or of 2 to 3, 4 to 7, 8 to 15 and so on."""
+
+    wanted: int
+    seen: int = 0
+    by_text: dict[str, _Candidate] = field(default_factory=dict)
+
+    def add(self, candidate: _Candidate) -> None:
+        self.seen += 1
+        text = _text(candidate.sentence)
+        self.by_text[text] = min(candidate, self.by_text.get(text, candidate))
+        if len(self.by_text) > 2 * self.wanted:
+            self.by_text = {_text(kept.sentence): kept for kept in self.ranking()}
+
+    def ranking(self) -> list[_Candidate]:
+        return sorted(self.by_text.values())[: self.wanted]
+
+
+def least_confident(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
+    """Lowest mean confidence first. No band of lengths gets much more than its share."""
+    bands: defaultdict[int, _LengthBand] = defaultdict(lambda: _LengthBand(count))
+    for number, sentence in enumerate(filter(len, sentences)):
+        confidence = statistics.fmean(read_probabilities(sentence, "Confidence"))
+        bands[len(sentence).bit_length()].add(_Candidate(confidence, number, sentence))
+    total = sum(band.seen for band in bands.values())
+    within_share: list[_Candidate] = []
+    spare: list[_Candidate] = []  # needed where a band consists of repeats
+    for band in bands.values():
+        places = math.ceil(_SHARE_LIMIT * min(count, total) * band.seen / total)
+        ranking = band.ranking()
+        within_share += ranking[:places]
+        spare += ranking[places:]
+    chosen = [*sorted(within_share), *sorted(spare)][:count]
+    return [candidate.sentence for candidate in sorted(chosen)]
+
+
+def _text(sentence: Sentence) -> str:
+    """Equal for repeats."""
+    return unicodedata.normalize("NFC", "\t".join(sentence.column(FORM))).casefold()
