@@ -46,7 +46,7 @@ def jackknife(
       bparse jackknife train.conllu --jobs 2 -o tagged.conllu
       bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
     """
-    from bilstm_parser.config import DEFAULT_ARCH, PAPER_ARCH
+    from bilstm_parser.config import DEFAULT_ARCH
     from bilstm_parser.io.files import check_writable, write_file
     from bilstm_parser.parallel.workers import check_workers, workers
     from bilstm_parser.training.data import check_tree
@@ -57,7 +57,7 @@ def jackknife(
 
     parser_flags = [flags[name] for name in ("epochs", "seed", "tags")]
     config = options.resolve_config(arch, config_files, assignments, flags)
-    named = config.arch not in (DEFAULT_ARCH, PAPER_ARCH)
+    named = config.arch != DEFAULT_ARCH
     if not arch and (named or parser_flags != [None] * len(parser_flags)):
         raise click.UsageError("parser settings need --arch; without it, jackknife only tags")
     check_workers(jobs, scheduler)

@@ -2,7 +2,6 @@
 
 from bilstm_parser.config.presets import (
     DEFAULT_ARCH,
-    PAPER_ARCH,
     architectures,
     read_value,
     resolve,
@@ -23,7 +22,6 @@ from bilstm_parser.config.schema import (
 
 __all__ = [
     "DEFAULT_ARCH",
-    "PAPER_ARCH",
     "PARTIAL_TREE_PARSERS",
     "ArcHybridConfig",
     "ArcSwapConfig",

@@ -1,18 +1,18 @@
 """Settings from YAML: a preset, then configuration files, then single overrides."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from bilstm_parser import limits
-from bilstm_parser.config.schema import Config, applies, fixed_keys, validate
+from bilstm_parser.config.rules import names
+from bilstm_parser.config.schema import Config, fixed_keys, validate
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name, open_input
 
 DEFAULT_ARCH = "biaffine"
-PAPER_ARCH = "gbmin"  # the default for settings that only the papers' parsers have
-_PAPER_OVERLAY = "falenska-kuhn"
+FOR = "for"  # the key under which an overlay lists its architectures, the default first
 
 Settings = dict[str, object]
 
@@ -33,29 +33,35 @@ def resolve(
     `start`, the settings of a model to fine-tune, takes the place of the preset. So does
     `resumed`, those of a checkpoint, so that a run outlives a change of the presets.
     """
-    layers = [(input_name(path), read_settings(path)) for path in files]
     chosen: Settings = {}
     origins: dict[str, str] = {}
-    for name, layer in layers:
-        chosen |= layer
-        origins |= dict.fromkeys(layer, name)
+    overlays: dict[str, Sequence[str]] = {}  # the architectures that each is for
+    for path in files:
+        name, settings = input_name(path), read_settings(path)
+        if FOR in settings:
+            overlays[name] = _intended(name, settings.pop(FOR))
+        chosen |= settings
+        origins |= dict.fromkeys(settings, name)
     for key, value in (overrides or {}).items():
         chosen[key] = value
         origins.pop(key, None)
     stored = start or resumed
-    default = stored.arch if stored else _default_arch(chosen, [name for name, _ in layers])
-    named = chosen.pop("arch", arch or default)
+    named = chosen.pop("arch", arch or (stored.arch if stored else _default_arch(overlays)))
     arch = arch or str(named)
-    if start and arch != default:
-        raise ConfigError(f"the model of --init is {default}, not {quote(arch)}; drop --arch")
-    if arch not in architectures():
-        raise ConfigError(f"unknown architecture {quote(arch)}; {suggest(arch, architectures())}")
+    if start and arch != start.arch:
+        raise ConfigError(f"the model of --init is {start.arch}, not {quote(arch)}; drop --arch")
+    preset = _preset(arch)
     if named != arch:
         where = origins.get("arch", "a setting")
         raise ConfigError(f"{where} is for {quote(named)}, but --arch is {arch}; drop one of them")
+    for name, intended in overlays.items():
+        require_intended(name, intended, arch)
+    for key in chosen:
+        if key not in preset and (having := [a for a in architectures() if key in _preset(a)]):
+            where = f"{origins[key]}: " if key in origins else ""
+            raise ConfigError(f"{where}'{key}' does not apply to {arch}; {_choose(having)}")
     if resumed and resumed.arch == arch:
         return validate(resumed.to_dict() | chosen, origins)
-    preset = read_settings(packaged() / f"{arch}.yaml")
     if start is None:
         return validate(preset | chosen, origins)
     config = validate(_for_fine_tuning(start, validate(preset)) | chosen, origins)
@@ -68,22 +74,42 @@ def resolve(
     return config
 
 
+def require_intended(overlay: str, listed: object, arch: str) -> None:
+    """`listed` is what the overlay has under `for`."""
+    if arch not in (intended := _intended(overlay, listed)):
+        raise ConfigError(f"{overlay} is not for {arch}; {_choose(intended)}")
+
+
+def _intended(overlay: str, listed: object) -> Sequence[str]:
+    known = architectures()
+    try:
+        return names(known.__contains__, ", ".join(known), fewest=1)(listed)
+    except ValueError as error:
+        raise ConfigError(f"{overlay}: {FOR} is {quote(listed)}, but {error}") from None
+
+
+def _default_arch(overlays: Mapping[str, Sequence[str]]) -> str:
+    """The first architecture that all the overlays are for."""
+    first, *others = [*overlays.values()] or [[DEFAULT_ARCH]]
+    return next((arch for arch in first if all(arch in other for other in others)), first[0])
+
+
+def _choose(archs: Sequence[str]) -> str:
+    return f"drop it, or give --arch {' or '.join(archs)}"
+
+
+def _preset(arch: str) -> Settings:
+    if arch not in architectures():
+        raise ConfigError(f"unknown architecture {quote(arch)}; {suggest(arch, architectures())}")
+    return read_settings(packaged() / f"{arch}.yaml")
+
+
 def _for_fine_tuning(start: Config, preset: Config) -> Settings:
     """So that fine-tuning forgets less. Doing it again does not lower the rate further."""
     settings = start.to_dict() | {"weight_decay": 0}
     if start.optimizer == preset.optimizer:
         settings["learning_rate"] = min(start.learning_rate, preset.learning_rate / 4)
     return settings
-
-
-def _default_arch(chosen: Settings, files: list[str]) -> str:
-    for_paper = (
-        any(applies(key, "graph") and not applies(key, "biaffine") for key in chosen)
-        or chosen.get("ablate", "none") != "none"
-        or chosen.get("parser") == "graph"
-        or _PAPER_OVERLAY in (Path(name).stem for name in files)
-    )
-    return PAPER_ARCH if for_paper else DEFAULT_ARCH
 
 
 def read_value(text: str) -> object:

@@ -54,7 +54,9 @@ def one_of(*choices: str) -> Rule:
     return check
 
 
-def names(is_valid: Callable[[str], object], syntax: str, fewest: int) -> Rule:
+def names(
+    is_valid: Callable[[str], object], syntax: str, fewest: int
+) -> Callable[[object], tuple[str, ...]]:
     """A list of distinct names, which may also be written as one string with commas."""
 
     def check(value: object) -> tuple[str, ...]:

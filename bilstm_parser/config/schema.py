@@ -158,7 +158,7 @@ class BiaffineConfig(BilstmConfig):
     tags_itself = True
     gives_confidence = True
 
-    ablate: Annotated[str, one_of("none")]
+    ablate: Annotated[str, text]
     max_words: Annotated[int, whole(0, 5_000_000)]
     max_grams: Annotated[int, whole(0, 5_000_000)]
     prefixes: GramCount
@@ -184,6 +184,12 @@ class BiaffineConfig(BilstmConfig):
     @property
     def takes_partial_trees(self) -> bool:
         return True
+
+    def __post_init__(self) -> None:
+        if self.ablated:
+            raise ConfigError(
+                f"'ablate' does not apply to {self.arch}; drop it, or give --arch gbmin or tbmin"
+            )
 
 
 @dataclass(frozen=True)
@@ -251,9 +257,6 @@ def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None =
     rules = _rules(schema)
     for key in settings:
         if key not in rules:
-            if any(key in _rules(other) for other in SCHEMAS.values()):
-                cause = f"'{key}' does not apply to {settings.get('arch')}"
-                raise problem(key, f"{cause}; change --arch, or drop the option that sets it")
             raise problem(key, f"unknown setting {quote(key)}; {suggest(key, rules)}")
     return schema(**{key: checked(key, rule) for key, rule in rules.items()})
 
@@ -271,10 +274,6 @@ def off_values(schema: type[Config]) -> dict[str, object]:
 
 def fixed_keys(schema: type[Config]) -> list[str]:
     return [key for key, marks in _marks(schema).items() if FIXED in marks]
-
-
-def applies(key: str, parser: object) -> bool:
-    return key in _rules(SCHEMAS[str(parser)])
 
 
 def _rules(schema: type[Config]) -> dict[str, Rule]:

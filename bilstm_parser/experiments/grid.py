@@ -11,7 +11,14 @@ from typing import Any
 
 from bilstm_parser import limits
 from bilstm_parser.config import Config, architectures, resolve
-from bilstm_parser.config.presets import Settings, packaged, read_mapping, read_settings
+from bilstm_parser.config.presets import (
+    FOR,
+    Settings,
+    packaged,
+    read_mapping,
+    read_settings,
+    require_intended,
+)
 from bilstm_parser.config.rules import Rule, flag, names, one_of, whole
 from bilstm_parser.errors import ConfigError, FileError, quote, suggest
 from bilstm_parser.experiments import jobs
@@ -80,7 +87,7 @@ class Grid:
             variants=chosen,
             seeds=self.seeds[:seeds],
             words=words or self.words,
-            overrides=given,
+            overrides={key: value for key, value in given.items() if key != FOR},
         )
 
 
@@ -139,13 +146,15 @@ def _variant(name: str, settings: Settings) -> Variant:
         )
     if name in architectures() and settings.get("arch", name) != name:
         raise ConfigError(f"its arch is {quote(settings['arch'])}; give the row another name")
-    own = {key: value for key, value in settings.items() if key not in ("vectors", "beam")}
+    own = {key: value for key, value in settings.items() if key not in ("vectors", "beam", FOR)}
     variant = Variant(
         name,
         {"arch": name} | own,
         _value(settings, "vectors", flag, False),
         _value(settings, "beam", whole(1, limits.BEAM), 1),
     )
+    if FOR in settings:
+        require_intended("its config", settings[FOR], str(variant.settings["arch"]))
     check_beam(variant.config(1), variant.beam)
     return variant
 

@@ -1,4 +1,5 @@
-# The embedding sizes and training of Dyer et al. 2015, for --arch stack-lstm.
+# The embedding sizes and training of Dyer et al. 2015.
+for: [stack-lstm]
 word_dim: 32
 tag_dim: 12
 optimizer: sgd

@@ -39,6 +39,26 @@ def test_a_stored_configuration_has_later_settings_off():
         from_stored({key: value for key, value in stored.items() if key != "epochs"})
 
 
+@pytest.mark.parametrize(
+    ("overlays", "arch"),
+    [
+        ([], "biaffine"),
+        (["falenska-kuhn"], "gbmin"),
+        (["surface-features"], "gbmin"),
+        (["dyer"], "stack-lstm"),
+        (["extended-features"], "arc-hybrid"),
+        (["falenska-kuhn", "dyer"], "stack-lstm"),
+    ],
+)
+def test_an_overlay_names_the_default_architecture(overlays, arch):
+    assert resolve(None, overlays) == resolve(arch, overlays)
+
+
+def test_a_resumed_run_keeps_its_architecture_under_an_overlay():
+    begun = resolve("tbext", ["falenska-kuhn"])
+    assert resolve(None, ["falenska-kuhn"], resumed=begun) == begun
+
+
 def test_overlays_and_lists_typed_in_ascii():
     typed = resolve("gbsibl", overrides={"surface": "dist,h+-1,d+-1, h+-2 d+-2"})
     assert typed == resolve("gbsibl", ["surface-features"])
@@ -52,6 +72,14 @@ def test_overlays_and_lists_typed_in_ascii():
         (["--arch", "../setup"], "unknown architecture"),
         (["--set", "learnign_rate=1"], "did you mean 'learning_rate'"),
         (["--set", "oracle=eager"], "does not apply to biaffine"),
+        (["--set", "cost_augmented=false"], "give --arch gbmin or gbsibl"),
+        (["--disablecostaug"], "give --arch gbmin or gbsibl"),
+        (["--set", "ablate=s"], "give --arch gbmin"),
+        (
+            ["--arch", "biaffine", "--config", "dyer"],
+            "not for biaffine; drop it, or give --arch st",
+        ),
+        (["--config", "dyer", "--config", "surface-features"], "is not for stack-lstm"),
         (["--set", "decoder=eisnr"], "did you mean 'eisner'"),
         (["--set", "epochs"], "KEY=VALUE"),
         (["--set", "epochs=true"], "whole number from 1 to 100,000"),
@@ -59,13 +87,13 @@ def test_overlays_and_lists_typed_in_ascii():
         (["--set", "epochs=0x" + "f" * 5000], "whole number"),
         (["--set", "lstm_dim=100000"], "from 1 to 4,096"),
         (["--set", "l2=.nan"], "number from 0 to 1"),
-        (["--set", "siblings=3"], "true or false"),
+        (["--set", "residual=3"], "true or false"),
         (["--seed", "-1"], "from 0 to 4,294,967,295"),
         (["--arch", "tbmin", "--set", "features=[s0,x1]"], "s (stack) or b (buffer)"),
         (["--arch", "tbmin", "--set", "features=[]"], "1 to 64 distinct names"),
         (["--arch", "gbsibl", "--set", "decoder=chu-liu-edmonds"], "need decoder eisner"),
         (["--arch", "gbsibl", "--set", "ablate=s"], "use gbmin"),
-        (["--set", "ablate=s", "--disableblstm"], "lstm_layers above 0"),
+        (["--arch=gbmin", "--set", "ablate=s", "--disableblstm"], "lstm_layers above 0"),
         (["--arch", "tbmin", "--config", ROOT / "configs" / "gbmin.yaml"], "drop one"),
         (["--lstmdims", 4096, "--lstmlayers", 8], "limit of 250,000,000"),
         (["--predict"], "bparse parse"),
@@ -83,6 +111,7 @@ def test_bad_settings_are_bad_usage(arguments, message, tmp_path):
         (b"seed: 1\nepochs: [3", "c.yaml:2: not valid YAML"),
         (b"seed: 1\nseed: 2", "c.yaml:2: 'seed' is set twice"),
         (b"- epochs", "key: value"),
+        (b"for: [gbmim]", "c.yaml: for is ['gbmim'], but it must list"),
         (b"1: 2", "unknown setting 1"),
         (b"seed: 2020-99-99", "not valid YAML"),
         (b"seed: \xff\x00", "not valid YAML"),

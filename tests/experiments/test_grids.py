@@ -126,6 +126,7 @@ def test_a_missing_dev_set_is_held_out_and_a_subset_ends_with_a_sentence(tmp_pat
         ("{treebanks: [toy], architectures: {gbmin: {epochs: 0}}}", "gbmin: epochs is 0"),
         ("{treebanks: [toy], architectures: {gbmin: {seed: 2}}}", "drop the setting 'seed'"),
         ("{treebanks: [toy], architectures: {gbmin: {beam: 2}}}", "no beam search"),
+        ("{treebanks: [toy], architectures: {biaffine: {config: dyer}}}", "not for biaffine"),
         ("{treebanks: [toy], architectures: {gbmin: {vectors: true}}}", "give --vectors"),
         ("{treebanks: [toy], architectures: {gbmin: {}, gbmin: {}}}", "set twice"),
         ("{treebanks: [toy], architectures: [gbmin, tbmin], overrides: {arch: tbmin}}", "gbmin"),
@@ -194,7 +195,7 @@ def test_the_packaged_grids_have_the_papers_scale():
     assert {resolve("tbmin").features, resolve("tbext").features} < sets
     positions = [config.ablate for config in configs["figure-6"]]
     assert positions == ["none", *TRANSITION_POSITIONS, "none", *GRAPH_POSITIONS]
-    assert configs["protocol"][0] == resolve("gbmin", ["falenska-kuhn"])
+    assert configs["protocol"][0] == resolve("gbmin", ["falenska-kuhn"], {"tokenizer": False})
     assert configs["protocol"][-1] == configs["table-1"][2]
 
 

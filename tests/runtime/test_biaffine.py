@@ -46,21 +46,6 @@ def test_grams_see_case_digits_and_the_inside_of_a_syllable():
     assert grams("간", config)[3] == grams("본", config)[3] == ">\u11ab"
 
 
-@pytest.mark.parametrize(
-    ("options", "arch"),
-    [
-        ({}, "biaffine"),
-        ({"overrides": {"lstm_dim": 50, "decoder": "eisner"}}, "biaffine"),
-        ({"files": ["falenska-kuhn"]}, "gbmin"),
-        ({"files": ["surface-features"]}, "gbmin"),
-        ({"overrides": {"cost_augmented": False}}, "gbmin"),
-        ({"overrides": {"ablate": "s"}}, "gbmin"),
-    ],
-)
-def test_it_is_the_default_unless_the_settings_are_for_the_papers_parser(options, arch):
-    assert resolve(**options).arch == arch
-
-
 def test_it_tags_by_itself_and_reads_given_tags_only_when_asked(biaffine_file):
     model, gold = Model.load(biaffine_file), read(DEV)
     assert model.tagger is None
