@@ -8,7 +8,12 @@ from dataclasses import dataclass, field
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
-from bilstm_parser.pipeline.prediction import predict_into, prepared_weights, words_to_tag
+from bilstm_parser.pipeline.prediction import (
+    annotation_probabilities,
+    predict_into,
+    prepared_weights,
+    words_to_tag,
+)
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
@@ -62,6 +67,11 @@ class Pipeline(Stage):
         originals, to_copy = itertools.tee(filter(len, gold))
         for parsed in self.annotated(map(Sentence.copy, to_copy), counts):
             yield next(originals), parsed
+
+    def annotation_probabilities(self, sentences: Iterable[Sentence]) -> Iterator[float]:
+        """For each word, how probable its HEAD and DEPREL are. It needs `options.confidence`."""
+        for window in filter(None, windows(filter(len, sentences))):
+            yield from annotation_probabilities(window, self.model, self.options).tolist()
 
     def check(self, sentence: Sentence) -> None:
         self._check_for_ablation(sentence)

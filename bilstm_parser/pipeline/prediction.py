@@ -18,9 +18,11 @@ from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import chosen_precision
 from bilstm_parser.runtime.lexicon import Lexicon
 from bilstm_parser.runtime.network import Network, Prediction, Weights
-from bilstm_parser.treebank.columns import Columns
+from bilstm_parser.runtime.parsers.biaffine import BiaffineNetwork
+from bilstm_parser.treebank.columns import Columns, SentenceColumns
 from bilstm_parser.treebank.confidence import write_confidence
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.trees import read_heads
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN
 
 _HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
@@ -63,6 +65,31 @@ def predict_into(
         columns.write(HEAD, _HEADS[: layout.lengths.max() + 1], found.heads[rows])
         columns.write(DEPREL, vocabulary.labels, np.where(free, found.labels[rows], NONE))
     return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()))
+
+
+def annotation_probabilities(
+    sentences: Sequence[Sentence], model: Model, options: Options
+) -> Floats:
+    """[word]: how probable the model finds each HEAD and DEPREL. What is _ costs nothing."""
+    network, weights = model.network, prepared_weights(model, options)
+    assert isinstance(network, BiaffineNetwork)
+    whole = _encode(SentenceColumns(sentences), sentences, model, options)
+    words, label_ids = whole.layout.word_rows, model.vocabulary.label_ids
+    heads = np.concatenate([read_heads(sentence, partial=True) for sentence in sentences])
+    names = [name for sentence in sentences for name in sentence.column(DEPREL)]
+    labels = np.zeros(whole.layout.size, np.int64)
+    labels[words] = [label_ids.get(name, 0) for name in names]
+    whole = replace(whole, heads=heads.clip(0), labels=labels)
+    found = np.empty((whole.layout.size, 2), np.float32)  # [row, (head, label)]
+    for group in group_by_size(network.sizes(whole.layout.lengths), network.batch_rows):
+        batch = whole.select(group)
+        rows = batch.layout.rows_in(whole.layout, group)
+        with np.errstate(all="ignore"):
+            found[rows] = network.annotation_probabilities(weights, batch)
+    of_head, of_label = found[words].T
+    of_label[[name not in label_ids for name in names]] = 0
+    of_label[[name == BLANK for name in names]] = 1
+    return np.where(heads[words] == NONE, 1, of_head * of_label)
 
 
 def _encode(

@@ -84,11 +84,18 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         parse = self._parse(weights, batch)
         if not confidence:
             return parse.prediction
-        probabilities = np.ones((batch.layout.size, 2), np.float32)
-        for kind, choices in enumerate(self._choices(parse, batch)):
-            own = choices.probabilities(weights[TEMPERATURES][kind])
-            probabilities[batch.layout.word_rows, kind] = own
-        return parse.prediction._replace(probabilities=probabilities)
+        return parse.prediction._replace(probabilities=self._probabilities(weights, parse, batch))
+
+    def annotation_probabilities(self, weights: Weights, batch: Batch) -> Floats:
+        """[row, (head, label)], of the batch's own heads and labels, which none may lack."""
+        layout, words = batch.layout, batch.layout.word_rows
+        roles = self.roles(weights, self.encode(weights, batch, self.reading(layout)))
+        annotation = _Parse(
+            Prediction(batch.heads, batch.labels),
+            list(self.arc_scores(weights, roles, layout)),
+            self.label_scores(weights, roles, layout, words, batch.heads[words]),
+        )
+        return self._probabilities(weights, annotation, batch)
 
     def calibrated(self, weights: Weights, dev: Batch) -> Weights:
         sizes, prepared, losses = dev.layout.lengths + 1, self.prepare(weights), []
@@ -163,6 +170,13 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         labels[words] = vocabulary.best_labels(label_scores, heads[words])
         tags = dense(weights, "upos", vectors).argmax(axis=1) if vocabulary.tags else None
         return _Parse(Prediction(heads, labels, tags), arc_scores, label_scores)
+
+    def _probabilities(self, weights: Weights, parse: _Parse, batch: Batch) -> Floats:
+        probabilities = np.ones((batch.layout.size, 2), np.float32)  # [row, (head, label)]
+        for kind, choices in enumerate(self._choices(parse, batch)):
+            own = choices.probabilities(weights[TEMPERATURES][kind])
+            probabilities[batch.layout.word_rows, kind] = own
+        return probabilities
 
     def _choices(self, parse: _Parse, batch: Batch) -> tuple[Choices, Choices]:
         """Of each word's head, and of its label under that head."""
