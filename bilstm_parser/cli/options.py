@@ -9,6 +9,7 @@ import click
 from bilstm_parser import limits
 from bilstm_parser.cli.messages import show_messages
 from bilstm_parser.errors import ConfigError, quote
+from bilstm_parser.pipeline.formats import FORMATS
 
 if TYPE_CHECKING:
     from bilstm_parser.config import Config
@@ -45,7 +46,7 @@ output = click.option(
     help="Written whole or not at all. It may be the input file.",
 )  # fmt: skip
 input_format = click.option(
-    "--input", "input_format", type=click.Choice(["conllu", "tokens"]), default="conllu",
+    "--input", "input_format", type=click.Choice(list(FORMATS)), default="conllu",
     help="tokens: a sentence on each line, with spaces between words.",
 )  # fmt: skip
 skip_invalid = click.option(

@@ -64,29 +64,29 @@ def parse(
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
     from bilstm_parser.pipeline.folders import Parsing, parse_each, unfinished
+    from bilstm_parser.pipeline.formats import InputOptions
     from bilstm_parser.pipeline.model import Model
     from bilstm_parser.pipeline.options import Options
     from bilstm_parser.pipeline.pipeline import Pipeline
     from bilstm_parser.pipeline.streaming import annotate_files
-    from bilstm_parser.treebank.reader import Reader
 
     if output_dir is None and scheduler is not None:
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
     if output_dir is not None and output != "-":
         raise click.UsageError("give either --output or --output-dir")
     check_distinct([output], [model])
-    reader = Reader(encoding, skip_invalid, tokens=input_format == "tokens")
+    given = InputOptions(input_format, encoding, skip_invalid)
     pipeline = Pipeline(Model.load(model), Options(**settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
-        counts = annotate_files(reader, files, output, pipeline, jobs)
+        counts = annotate_files(given.open(), files, output, pipeline, jobs)
     else:
         from bilstm_parser.parallel.workers import check_workers, workers  # late: slow to import
 
         check_workers(jobs, scheduler)
         if not (outputs := unfinished(model, files, output_dir)):
             return
-        parsing = Parsing(model, reader, pipeline.options)
+        parsing = Parsing(model, given, pipeline.options)
         with workers(jobs, scheduler) as executor:
             counts, failed = parse_each(pipeline, parsing, outputs, executor)
     log.info(

@@ -53,6 +53,7 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
+    from bilstm_parser.pipeline.formats import InputOptions
     from bilstm_parser.pipeline.stage import Stage
     from bilstm_parser.pipeline.streaming import annotate_files
     from bilstm_parser.pipeline.tagging import CrfStage, tagging_stage
@@ -88,5 +89,4 @@ def tag(
         model = model or files.pop(0)
         check_distinct([output], [model])
         stage = tagging_stage(model, keep)
-    reader = Reader(encoding, skip_invalid, tokens=input_format == "tokens")
-    annotate_files(reader, files, output, stage)
+    annotate_files(InputOptions(input_format, encoding, skip_invalid).open(), files, output, stage)

@@ -14,12 +14,12 @@ from bilstm_parser.io.files import (
     make_folder,
     remove_leftovers,
 )
+from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.pipeline.streaming import annotate_files
-from bilstm_parser.treebank.reader import Reader
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -32,7 +32,7 @@ class Parsing:
     """Small enough to send with each file: a worker loads the model itself, once."""
 
     model: str
-    reader: Reader
+    input: InputOptions
     options: Options
 
 
@@ -104,7 +104,9 @@ def _parse_file(parsing: Parsing, path: str, output: str) -> _Outcome:
     warnings: list[str] = []
     try:
         remove_leftovers(output)
-        counts = annotate_files(parsing.reader, [path], output, pipeline, warn=warnings.append)
+        counts = annotate_files(
+            parsing.input.open(), [path], output, pipeline, warn=warnings.append
+        )
     except BparseError as error:
         return _Outcome(Counts(), [], str(error))
     return _Outcome(counts, warnings)

@@ -4,16 +4,15 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from bilstm_parser.errors import DataError, counted
 from bilstm_parser.io.files import STANDARD_STREAM, atomic_output, check_readable, write_all
+from bilstm_parser.pipeline.formats.base import Format
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.treebank.columns import TextColumns
-from bilstm_parser.treebank.pieces import Piece
-from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence, to_bytes
 
 _LARGE_BLOCK = 31 << 20
@@ -32,12 +31,12 @@ class _Result:
 class _Job:
     """All the work on one piece, from its text to its bytes."""
 
-    reader: Reader
+    input_format: Format[Any]
     stage: Stage
 
-    def __call__(self, piece: Piece) -> _Result:
-        quick = None if self.reader.tokens or piece.error else self.stage.annotate_columns
-        if quick and (columns := TextColumns.of(piece.text)) and (counts := quick(columns)):
+    def __call__(self, piece: object) -> _Result:
+        columns = self.input_format.columns(piece)
+        if columns and (counts := self.stage.annotate_columns(columns)):
             return _Result([columns.to_bytes()], counts)
         result = _Result()
         try:
@@ -49,10 +48,10 @@ class _Job:
             result.fault = fault
         return result
 
-    def _sentences(self, piece: Piece, result: _Result) -> Iterator[Sentence]:
-        for sentence in self.reader.sentences(piece):
+    def _sentences(self, piece: object, result: _Result) -> Iterator[Sentence]:
+        for sentence in self.input_format.sentences(piece):
             sentence.error = sentence.problem(self.stage.check)
-            if sentence.error and not self.reader.skip_invalid:
+            if sentence.error and not self.input_format.options.skip_invalid:
                 raise sentence.error
             if sentence.error and not sentence.unfinished:
                 result.skipped.append(str(sentence.error))
@@ -60,7 +59,7 @@ class _Job:
 
 
 def annotate_files(
-    reader: Reader,
+    input_format: Format[Any],
     files: Sequence[str],
     output: str,
     stage: Stage,
@@ -72,8 +71,8 @@ def annotate_files(
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # batch would pay again for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
-    job, counts, skipped = _Job(reader, stage), Counts(), 0
-    pieces = reader.pieces(*(files or [STANDARD_STREAM]), pauses=True)
+    job, counts, skipped = _Job(input_format, stage), Counts(), 0
+    pieces = input_format.pieces(files or [STANDARD_STREAM])
     with _results(job, pieces, jobs) as results, atomic_output(output) as stream:
         for result in results:
             for error in result.skipped:
@@ -91,10 +90,10 @@ def annotate_files(
 
 
 def _results(
-    job: _Job, pieces: Iterable[Piece], jobs: int
+    job: _Job, pieces: Iterable[object], jobs: int
 ) -> AbstractContextManager[Iterator[_Result]]:
     if jobs == 1:
-        return nullcontext(job(piece) for piece in pieces if piece.text)
+        return nullcontext(job(piece) for piece in pieces if piece is not None)
     from bilstm_parser.parallel.ordered_map import ordered_map  # late: it is slow to import
 
-    return ordered_map(job, (piece if piece.text else None for piece in pieces), jobs)
+    return ordered_map(job, pieces, jobs)

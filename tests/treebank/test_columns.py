@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bilstm_parser import limits, native
+from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.treebank import pieces
 from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
 from bilstm_parser.treebank.pieces import Piece
@@ -104,8 +105,9 @@ def test_cuts_fall_between_sentences_however_the_text_arrives(lines, cuts, size,
             return list(pieces.cut(filter(None, texts), "text", plain))
 
     def blocks(parts):
-        reader = Reader(skip_invalid=True, tokens=plain)
-        return [(s.first_line, s.lines[-1:]) for part in parts for s in reader.sentences(part)]
+        read = InputOptions("tokens" if plain else "conllu").open().sentences
+        found = (s for part in parts for s in read((part, 1) if plain else part))
+        return [(sentence.first_line, sentence.lines[-1:]) for sentence in found]
 
     ends = [0, *sorted(cuts), len(lines)]
     found = cut("".join(lines[start:end]) for start, end in itertools.pairwise(ends))

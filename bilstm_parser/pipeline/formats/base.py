@@ -1,0 +1,31 @@
+"""What an input format offers. Only `pieces` reads files; the rest may run in a worker."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from bilstm_parser.treebank.columns import TextColumns
+from bilstm_parser.treebank.sentence import Sentence
+
+if TYPE_CHECKING:
+    from bilstm_parser.pipeline.formats import InputOptions
+
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Format(ABC, Generic[P]):
+    options: "InputOptions"
+
+    @abstractmethod
+    def pieces(self, paths: Sequence[str]) -> Iterator[P | None]:
+        """The jobs of `--jobs`, with None wherever a pipe pauses."""
+
+    @abstractmethod
+    def sentences(self, piece: P) -> Iterator[Sentence]:
+        """An invalid sentence comes with its error."""
+
+    def columns(self, piece: P) -> TextColumns | None:
+        """The quick way, if this piece allows it."""
+        return None

@@ -1,0 +1,24 @@
+"""CoNLL-U and its relatives."""
+
+from collections.abc import Iterator, Sequence
+
+from bilstm_parser.pipeline.formats.base import Format
+from bilstm_parser.treebank.columns import TextColumns
+from bilstm_parser.treebank.pieces import Piece
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import Sentence
+
+
+class ConlluFormat(Format[Piece]):
+    @property
+    def _reader(self) -> Reader:
+        return Reader(self.options.encoding, skip_invalid=True)
+
+    def pieces(self, paths: Sequence[str]) -> Iterator[Piece | None]:
+        return (piece if piece.text else None for piece in self._reader.pieces(*paths, pauses=True))
+
+    def sentences(self, piece: Piece) -> Iterator[Sentence]:
+        return self._reader.sentences(piece)
+
+    def columns(self, piece: Piece) -> TextColumns | None:
+        return None if piece.error else TextColumns.of(piece.text)
