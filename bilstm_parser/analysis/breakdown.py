@@ -1,5 +1,6 @@
 """Scores by kind of word, sentence and label, and the commonest confusions."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence, Set
 
@@ -12,7 +13,7 @@ from bilstm_parser.errors import DataError
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.scoring.scorer import METRICS
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import FORM, UPOS
+from bilstm_parser.treebank.sentence import FORM
 from bilstm_parser.treebank.trees import dependents, is_projective
 from bilstm_parser.vocabulary.vocabulary import word_key
 
@@ -24,15 +25,16 @@ _CONFUSIONS_SHOWN = 10
 def by_group(evaluation: Evaluation, known: Sequence[Set[str]] = ()) -> Table:
     """`known` holds the training words of each treebank."""
     gold = evaluation.gold
-    tags = [word[UPOS] for word in gold.words]
+    tags = gold.tags
     bins = np.minimum((gold.lengths[gold.sentence_of] - 1) // 10, len(_SENTENCE_BINS) - 1)
     shapes = ["projective", "non-projective"]
+    crossing = itertools.chain.from_iterable(map(non_projective, gold.trees))
     # Each word's group, and the order of the groups.
     groupings = {
         "all": (["all"] * len(tags), ["all"]),
         "upos": (tags, [tag for tag, _ in evaluation.count(tags).most_common()]),
         "sentence_length": ([_SENTENCE_BINS[index] for index in bins], _SENTENCE_BINS),
-        "projectivity": ([shapes[x] for tree in gold.trees for x in non_projective(tree)], shapes),
+        "projectivity": ([shapes[1] if crosses else shapes[0] for crosses in crossing], shapes),
     }
     if known:
         groupings["vocabulary"] = _seen(gold, known), ["seen", "unseen"]
@@ -115,9 +117,9 @@ def non_projective(heads: Sequence[int]) -> list[bool]:
 
 
 def _seen(gold: Gold, known: Sequence[Set[str]]) -> list[str]:
+    sizes = [len(treebank) for treebank in gold.treebanks]
+    treebank_of = np.repeat(np.arange(len(sizes)), sizes)[gold.sentence_of]
     return [
-        "seen" if word_key(word[FORM], normalize=True) in words else "unseen"
-        for treebank, words in zip(gold.treebanks, known, strict=True)
-        for sentence in treebank
-        for word in sentence.words
+        "seen" if word_key(form, normalize=True) in known[treebank] else "unseen"
+        for form, treebank in zip(gold.forms, treebank_of.tolist(), strict=True)
     ]

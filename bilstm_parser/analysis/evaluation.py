@@ -1,5 +1,6 @@
 """Each word of each output judged against the gold trees. All error analyses start here."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,11 +13,18 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import DataError
-from bilstm_parser.scoring.scorer import is_punctuation, universal_label
+from bilstm_parser.scoring.scorer import METRICS, judge_arc, universal_label
 from bilstm_parser.treebank.sentence import DEPREL, Sentence
 from bilstm_parser.treebank.trees import read_heads
 
 K = TypeVar("K")
+# By whether the head is wrong, and whether the label is.
+_ERRORS = {
+    (False, False): None,
+    (True, False): "head",
+    (False, True): "label",
+    (True, True): "both",
+}
 
 
 @dataclass(frozen=True)
@@ -33,17 +41,12 @@ class Output:
     def judge(
         cls, name: str, gold: Gold, predicted: Iterable[Sentence], reads_gold: bool = False
     ) -> "Output":
-        heads, labels = [], []
+        heads: list[int] = []
+        labels: list[str] = []
         for sentence in predicted:
             heads += read_heads(sentence)[1:]
-            labels += sentence.column(DEPREL)
-        attached = np.array(heads) == gold.heads
-        pairs = list(zip(gold.labels, labels, strict=True))
-        right = {
-            "uas": attached,
-            "las": attached & [universal_label(a) == universal_label(b) for a, b in pairs],
-            "las_full": attached & [a == b for a, b in pairs],
-        }
+            labels += map(sys.intern, sentence.column(DEPREL))
+        right = _judge_arcs(np.array(heads) == gold.heads, gold.labels, labels)
         return cls(flagged(name, reads_gold), reads_gold, np.array(heads), labels, right)
 
 
@@ -54,7 +57,7 @@ class Evaluation:
         self.gold = gold
         self.outputs = outputs
         self.metric = metric
-        self.counted: Bools = np.array([punctuation or not is_punctuation(w) for w in gold.words])
+        self.counted: Bools = ~gold.punctuation | punctuation
         if not self.counted.any():
             raise DataError(f"{gold.sentences[0].source}: all is punctuation; drop --no-punct")
 
@@ -76,11 +79,22 @@ class Evaluation:
 
     def compared(self, labels: list[str]) -> list[str]:
         """Labels as the metric sees them."""
-        return list(map(universal_label, labels)) if self.metric == "las" else labels
+        if self.metric != "las":
+            return labels
+        universal = {label: universal_label(label) for label in set(labels)}
+        return [universal[label] for label in labels]
 
     def errors(self, output: Output) -> list[str | None]:
         """What is wrong with each word: `head`, `label`, `both` or nothing."""
-        pairs = zip(self.compared(self.gold.labels), self.compared(output.labels), strict=True)
-        mislabelled = np.array([a != b for a, b in pairs]) & (self.metric != "uas")
-        kinds = (~output.right["uas"] + 2 * mislabelled) * self.counted
-        return [(None, "head", "label", "both")[kind] for kind in kinds.tolist()]
+        if_attached = _judge_arcs(np.ones_like(self.counted), self.gold.labels, output.labels)
+        wrong_head = ~output.right["uas"] & self.counted
+        wrong_label = ~if_attached[self.metric] & self.counted
+        return [
+            _ERRORS[kind] for kind in zip(wrong_head.tolist(), wrong_label.tolist(), strict=True)
+        ]
+
+
+def _judge_arcs(attached: Bools, gold_labels: list[str], labels: list[str]) -> dict[str, Bools]:
+    verdicts = map(judge_arc, attached.tolist(), gold_labels, labels)
+    right = np.fromiter(verdicts, (bool, len(METRICS)))  # [word, metric]
+    return dict(zip(METRICS, right.T, strict=True))

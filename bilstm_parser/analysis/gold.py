@@ -1,29 +1,55 @@
 """The gold trees of one treebank, or of several pooled, as a value for each word."""
 
+import itertools
+import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.io.files import PathLike, input_name
+from bilstm_parser.scoring.scorer import is_punctuation
+from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, Sentence
+from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence
 from bilstm_parser.treebank.trees import read_tree
 
 
 class Gold:
     def __init__(self, paths: Sequence[PathLike], reader: Reader) -> None:
-        self.treebanks = [read_sentences(path, reader) for path in paths]
-        self.sentences = [sentence for treebank in self.treebanks for sentence in treebank]
-        self.words = [word for sentence in self.sentences for word in sentence.words]
-        self.labels = [word[DEPREL] for word in self.words]
-        self.lengths: Ints = np.array([len(sentence) for sentence in self.sentences])
+        self.forms: list[str] = []
+        self.tags: list[str] = []
+        self.labels: list[str] = []
+        self._punctuation: list[bool] = []
+        self._lengths: list[int] = []
+        self._names: list[str] = []
+        self._ends = [0]  # of the treebanks
+        self.sentences = PackedSentences(self._read(paths, reader))
+        self.treebanks = [self.sentences[a:b] for a, b in itertools.pairwise(self._ends)]
+        self.punctuation: Bools = np.array(self._punctuation)
+        self.lengths: Ints = np.array(self._lengths)
         self.starts: Ints = np.cumsum(self.lengths) - self.lengths
         self.sentence_of: Ints = np.repeat(np.arange(len(self.lengths)), self.lengths)
-        self.nodes: Ints = np.arange(len(self.words)) - self.starts[self.sentence_of] + 1
+        self.nodes: Ints = np.arange(len(self.forms)) - self.starts[self.sentence_of] + 1
+
+    def _read(self, paths: Sequence[PathLike], reader: Reader) -> Iterator[Sentence]:
+        for path in paths:
+            for number, sentence in enumerate(filter(len, reader.read(path)), 1):
+                # Interned, so that a word costs a pointer in each list.
+                self.forms += map(sys.intern, sentence.column(FORM))
+                self.tags += map(sys.intern, sentence.column(UPOS))
+                self.labels += map(sys.intern, sentence.column(DEPREL))
+                self._punctuation += map(is_punctuation, sentence.words)
+                self._lengths.append(len(sentence))
+                name = sentence.comment("sent_id") or str(number)
+                self._names.append(f"{sentence.source}:{name}" if len(paths) > 1 else name)
+                yield sentence
+            if len(self._lengths) == self._ends[-1]:
+                raise DataError(f"{input_name(path)}: there are no sentences; give a CoNLL-U file")
+            self._ends.append(len(self._lengths))
 
     @cached_property
     def trees(self) -> list[list[int]]:
@@ -37,14 +63,16 @@ class Gold:
     @cached_property
     def ids(self) -> list[str]:
         """`sent_id`, or else the number in the file; after the file's name if there are several."""
-        pooled = len(self.treebanks) > 1
-        names = [
-            f"{sentence.source}:" * pooled + (sentence.comment("sent_id") or str(number))
-            for treebank in self.treebanks
-            for number, sentence in enumerate(treebank, 1)
+        uses = Counter(self._names)  # joined files repeat their ids; an id must find one sentence
+        numbered = enumerate(self._names, 1)
+        return [name if uses[name] == 1 else f"{name}@{number}" for number, name in numbered]
+
+    def alone(self, sentence: int) -> list[list[Sentence]]:
+        """The treebanks with nothing in them but this sentence."""
+        return [
+            [self.sentences[sentence]] if start <= sentence < end else []
+            for start, end in itertools.pairwise(self._ends)
         ]
-        uses = Counter(names)  # joined files repeat their ids, and an id must find one sentence
-        return [name if uses[name] == 1 else f"{name}@{at}" for at, name in enumerate(names, 1)]
 
     def span(self, sentence: int) -> slice:
         start = int(self.starts[sentence])
@@ -61,10 +89,3 @@ class Gold:
             f"there is no sentence {quote(name)}; give an id such as {quote(self.ids[0], 100)}, "
             f"or a number from 1 to {count}"
         )
-
-
-def read_sentences(path: PathLike, reader: Reader) -> list[Sentence]:
-    sentences = list(filter(len, reader.read(path)))
-    if not sentences:
-        raise DataError(f"{input_name(path)}: there are no sentences; give a CoNLL-U file")
-    return sentences

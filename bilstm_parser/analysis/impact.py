@@ -61,7 +61,7 @@ def measure(
     network = model.network
     assert isinstance(network, BilstmNetwork) and not obstacle(model)
     trees = [np.array(read_tree(sentence)) for sentence in gold] if on == "vectors" else []
-    parsed = parse(model, gold, tags, "float32")
+    parsed = list(parse(model, gold, tags, "float32"))
     whole = Batch.encode(parsed, model.vocabulary, model.config, gold=True)  # predicted heads
     if network.tags_itself:  # it wrote the tags, and saw only those that it was given
         given = Batch.encode(gold, model.vocabulary, model.config)

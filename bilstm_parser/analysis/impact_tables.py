@@ -121,7 +121,7 @@ def in_sentence(
     systems: Sequence[System], gold: Gold, index: int, on: str, tags: str, advance: Advance
 ) -> Table:
     sentence = gold.sentences[index]
-    treebanks = [[s for s in treebank if s is sentence] for treebank in gold.treebanks]
+    treebanks = gold.alone(index)
     sources = list(enumerate(["ROOT", *sentence.column(FORM)]))[on == "vectors" :]
     rows = [
         {

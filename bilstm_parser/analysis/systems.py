@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bilstm_parser.analysis.gold import Gold, read_sentences
+from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.io.files import is_stream, open_input
 from bilstm_parser.io.storage import locate, starts_archive
 from bilstm_parser.scoring.scorer import align
@@ -40,7 +40,7 @@ class System:
             if model:
                 yield from parse(model, treebank, tags, confidence=confidence)
             else:
-                yield from (theirs for _, theirs in align(treebank, read_sentences(path, reader)))
+                yield from (theirs for _, theirs in align(treebank, reader.read(path)))
 
 
 def parse(
@@ -49,18 +49,18 @@ def parse(
     tags: str,
     precision: str = "auto",
     confidence: bool = False,
-) -> list[Sentence]:
+) -> Iterator[Sentence]:
     """Parsed copies, with the tags that the model saw."""
     from bilstm_parser.pipeline.options import Options
     from bilstm_parser.pipeline.pipeline import Pipeline
 
     pipeline = Pipeline(model, Options(tags, precision=precision, confidence=confidence))
-    return [copy for _, copy in pipeline.predictions(sentences)]
+    return (copy for _, copy in pipeline.predictions(sentences))
 
 
 def flagged(name: str, reads_gold: bool) -> str:
     """The warning is part of the name, so that no score can be shown without it."""
-    return name + _READS_GOLD * reads_gold
+    return name + _READS_GOLD if reads_gold else name
 
 
 def short_names(groups: Sequence[Sequence[str]]) -> list[str]:

@@ -1,15 +1,13 @@
-import logging
 import math
 import re
-from contextlib import ExitStack
+from functools import partial
 
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.io.files import atomic_output, check_distinct, writing
+from bilstm_parser.io.overwriting import check_outputs
 
 _USUAL_SHARES = {"train": 8.0, "dev": 1.0, "test": 1.0}
-log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -56,34 +54,23 @@ def split(
       bparse split all.conllu --fold 2/5 --train-out rest --test-out fold
       bparse split all.conllu --train-out train --dev-out dev --test-out test
     """
-    from bilstm_parser.treebank import splits
-    from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import write_sentences
+    from bilstm_parser.treebank.splits import drawn_parts, fold_parts, write_parts
 
-    outputs = {name: path for name in _USUAL_SHARES if (path := paths[name])}
-    if fold:
+    outputs = {name: path for name in _USUAL_SHARES if (path := paths[name]) is not None}
+    if fold is not None:
         if "dev" in outputs or shares or seed is not None:
             raise click.UsageError("--fold does not go with --dev-out, --shares or --seed")
         number, count = _read_fold(fold)
         outputs = outputs or {"test": "-"}
+        choose = partial(fold_parts, number=number, count=count, documents=documents)
     else:
-        sizes = _read_shares(shares, list(outputs))
-    check_distinct(list(outputs.values()), files)
-    with ExitStack() as stack:  # no file is replaced until all are written
-        streams = {name: stack.enter_context(atomic_output(path)) for name, path in outputs.items()}
-        (sentences,) = read_checked([files or "-"], Reader(encoding, skip_invalid), check=None)
-        if fold:
-            rest, held_out = splits.folds(sentences, count, documents)[number - 1]
-            parts = {"train": rest, "test": held_out}
-        else:
-            drawn = splits.split(sentences, sizes, 1 if seed is None else seed, documents)
-            parts = dict(zip(outputs, drawn, strict=True))
-        for name, stream in streams.items():
-            with writing(outputs[name]):
-                write_sentences(parts[name], stream)
-                stream.flush()
-            log.info(f"{name}: {sum(map(bool, parts[name])):,} sentences")
+        sizes = dict(zip(outputs, _read_shares(shares, list(outputs)), strict=True))
+        seed = 1 if seed is None else seed
+        choose = partial(drawn_parts, shares=sizes, seed=seed, documents=documents)
+    files = files or ("-",)
+    check_outputs(outputs.values(), files)
+    write_parts(files, Reader(encoding, skip_invalid), choose, outputs)
 
 
 def _read_fold(text: str) -> tuple[int, int]:

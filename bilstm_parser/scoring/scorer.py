@@ -38,6 +38,13 @@ def universal_label(label: str) -> str:
     return label.partition(":")[0]
 
 
+def judge_arc(attached: bool, gold_label: str, label: str) -> tuple[bool, bool, bool]:
+    """Whether an arc is right by each of METRICS. Any label matches a gold _."""
+    whole = gold_label in (label, BLANK)
+    universal = whole or universal_label(gold_label) == universal_label(label)
+    return attached, attached and universal, attached and whole
+
+
 def align(
     gold: Iterable[Sentence], predicted: Iterable[Sentence]
 ) -> Iterator[tuple[Sentence, Sentence]]:
@@ -74,11 +81,8 @@ def score(
                 continue
             words += 1
             tags += ours[UPOS] == theirs[UPOS]
-            if our_head == their_head:
-                heads += 1
-                label = theirs[DEPREL] if ours[DEPREL] == BLANK else ours[DEPREL]
-                whole_labels += label == theirs[DEPREL]
-                labels += universal_label(label) == universal_label(theirs[DEPREL])
+            uas, las, las_full = judge_arc(our_head == their_head, ours[DEPREL], theirs[DEPREL])
+            heads, labels, whole_labels = heads + uas, labels + las, whole_labels + las_full
         if words:
             count.update(words=words, uas=heads, las=labels, las_full=whole_labels, upos=tags)
             count.update(sentences=1, exact=int(whole_labels == words))

@@ -6,7 +6,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from conllu import TokenList
 
@@ -18,6 +18,7 @@ from bilstm_parser.treebank.sentence import Sentence
 
 Source = PathLike | TokenList | Iterable[PathLike] | Iterable[TokenList]
 
+T = TypeVar("T")
 _FAULTS_SHOWN = 10
 log = logging.getLogger(__name__)
 
@@ -52,34 +53,45 @@ def read_checked(
     check: Callable[[Sentence], object] | None,
     keep_skipped: bool = False,
 ) -> list[list[Sentence]]:
-    """The sound blocks of each source. Faults are raised together, or skipped and counted.
+    """With `keep_skipped`, a skipped sentence stays in place as a block without words."""
+    return read_into(list, sources, reader, check, keep_skipped)
 
-    With `keep_skipped`, a skipped sentence stays in place as a block without words.
-    """
-    lenient = replace(reader, skip_invalid=True)
+
+def read_into(
+    collect: Callable[[Iterator[Sentence]], T],
+    sources: Iterable[Source],
+    reader: Reader,
+    check: Callable[[Sentence], object] | None,
+    keep_skipped: bool = False,
+) -> list[T]:
+    """Collect the sound blocks of each source. Faults are raised together, or else counted."""
     faults: list[DataError] = []
-    treebanks: list[tuple[str, list[Sentence]]] = []
-    for source in map(listed, sources):
-        sound = []
-        for sentence in read_source(source, lenient):
+    unusable: list[str] = []
+
+    def sound(source: list[Any]) -> Iterator[Sentence]:
+        words = 0
+        for sentence in read_source(source, replace(reader, skip_invalid=True)):
             error = sentence.problem(check)
             if error is None:
-                sound.append(sentence)
+                words += len(sentence)
+                yield sentence
                 continue
             if keep_skipped:
-                sound.append(replace(sentence, words=[], word_lines=[]))
+                yield replace(sentence, words=[], word_lines=[])
             if not sentence.unfinished:
                 faults.append(error)
             elif not reader.skip_invalid:
                 faults.append(error)
                 break  # past a limit: do not read on
-        treebanks.append((", ".join(map(input_name, paths_in(source))) or "the given data", sound))
+        if not words:
+            unusable.append(", ".join(map(input_name, paths_in(source))) or "the given data")
+
+    collected = [collect(sound(listed(source))) for source in sources]
     if faults:
         _report(faults, reader.skip_invalid)
-    for name, sound in treebanks:
-        if not any(sound):
-            raise DataError(f"{name}: there are no usable sentences; give a CoNLL-U treebank")
-    return [sound for _, sound in treebanks]
+    if unusable:
+        raise DataError(f"{unusable[0]}: there are no usable sentences; give a CoNLL-U treebank")
+    return collected
 
 
 def _report(faults: list[DataError], skip: bool) -> None:

@@ -61,7 +61,7 @@ def _read_conllu(piece: Piece) -> Iterator[Sentence]:
             try:
                 if error:
                     raise error
-                sentence = _parse_block(block, piece.source, number)
+                sentence = parse_block(block, piece.source, number)
             except DataError as found:
                 sentence = Sentence(piece.source, number, block, unfinished=piece.unfinished)
                 sentence.error = found.with_traceback(None)
@@ -90,7 +90,7 @@ def _tokens_problem(line: str, forms: Sequence[str]) -> str | None:
     return TOO_MANY_WORDS if len(forms) > limits.SENTENCE_WORDS else None
 
 
-def _parse_block(lines: list[str], source: str, start: int) -> Sentence:
+def parse_block(lines: list[str], source: str, start: int) -> Sentence:
     if line_problem("".join(lines)):  # one search in the usual case
         for index, line in enumerate(lines):
             if problem := line_problem(line):

@@ -113,5 +113,10 @@ def to_bytes(sentences: Iterable[Sentence]) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> None:
-    write_all(stream, to_bytes(sentences))
+def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> int:
+    """Returns how many of them have words."""
+    count = 0
+    for sentence in sentences:
+        write_all(stream, to_bytes([sentence]))
+        count += bool(sentence.words)
+    return count

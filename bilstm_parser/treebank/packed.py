@@ -1,0 +1,40 @@
+"""Sentences kept as their text, in a tenth of the memory that their objects take."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, overload
+
+from bilstm_parser.treebank.reader import parse_block
+from bilstm_parser.treebank.sentence import Sentence
+
+
+class _Block(NamedTuple):
+    text: bytes
+    source: str
+    first_line: int
+
+    def unpack(self) -> Sentence:
+        return parse_block(self.text.decode().split("\n"), self.source, self.first_line)
+
+
+class PackedSentences(Sequence[Sentence]):
+    """Sound sentences as they were read. Each access gives a new object."""
+
+    def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
+        self._blocks = [
+            _Block("\n".join(sentence.lines).encode(), sentence.source, sentence.first_line)
+            for sentence in sentences
+        ]
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+    @overload
+    def __getitem__(self, index: int) -> Sentence: ...
+    @overload
+    def __getitem__(self, index: slice) -> "PackedSentences": ...
+    def __getitem__(self, index: int | slice) -> "Sentence | PackedSentences":
+        if not isinstance(index, slice):
+            return self._blocks[index].unpack()
+        part = PackedSentences()
+        part._blocks = self._blocks[index]
+        return part
