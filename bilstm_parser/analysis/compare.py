@@ -32,22 +32,23 @@ def compare(
     tests: list[Row] = []
     for first, second in itertools.combinations(groups, 2):
         row: Row = {"first": first, "second": second, "difference": means[second] - means[first]}
+        interval: Row
         if len(groups[first]) == len(groups[second]) == 1:
-            gains = np.subtract(
-                *(evaluation.per_sentence(evaluation.right(groups[n][0])) for n in (second, first))
-            )
+            right_first = evaluation.per_sentence(evaluation.right(groups[first][0]))
+            right_second = evaluation.per_sentence(evaluation.right(groups[second][0]))
+            gains = right_second - right_first
             words = evaluation.per_sentence(evaluation.counted)
             if 0 < (differing := np.count_nonzero(gains)) < _FEW_SENTENCES:
                 log.warning(
                     f"{first!r} and {second!r} score differently on only {differing} sentences, "
                     "so the bootstrap's p is too low to trust; compare them on more data"
                 )
-            test, (p, low, high) = "bootstrap", paired_bootstrap(gains, words, samples, seed)
-            interval: Row = {"low": low, "high": high}
+            p, low, high = paired_bootstrap(gains, words, samples, seed)
+            test, interval = "bootstrap", {"low": low, "high": high}
         else:
             _warn_of_few_runs(first, second, len(groups[first]), len(groups[second]))
             test, p = "rank-sum", rank_sum(scores[first], scores[second])
-            interval = {"low": None, "high": None}
+            interval = dict.fromkeys(["low", "high"])
         tests.append(row | {"test": test, "p": p, "significant": p < LEVEL} | interval)
     summaries = [
         {

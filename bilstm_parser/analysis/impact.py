@@ -137,8 +137,8 @@ def _arcs(sentence: Sentence, heads: Sequence[int]) -> list[str]:
 def _actions(model: Model, actions: Ints) -> list[str]:
     assert isinstance(model.network, TransitionNetwork)
     system, labels = model.network.search.system, model.vocabulary.labels
-    return [
-        _MOVES[system.move_of[action]]
-        + f" {labels[system.label_of[action]]}" * bool(system.is_arc[action])
-        for action in actions
-    ]
+    names = []
+    for action in actions:
+        move = _MOVES[system.move_of[action]]
+        names.append(f"{move} {labels[system.label_of[action]]}" if system.is_arc[action] else move)
+    return names

@@ -22,7 +22,7 @@ def runs(write):
 
 
 @pytest.mark.parametrize("sizes", [(1, 4), (3, 3), (4, 4), (6, 6), (5, 8)])
-def test_rank_sum_equals_enumeration_and_scipy(sizes):
+def test_rank_sum_equals_enumeration(sizes):
     random = np.random.default_rng(sum(sizes))
     first, second = random.normal(size=sizes[0]), random.normal(1, size=sizes[1])
     ranks = np.argsort(np.argsort([*first, *second]))
@@ -30,7 +30,19 @@ def test_rank_sum_equals_enumeration_and_scipy(sizes):
     sums = np.array([sum(chosen) for chosen in itertools.combinations(ranks, sizes[0])])
     enumerated = (abs(sums - middle) >= abs(ranks[: sizes[0]].sum() - middle)).mean()
     assert rank_sum(first, second) == pytest.approx(enumerated)
-    assert rank_sum(first, second) == stats.mannwhitneyu(first, second, method="exact").pvalue
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "p"),
+    [
+        ([1, 2, 3], [4, 5, 6], 2 / 20),  # one order in 20 is so extreme, on each side
+        ([1, 2, 3, 5], [4, 6, 7, 8], 4 / 70),  # and here two in 70
+        ([1, 4], [2, 3], 1),
+        ([5, 5, 5, 5], [5, 5, 5, 5], 1),
+    ],
+)
+def test_rank_sum_of_worked_examples(first, second, p):
+    assert rank_sum(first, second) == rank_sum(second, first) == pytest.approx(p)
 
 
 def test_groups_of_runs(runs, analyze):

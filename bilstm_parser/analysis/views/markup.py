@@ -3,7 +3,7 @@
 import re
 
 from bilstm_parser.analysis.table import Table
-from bilstm_parser.analysis.views.tables import grid
+from bilstm_parser.analysis.views.tables import as_cells
 from bilstm_parser.analysis.views.text import printable
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_~|<>\[\]&#$]")
@@ -19,7 +19,7 @@ def as_markdown(table: Table, caption: str) -> str:
     def escaped(text: str) -> str:
         return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
 
-    cells = grid(table)
+    cells = as_cells(table)
     header, *rows = (
         f"| {' | '.join(map(escaped, line))} |" for line in [cells.header, *cells.rows]
     )
@@ -29,7 +29,7 @@ def as_markdown(table: Table, caption: str) -> str:
 
 
 def as_latex(table: Table, caption: str) -> str:
-    cells = grid(table)
+    cells = as_cells(table)
     header, *rows = (
         " & ".join(cell.translate(_LATEX) for cell in line) + r" \\"
         for line in [cells.header, *cells.rows]

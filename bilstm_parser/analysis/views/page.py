@@ -11,7 +11,7 @@ from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.trees import Parses, summary
 from bilstm_parser.analysis.views import tree_svg
 from bilstm_parser.analysis.views.figure import Panel, render
-from bilstm_parser.analysis.views.tables import grid
+from bilstm_parser.analysis.views.tables import as_cells
 from bilstm_parser.analysis.views.text import printable
 
 
@@ -37,7 +37,7 @@ def page(
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "grid": lambda table: grid(table.top()),
+        "cells": lambda table: as_cells(table.top()),
         # A panel to an image, so that a narrow screen can stack them.
         "plot": lambda panel: _image(render([panel], "svg")),
         "diagram": lambda sentence: _image(tree_svg.draw([sentence]).encode()),

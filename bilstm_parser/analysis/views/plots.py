@@ -17,7 +17,7 @@ from bilstm_parser.analysis.views.text import isolated, shortened
 from bilstm_parser.scoring.scorer import METRICS
 
 HEAT_MAP_WORDS = 150
-_NAME = 50  # characters of a system's name
+_LONGEST_NAME = 50
 _GROUPS_DRAWN = 20
 
 
@@ -28,14 +28,14 @@ def length(table: Table, metric: str) -> list[Panel]:
         lines = []
         for index, system in enumerate(systems):
             root, *values = _values(table.where(system=system), measure)
-            lines += axes.plot(places[:-1], values, **_look(index))
-            axes.plot(places[-1], root, **_look(index))
+            lines += axes.plot(places[:-1], values, **_series_style(index))
+            axes.plot(places[-1], root, **_series_style(index))
         sizes = np.mean([_values(table.where(system=name), size) for name in systems], axis=0)
-        mean = ", mean of systems" * (size == "predicted" and len(systems) > 1)
+        mean = ", mean of systems" if size == "predicted" and len(systems) > 1 else ""
         axes.set_xticks(places, [*bins[1:], bins[0]], fontsize=8)
         axes.set(xlabel="Arc length", ylabel=f"{measure.capitalize()} (%)")
         axes.grid(axis="y")
-        _legend(axes, lines, systems, loc="best", ncols=1 + (len(systems) > 4))
+        _legend(axes, lines, systems, loc="best", ncols=2 if len(systems) > 4 else 1)
         top = axes.secondary_xaxis("top")
         counts = [f"{np.ceil(count):,.0f}" for count in np.roll(sizes, -1)]
         top.set_xticks(places, counts, rotation=90, fontsize=7, color=GREY)
@@ -56,7 +56,7 @@ def errors(scores: Table, labels: Table, metric: str) -> list[Panel]:
 
     in_gold = [row for row in labels.rows if row["gold"]]
     recall = f"Recall: {METRICS[metric]}"
-    vocabulary = " and vocabulary" * bool(scores.where(by="vocabulary"))
+    vocabulary = " and vocabulary" if scores.where(by="vocabulary") else ""
     return [
         _dots("By label", in_gold, ("label", "gold", "recall"), "Gold label", recall),
         panel("By UPOS", "UPOS", "upos"),
@@ -73,8 +73,9 @@ def reliability(summary: Table, bins: Table, review: Table, metric: str) -> list
         lines = []
         for index, system in enumerate(systems):
             rows = [row for row in table.where(system=system) if row["words"] >= FEWEST_SAMPLES]
-            lines += axes.plot(_values(rows, across), _values(rows, up), **_look(index))
-            for row in rows if table is bins and len(systems) == 1 else ():
+            lines += axes.plot(_values(rows, across), _values(rows, up), **_series_style(index))
+        if table is bins and len(systems) == 1:
+            for row in rows:
                 axes.text(row[across] - 1, row[up] + 2, f"{row['words']:,}", size=7, ha="right")
         axes.set(**labels, xlim=(0, 102), ylim=(0, 104))
         axes.grid()
@@ -94,7 +95,9 @@ def groups(summaries: Table, runs: Table, metric: str) -> list[Panel]:
             own = _values(runs.where(group=row["group"]), "score")
             dots = axes.plot(own, [place - 0.18] * len(own), "o", color=BLUE, alpha=0.6)
             bar = axes.errorbar(row["mean"], place + 0.1, xerr=row["sd"], fmt="D", c=INK, capsize=3)
-        names = [f"{shortened(row['group'], _NAME)} ({row['runs']})" for row in summaries.rows]
+        names = [
+            f"{shortened(row['group'], _LONGEST_NAME)} ({row['runs']})" for row in summaries.rows
+        ]
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel=f"{METRICS[metric]}, %", ylabel="Group (runs)")
         axes.set_ylim(len(names) - 0.4, -0.6)
@@ -121,7 +124,7 @@ def _vectors(table: Table) -> list[Panel]:
         for index, relation in enumerate(table.distinct("relation")):
             rows = table.where(system=system, relation=relation)
             impacts = [row["impact"] if drawn(row) else math.nan for row in rows]
-            lines += axes.plot(_values(rows, "distance"), impacts, **_look(index))
+            lines += axes.plot(_values(rows, "distance"), impacts, **_series_style(index))
             sizes = [row["samples"] for row in rows if drawn(row)]
             names.append(f"{relation} ({min(sizes):,}–{max(sizes):,})" if sizes else relation)
         far = max(table.distinct("distance"))
@@ -135,7 +138,9 @@ def _vectors(table: Table) -> list[Panel]:
 
     highest = max((row["impact"] for row in table.rows if drawn(row)), default=0) or 1
     return [
-        Panel(f"Impact on BiLSTM vectors: {shortened(system, _NAME)}", partial(draw, system))
+        Panel(
+            f"Impact on BiLSTM vectors: {shortened(system, _LONGEST_NAME)}", partial(draw, system)
+        )
         for system in table.distinct("system")
     ]
 
@@ -155,14 +160,14 @@ def _decisions(system: str, rows: list[Row]) -> Panel:
         side.tick_params(length=0)
         side.spines["right"].set_color(PALE)
 
-    return Panel(f"Impact on decisions: {shortened(system, _NAME)}", draw, _tall(rows))
+    return Panel(f"Impact on decisions: {shortened(system, _LONGEST_NAME)}", draw, _height(rows))
 
 
 def _heat_map(system: str, rows: list[Row]) -> Panel:
     words = [
         isolated(f"{row['node']} {shortened(row['form'])}") for row in rows if row["step"] == 1
     ]
-    targets = [isolated(shortened(row["target"], _NAME)) for row in rows[:: len(words)]]
+    targets = [isolated(shortened(row["target"], _LONGEST_NAME)) for row in rows[:: len(words)]]
 
     def draw(axes: Axes) -> None:
         matrix = np.reshape(_values(rows, "impact"), (len(targets), len(words)))
@@ -174,7 +179,9 @@ def _heat_map(system: str, rows: list[Row]) -> Panel:
 
     below, beside = (0.08 * max(map(cell_len, labels)) for labels in (words, targets))
     width = beside + 1.4 + max(3, 0.2 * len(words))
-    return Panel(f"Impact: {shortened(system, _NAME)}", draw, below + _tall(targets), width)
+    return Panel(
+        f"Impact: {shortened(system, _LONGEST_NAME)}", draw, below + _height(targets), width
+    )
 
 
 def _dots(title: str, rows: list[Row], columns: Sequence[str], axis: str, score: str) -> Panel:
@@ -190,35 +197,35 @@ def _dots(title: str, rows: list[Row], columns: Sequence[str], axis: str, score:
             values = _values([row for row in rows if row["system"] == system], measure)
             shift = 0.5 * ((index + 0.5) / len(systems) - 0.5)  # so that equal scores both show
             places = np.arange(len(shown)) + shift
-            marks += axes.plot(values[: len(shown)], places, linestyle="", **_look(index))
+            marks += axes.plot(values[: len(shown)], places, linestyle="", **_series_style(index))
         axes.set_yticks(range(len(shown)), [f"{shortened(g)} ({sizes[g]:,})" for g in shown])
-        most = f"; the {len(shown)} commonest" * (len(shown) < len(sizes))
+        most = f"; the {len(shown)} commonest" if len(shown) < len(sizes) else ""
         axes.set(xlabel=f"{score}, %", ylabel=f"{axis} (words{most})")
         axes.set(xlim=(-2, 102), ylim=(len(shown) - 0.5, -0.5))
         axes.grid()
         _legend_above(axes, marks, systems)
 
-    return Panel(title, draw, max(2.4, _tall(shown)) + 0.1 * len(systems))
+    return Panel(title, draw, max(2.4, _height(shown)) + 0.1 * len(systems))
 
 
 def _values(rows: Sequence[Row], column: str) -> list[float]:
     return [math.nan if row[column] is None else row[column] for row in rows]
 
 
-def _look(index: int) -> dict[str, Any]:
+def _series_style(index: int) -> dict[str, Any]:
     return {"color": SERIES[index % len(SERIES)], "marker": MARKERS[index % len(MARKERS)]}
 
 
 def _legend(axes: Axes, marks: Sequence[Artist], systems: Sequence[str], **place: Any) -> None:
-    axes.legend(marks, [shortened(name, _NAME) for name in systems], fontsize=8, **place)
+    axes.legend(marks, [shortened(name, _LONGEST_NAME) for name in systems], fontsize=8, **place)
 
 
 def _legend_above(axes: Axes, marks: Sequence[Any], names: Sequence[str]) -> None:
     """Among scattered marks, those of a legend would pass for data."""
-    across = max(1, _NAME // (max(map(len, names)) + 6))
+    across = max(1, _LONGEST_NAME // (max(map(len, names)) + 6))
     _legend(axes, marks, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=across, borderpad=0)
     axes.set_title(axes.get_title("left"), loc="left", pad=8 + 12 * math.ceil(len(names) / across))
 
 
-def _tall(lines: Sequence[object]) -> float:
+def _height(lines: Sequence[object]) -> float:
     return 1 + 0.19 * len(lines)

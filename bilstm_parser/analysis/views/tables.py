@@ -16,7 +16,7 @@ _FORMULA_STARTS = "=", "+", "-", "@"
 
 
 @dataclass(frozen=True)
-class Grid:
+class Cells:
     title: str
     spans: list[tuple[str, int]]  # headings over several columns each, if there are any
     header: list[str]
@@ -24,7 +24,7 @@ class Grid:
     numeric: list[bool]
 
 
-def grid(table: Table) -> Grid:
+def as_cells(table: Table) -> Cells:
     """With the values of the `across` columns side by side."""
     cut = table.columns.index(table.across[0]) if table.across else len(table.columns)
     keys, measures = table.columns[:cut], table.columns[cut + len(table.across) :]
@@ -35,10 +35,10 @@ def grid(table: Table) -> Grid:
         line += [_cell(measure, row[measure]) for measure in measures]
     groups = dict.fromkeys(tuple(row[key] for key in table.across) for row in table.rows)
     headings = [printable(" ".join(map(str, group))) for group in groups if group]
-    names = [*keys, *measures * len(headings)]
+    names = [*keys, *(measure for _ in headings for measure in measures)]
     is_text = {key: any(isinstance(r[key], str | list) for r in table.rows) for key in set(names)}
     spans = [("", len(keys)), *((heading, len(measures)) for heading in headings)]
-    return Grid(
+    return Cells(
         title=printable(table.title),
         spans=spans if len(measures) > 1 else [],
         header=[*keys, *headings] if len(measures) == 1 else names,
@@ -48,7 +48,7 @@ def grid(table: Table) -> Grid:
 
 
 def as_text(table: Table) -> str:
-    cells = grid(table)
+    cells = as_cells(table)
     if not cells.rows:
         return f"{cells.title}\nnone"
     lines = [cells.header, *cells.rows]
