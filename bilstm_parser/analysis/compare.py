@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bilstm_parser.analysis.evaluation import Evaluation, Output
-from bilstm_parser.analysis.table import Row, Table
+from bilstm_parser.analysis.table import Percent, Row, Table
 from bilstm_parser.arrays import Ints
 from bilstm_parser.scoring.scorer import METRICS
 
@@ -54,19 +54,21 @@ def compare(
         {
             "group": name,
             "runs": len(values),
-            "mean": means[name],
+            "mean": Percent(means[name]),
             "sd": statistics.stdev(values) if len(values) > 1 else None,
         }
         for name, values in scores.items()
     ]
     runs = [
-        {"group": name, "system": output.name, "score": score}
+        {"group": name, "system": output.name, "score": Percent(score)}
         for name in groups
         for output, score in zip(groups[name], scores[name], strict=True)
     ]
     metric = METRICS[evaluation.metric]
     return [
-        Table("tests", f"Differences in {metric}: second minus first", _TEST_COLUMNS, tests),
+        Table(
+            "tests", f"Differences in {metric}, in points: second minus first", _TEST_COLUMNS, tests
+        ),
         Table("groups", f"{metric} by group", tuple(summaries[0]), summaries),
         Table("runs", f"{metric} by run", tuple(runs[0]), runs),
     ]

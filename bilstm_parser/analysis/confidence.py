@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bilstm_parser.analysis.evaluation import Evaluation
-from bilstm_parser.analysis.table import Row, Table, percent
+from bilstm_parser.analysis.table import Percent, Row, Table, percent
 from bilstm_parser.arrays import Bools
 from bilstm_parser.treebank.confidence import read_probabilities
 from bilstm_parser.treebank.sentence import Sentence
@@ -31,9 +31,9 @@ def calibration(evaluation: Evaluation, probabilities: Sequence[np.ndarray]) -> 
             {
                 "system": output.name,
                 "words": len(sure),
-                "score": evaluation.score(output),
-                "confidence": 100 * float(sure.mean()),
-                "calibration_error": sum(gaps) / len(sure),
+                "score": Percent(evaluation.score(output)),
+                "confidence": Percent(100 * sure.mean()),
+                "calibration_error": Percent(sum(gaps) / len(sure)),
                 "errors_in_lowest_fifth": own_review[_CHECKED.index(_FIFTH)]["errors"],
             }
         )
@@ -54,8 +54,8 @@ def _bins(system: str, sure: np.ndarray, right: Bools) -> list[Row]:
             "system": system,
             "bin": f"{100 * place // _BINS}-{100 * (place + 1) // _BINS}",
             "words": int((places == place).sum()),
-            "confidence": 100 * float(sure[places == place].mean()),
-            "score": 100 * float(right[places == place].mean()),
+            "confidence": Percent(100 * sure[places == place].mean()),
+            "score": Percent(100 * right[places == place].mean()),
         }
         for place in np.unique(places).tolist()
     ]

@@ -41,5 +41,9 @@ class Table:
         return replace(self, rows=rows, brief={})
 
 
-def percent(part: float, whole: float) -> float | None:
-    return 100 * part / whole if whole else None
+class Percent(float):
+    """A share of 100. Tables for people show it with its sign."""
+
+
+def percent(part: float, whole: float) -> Percent | None:
+    return Percent(100 * part / whole) if whole else None

@@ -114,10 +114,10 @@ def test_tsv_holds_the_rows_of_the_json(worked, analyze, table):
 def test_systems_stand_side_by_side(worked):
     lines = bparse("analyze", "length", *worked, worked[0]).stdout.split("\n")
     assert lines[1:5] == [
-        "                                       out                          gold",
-        "length  gold  predicted  recall  precision  predicted  recall  precision",
-        "root       2          2  100.00     100.00          2  100.00     100.00",
-        "1          5          7   80.00      57.14          5  100.00     100.00",
+        "                                        out                           gold",
+        "length  gold  predicted   recall  precision  predicted   recall  precision",
+        "root       2          2  100.00%    100.00%          2  100.00%    100.00%",
+        "1          5          7   80.00%     57.14%          5  100.00%    100.00%",
     ]
 
 

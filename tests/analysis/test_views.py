@@ -8,7 +8,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 from rich.cells import cell_len
+
+from bilstm_parser.analysis.table import Table
+from bilstm_parser.analysis.views import plots
 
 from support import DEV, TRAIN, bparse, sentence_of
 
@@ -33,6 +37,12 @@ def svg_texts(source):
     root = ElementTree.fromstring(source)
     assert not list(root.iter(f"{SVG}script"))
     return ["".join(element.itertext()) for element in root.iter(f"{SVG}text")]
+
+
+def drawn(panel):
+    axes = Figure().add_subplot()
+    panel.draw(axes)
+    return axes
 
 
 class Page(HTMLParser):
@@ -154,3 +164,21 @@ def test_one_file_alone_is_drawn_without_a_comparison(own_folder):
     ]
     assert "nsubj" in [node.text for node in ElementTree.parse("tree.svg").iter(f"{SVG}text")]
     assert "need at least one" in bparse("analyze", "trees", "-", "--json", status=2).stderr
+
+
+def test_the_plot_of_a_comparison_draws_the_interval(worked, analyze):
+    (test,) = tests = analyze("compare", *worked, worked[0], "--plot=plot.svg")["tests"]
+    assert "95% interval" in svg_texts(Path("plot.svg").read_bytes())
+    (panel,) = plots.differences(Table("tests", "", (), tests), "las_full")
+    assert [test["low"], test["high"]] in [list(line.get_xdata()) for line in drawn(panel).lines]
+
+
+def test_impact_bars_side_by_side_share_a_scale():
+    rows = [
+        {"system": name, "position": "h", "impact": impact, "decisions": 1, "frequency": 1}
+        for name, impact in (("a", 5), ("b", 40))
+    ]
+    low, high = (
+        drawn(panel).get_xlim() for panel in plots.impact(Table("decisions", "", (), rows))
+    )
+    assert low == high and low[0] == 0 and low[1] >= 40

@@ -108,11 +108,35 @@ def groups(summaries: Table, runs: Table, metric: str) -> list[Panel]:
     return [Panel("Scores by group", draw, 1.5 + 0.4 * len(summaries.rows))]
 
 
+def differences(tests: Table, metric: str) -> list[Panel]:
+    """The differences that have an interval: those between single outputs."""
+    rows = tests.where(test="bootstrap")
+
+    def draw(axes: Axes) -> None:
+        axes.axvline(0, color=GREY, linewidth=0.8)
+        for place, row in enumerate(rows):
+            difference, low, high = row["difference"], row["low"], row["high"]
+            bar = axes.plot([low, high], [place, place], "|-", color=BLUE, markersize=7)
+            dot = axes.plot(difference, place, "D", color=INK)
+            figures = f"{difference:+.2f} ({low:+.2f} to {high:+.2f})"
+            axes.text((low + high) / 2, place - 0.2, figures, size=8, ha="center")
+        pairs = [f"{shortened(row['second'])}\n− {shortened(row['first'])}" for row in rows]
+        axes.set_yticks(range(len(rows)), pairs)
+        axes.set(xlabel=f"Difference in {METRICS[metric]}, points", ylim=(len(rows) - 0.5, -0.7))
+        axes.margins(x=0.25)
+        axes.grid(axis="x")
+        _legend_above(axes, [*dot, *bar], ["difference", "95% interval"])
+
+    return [Panel("Differences", draw, 1.5 + 0.5 * len(rows))] if rows else []
+
+
 def impact(table: Table) -> list[Panel]:
+    """A panel for each system, all on one scale."""
     if table.name == "vectors":
         return _vectors(table)
     panel = _decisions if table.name == "decisions" else _heat_map
-    return [panel(system, table.where(system=system)) for system in table.distinct("system")]
+    highest = max(row["impact"] or 0 for row in table.rows) or 1
+    return [panel(name, table.where(system=name), highest) for name in table.distinct("system")]
 
 
 def _vectors(table: Table) -> list[Panel]:
@@ -145,14 +169,14 @@ def _vectors(table: Table) -> list[Panel]:
     ]
 
 
-def _decisions(system: str, rows: list[Row]) -> Panel:
+def _decisions(system: str, rows: list[Row], highest: float) -> Panel:
     def draw(axes: Axes) -> None:
         places = range(len(rows))
         bars = axes.barh(places, _values(rows, "impact"), color=BLUE)
         axes.bar_label(bars, fmt="%.1f", padding=2, fontsize=8)
         axes.set_yticks(places, [row["position"] for row in rows])
         axes.set(xlabel="Mean impact (%)", ylabel="Position", ylim=(len(rows) - 0.4, -0.6))
-        axes.margins(x=0.1)
+        axes.set_xlim(0, 1.12 * highest)
         side = axes.secondary_yaxis("right")
         counts = [f"{row['decisions']:,} ({row['frequency']:.1f}%)" for row in rows]
         side.set_yticks(places, counts, fontsize=8, color=GREY)
@@ -163,7 +187,7 @@ def _decisions(system: str, rows: list[Row]) -> Panel:
     return Panel(f"Impact on decisions: {shortened(system, _LONGEST_NAME)}", draw, _height(rows))
 
 
-def _heat_map(system: str, rows: list[Row]) -> Panel:
+def _heat_map(system: str, rows: list[Row], highest: float) -> Panel:
     words = [
         isolated(f"{row['node']} {shortened(row['form'])}") for row in rows if row["step"] == 1
     ]
@@ -171,7 +195,8 @@ def _heat_map(system: str, rows: list[Row]) -> Panel:
 
     def draw(axes: Axes) -> None:
         matrix = np.reshape(_values(rows, "impact"), (len(targets), len(words)))
-        image = axes.imshow(matrix, cmap="Blues", vmin=0, aspect="auto", interpolation="none")
+        image = axes.imshow(matrix, cmap="Blues", aspect="auto", interpolation="none")
+        image.set_clim(0, highest)
         axes.set_xticks(range(len(words)), words, rotation=90)
         axes.set_yticks(range(len(targets)), targets)
         axes.set(xlabel="Input word", ylabel="Target")

@@ -67,7 +67,9 @@ def compare(
     if plot:
         from bilstm_parser.analysis.views import plots
 
-        wanted.draw(plots.groups(tables[1], tables[2], evaluation.metric))
+        tests, means, runs = tables
+        metric = evaluation.metric
+        wanted.draw([*plots.groups(means, runs, metric), *plots.differences(tests, metric)])
     wanted.show(tables, given.conditions(systems))
 
 
