@@ -1,0 +1,72 @@
+"""A folder among the inputs means its files."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bilstm_parser.errors import ConfigError, FileError
+from bilstm_parser.io.compression import COMPRESSED_ENDINGS
+from bilstm_parser.io.files import STANDARD_STREAM
+
+RECORD_NAME = ".bparse-outputs"  # in each folder that `--output-dir` has filled
+log = logging.getLogger(__name__)
+
+
+class InputFile(NamedTuple):
+    path: str
+    name: str  # its path below the folder that was given, with /; of a file given alone, its name
+
+
+def files_in(paths: Iterable[str], output_folder: str | None = None) -> list[InputFile]:
+    """The files of a folder and its subfolders come sorted by name.
+
+    Hidden files and subfolders are left out, as are subfolders of our own outputs.
+    """
+    files = []
+    for path in paths:
+        if path == STANDARD_STREAM or not os.path.isdir(path):
+            files.append(InputFile(path, os.path.basename(path)))
+            continue
+        visited = {_identity(path)}
+        if output_folder and os.path.isdir(output_folder):
+            if _identity(output_folder) in visited:
+                raise ConfigError(f"{path} is the input folder; give --output-dir another one")
+            visited.add(_identity(output_folder))
+        found = list(_walk(path, "", visited))
+        if not found:
+            raise FileError(f"the folder {path} holds no files to read")
+        files += found
+    return files
+
+
+def conllu_name(name: str) -> str:
+    """For the output of a raw text. Other endings than .txt stay, or a.1 and a.2 would collide."""
+    stem, ending = os.path.splitext(name)
+    if ending in COMPRESSED_ENDINGS:
+        name = stem
+        stem, ending = os.path.splitext(name)
+    return f"{stem if ending.lower() == '.txt' else name}.conllu"
+
+
+def _walk(folder: str, prefix: str, visited: set[tuple[int, int]]) -> Iterator[InputFile]:
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError as error:
+        raise FileError(f"cannot read {folder}: {error.strerror}") from None
+    for name in names:
+        path = os.path.join(folder, name)
+        if not os.path.isdir(path):
+            if os.path.isfile(path) or not os.path.exists(path):  # a broken link is reported later
+                yield InputFile(path, prefix + name)
+        elif _identity(path) not in visited:  # a link may lead back
+            visited.add(_identity(path))
+            if os.path.exists(os.path.join(path, RECORD_NAME)):
+                log.info(f"leaving out {path}, which holds outputs of bparse")
+            else:
+                yield from _walk(path, f"{prefix}{name}/", visited)
+
+
+def _identity(folder: str) -> tuple[int, int]:
+    status = os.stat(folder)
+    return status.st_dev, status.st_ino
