@@ -58,5 +58,5 @@ def bist_settings(given: dict[str, Any]) -> dict[str, object]:
         # Nothing to the right of b0 is attached yet.
         children = [item + side for item in items for side in "LR" if item + side != "b0R"]
         own = items if given["usehead"] or not given["userl"] else []
-        settings["features"] = own + children * given["userl"]
+        settings["features"] = own + children if given["userl"] else own
     return settings

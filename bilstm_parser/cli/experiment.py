@@ -5,7 +5,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.errors import TrainingError, counted
+from bilstm_parser.errors import counted
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +79,6 @@ def run(
       bparse experiment run table-1 --data ud --out runs --treebank ko --seeds 4 --dry-run
     """
     from bilstm_parser.experiments import runner
-    from bilstm_parser.experiments.folders import JobFolder
     from bilstm_parser.experiments.grid import read_grid
     from bilstm_parser.experiments.plan import make_plan
     from bilstm_parser.parallel.workers import check_workers, executor
@@ -89,29 +88,21 @@ def run(
     overrides, folder = options.read_assignments(assignments), Path(out).absolute()
     grid = read_grid(grid_file).narrowed(treebanks, only, seeds, words, overrides)
     reader = Reader(encoding, skip_invalid)
-    plan, runs = make_plan(grid, Path(data), reader, vectors, None if dry_run else folder)
+    plan, runs = make_plan(grid, Path(data), reader, vectors, folder, dry_run)
     again = runner.chosen(runs, redo)
     work = runner.missing(runs, folder, again)
     left = sum(job.task["kind"] == "run" for job in work)
-    tagging = f", after {counted(len(work) - left, 'tagging job')}" * (len(work) > left)
+    tagging = f", after {counted(len(work) - left, 'tagging job')}" if len(work) > left else ""
     log.info(f"{grid.name}: {left:,} of {counted(len(runs), 'run')} to do{tagging}")
     if dry_run:
         for job in work:
             print_result(f"{job.name}\t{Path(out, job.folder)}")
-        return
-    if not work:
+    elif work:
+        with executor(jobs, scheduler) as workers:
+            plan.store(folder)
+            runner.run_all(work, folder, again, workers)
+    else:
         plan.store(folder)
-        return
-    with executor(jobs, scheduler) as workers:
-        plan.store(folder)
-        for name in again:
-            JobFolder(folder / name).result.unlink(missing_ok=True)
-        failed = runner.run_all(work, folder, workers)
-    if failed:
-        raise TrainingError(
-            f"{len(failed):,} of {len(work):,} jobs failed; `bparse experiment status` names their "
-            "logs, and the same command tries them again"
-        )
 
 
 @experiment.command()

@@ -50,7 +50,7 @@ class Config:
     seed: Annotated[int, whole(0, 2**32 - 1)]
     epochs: Annotated[int, whole(1, 100_000)]
     patience: Annotated[int, whole(0, 100_000)]
-    min_gain: Annotated[float, real(0, 100), Off(0)]
+    min_gain: Annotated[float, real(0, 100), Off(0.0)]
     batch_size: Annotated[int, whole(1, 100_000)]
     batch_words: Annotated[int, whole(0, 10_000_000), Off(0)]
     optimizer: Annotated[str, one_of("adam", "adagrad", "sgd")]
@@ -60,7 +60,7 @@ class Config:
     adam_beta2: Annotated[float, real(0.5, 0.99999), Off(0.999)]
     clip_norm: Annotated[float, real(0, 1e9)]
     l2: Annotated[float, real(0, 1)]
-    weight_decay: Annotated[float, real(0, 10), Off(0)]
+    weight_decay: Annotated[float, real(0, 10), Off(0.0)]
     average_epochs: Annotated[float, real(0, 1000)]
     float16: Annotated[Flag, Off(False)]
     roots: Annotated[str, one_of("auto", "single", "multiple")]
@@ -263,8 +263,11 @@ def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None =
 
 def from_stored(settings: Mapping[str, object]) -> Config:
     """The settings of a model, checkpoint or run. Those that it predates are off."""
-    schema = SCHEMAS.get(str(settings.get("parser")), Config)
-    return validate({**off_values(schema), **settings})
+    return validate(completed(settings))
+
+
+def completed(stored: Mapping[str, object]) -> dict[str, Any]:
+    return {**off_values(SCHEMAS.get(str(stored.get("parser")), Config)), **stored}
 
 
 def off_values(schema: type[Config]) -> dict[str, object]:

@@ -13,12 +13,12 @@ from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.analysis.views.figure import Panel
 from bilstm_parser.analysis.views.palette import BLUE, INK, VERMILION
 from bilstm_parser.analysis.views.text import shortened
-from bilstm_parser.experiments.results import Results
+from bilstm_parser.experiments.results import GridResults
 
 _ENCODERS = {"no BiLSTM": VERMILION, "BiLSTM": BLUE}
 
 
-def features(results: Results, metric: str) -> Table:
+def features(results: GridResults, metric: str) -> Table:
     """Each parser's feature sets from the smallest up, and the gain of each over the one before."""
     chosen, treebanks = results.comparable()
     series: dict[tuple[str, int], list[tuple[list[str], str]]] = defaultdict(list)
@@ -52,7 +52,7 @@ def features(results: Results, metric: str) -> Table:
     return Table("features", f"Feature sets, on {', '.join(treebanks)}", columns, rows)
 
 
-def ablation(results: Results, metric: str) -> Table:
+def ablation(results: GridResults, metric: str) -> Table:
     """Each ablated row against the row that differs from it in nothing else."""
     positions = {row: run.config.get("ablate", "none") for row, run in results.samples.items()}
     intact_rows = [row for row, position in positions.items() if position == "none"]
@@ -111,7 +111,8 @@ def ablation_bars(table: Table, measure: str) -> list[Panel]:
 
 def _feature_set(config: Mapping[str, Any]) -> list[str]:
     if "surface" in config:
-        return ["h", "d", *["s"] * config["siblings"], *config["surface"]]
+        parts = ["h", "d", "s"] if config["siblings"] else ["h", "d"]
+        return [*parts, *config["surface"]]
     return list(config.get("features", []))
 
 

@@ -67,7 +67,7 @@ def write_record(path: Path, record: Mapping[str, Any]) -> None:
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    with open_input(path) as stream, understood(path):
+    with open_input(path) as stream, reading_record(path):
         record: dict[str, Any] = json.load(stream)
         if record.pop("format") > FORMAT:
             raise DataError(f"{path} was written by a later bparse; upgrade")
@@ -75,7 +75,7 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def understood(path: Path) -> Iterator[None]:
+def reading_record(path: Path) -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

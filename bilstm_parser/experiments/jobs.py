@@ -8,8 +8,12 @@ from typing import Any
 from bilstm_parser import __version__
 from bilstm_parser.config import Config
 from bilstm_parser.errors import FileError
+from bilstm_parser.experiments.stored import StoredRuns
 from bilstm_parser.io.files import is_stream, open_input
 
+# In every key. Raise it only when the same settings and data come to give other results: the runs
+# of every grid are then repeated. A new setting with an off value is no reason, nor is a release.
+RESULTS_VERSION = "0.1.0"
 _KEY_LENGTH = 16
 
 Task = dict[str, Any]  # all that the job's process is told, as JSON
@@ -37,7 +41,7 @@ class VectorFile:
 
 
 def key(*decisive: object) -> str:
-    text = json.dumps([__version__, *decisive], sort_keys=True, default=str)
+    text = json.dumps([RESULTS_VERSION, *decisive], sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:_KEY_LENGTH]
 
 
@@ -45,7 +49,14 @@ def data_folder(checksum: str) -> str:
     return f"data/{checksum[:_KEY_LENGTH]}"
 
 
-def run_job(name: str, checksum: str, config: Config, beam: int, vectors: VectorFile | None) -> Job:
+def run_job(
+    name: str,
+    checksum: str,
+    config: Config,
+    beam: int,
+    vectors: VectorFile | None,
+    stored: StoredRuns,
+) -> Job:
     """`name` is treebank/row/seed."""
     needs = _tagging_jobs(name.partition("/")[0], checksum, config)
     task = _task("run", checksum, config) | {
@@ -53,8 +64,12 @@ def run_job(name: str, checksum: str, config: Config, beam: int, vectors: Vector
         "vectors": vectors and vars(vectors),
         "tagging": [job.folder for job in needs],
     }
-    identity = key(config.to_dict(), checksum, beam, vectors and vectors.checksum)
-    folder = f"runs/{config.arch}-{config.seed}-{identity}"
+    inputs = checksum, beam, vectors and vectors.checksum
+    own, *former = (
+        f"runs/{config.arch}-{config.seed}-{key(settings, *inputs)}"
+        for settings in (config.without_off(), *stored.spellings(config))
+    )
+    folder = next((folder for folder in former if folder in stored), own)
     return Job(name, folder, task, needs)
 
 
@@ -62,7 +77,7 @@ def _tagging_jobs(treebank: str, checksum: str, config: Config) -> tuple[Job, ..
     """The tagger, then any folds. All runs with the same tagger settings share them."""
     if config.tags_itself:
         return ()
-    settings = {k: v for k, v in config.to_dict().items() if k.startswith("tagger_")}
+    settings = {k: v for k, v in config.without_off().items() if k.startswith("tagger_")}
     folder = f"tags/{key(settings, checksum)}"
     folds = [
         Job(

@@ -9,9 +9,10 @@ from typing import Any
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, FileError, counted
-from bilstm_parser.experiments.folders import JobFolder, read_record, understood, write_record
+from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record, write_record
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.experiments.jobs import Job, VectorFile, data_folder, key, run_job
+from bilstm_parser.experiments.stored import StoredRuns
 from bilstm_parser.experiments.treebanks import Treebank, find
 from bilstm_parser.treebank.reader import Reader
 
@@ -92,20 +93,30 @@ class Plan:
 
 
 def make_plan(
-    grid: Grid, data: Path, reader: Reader, vectors: str | None, out: Path | None
+    grid: Grid, data: Path, reader: Reader, vectors: str | None, out: Path, dry_run: bool = False
 ) -> tuple[Plan, list[Job]]:
-    """The data is copied to `out`, if that is given."""
+    """The data is copied to `out`, unless this is a dry run."""
     if len(grid.treebanks) * len(grid.variants) * len(grid.seeds) > limits.GRID_RUNS:
         raise ConfigError(f"the grid is past the limit of {limits.GRID_RUNS:,} runs; narrow it")
     found = {name: find(data, name) for name in grid.treebanks}
     vector_files = _vector_files(grid, vectors)
-    configs = {(v.name, seed): v.config(seed) for v in grid.variants for seed in grid.seeds}
+    stored = StoredRuns(out)
     settings = [f"{name}={value}" for name, value in grid.overrides.items()]
+    configs = {}
+    for variant in grid.variants:
+        off = stored.predated(variant.config(grid.seeds[0]), named=set(variant.settings))
+        if off:
+            settings.append(
+                f"{variant.name} without {', '.join(off)}, which its first runs predate"
+            )
+            log.info(f"{grid.name}: {settings[-1]}")
+        continued = replace(variant, settings=variant.settings | off)
+        configs |= {(variant.name, seed): continued.config(seed) for seed in grid.seeds}
     columns: dict[str, Column] = {}
     jobs: list[Job] = []
     for name, files in found.items():
         treebank = Treebank.read(files, reader, grid)
-        if out:
+        if not dry_run:
             treebank.store(out / data_folder(treebank.checksum))
         runs = {
             (variant.name, seed): run_job(
@@ -114,6 +125,7 @@ def make_plan(
                 configs[variant.name, seed],
                 variant.beam,
                 vector_files[name] if variant.vectors else None,
+                stored,
             )
             for seed in grid.seeds
             for variant in grid.variants
@@ -140,7 +152,7 @@ def read_plans(out: Path) -> list[Plan]:
 
 def _read_plan(path: Path) -> Plan:
     record = read_record(path)
-    with understood(path):
+    with reading_record(path):
         columns = {
             name: Column(**column | {"cells": [Cell(**cell) for cell in column["cells"]]})
             for name, column in record["columns"].items()

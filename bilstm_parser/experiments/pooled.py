@@ -6,12 +6,12 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import System
 from bilstm_parser.analysis.views.page import Section
-from bilstm_parser.experiments.results import Results
+from bilstm_parser.experiments.results import GridResults
 from bilstm_parser.treebank.reader import Reader
 
 
-class Pool:
-    def __init__(self, results: Results, metric: str) -> None:
+class PooledDevSets:
+    def __init__(self, results: GridResults, metric: str) -> None:
         self.rows, self.treebanks = results.comparable()
         self._results, self._reader = results, Reader()
         self._data = [results.out / results.plan.columns[name].data for name in self.treebanks]

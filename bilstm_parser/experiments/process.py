@@ -34,8 +34,9 @@ def execute(out: Path, name: str, task: Task) -> None:
         if status := _run(out, folder):
             cause = folder.last_message().removeprefix("Error: ")
             if status < 0:
-                hint = "; if memory ran out, run fewer jobs at once" * (-status == signal.SIGKILL)
-                cause = f"killed by signal {-status}{hint}"
+                cause = f"killed by signal {-status}"
+                if -status == signal.SIGKILL:
+                    cause += "; if memory ran out, run fewer jobs at once"
             folder.failure.touch()
             raise TrainingError(f"{cause} (log: {folder.log})")
 

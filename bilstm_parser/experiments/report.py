@@ -14,11 +14,11 @@ from bilstm_parser.analysis.views.page import Section, page
 from bilstm_parser.analysis.views.tables import as_tsv
 from bilstm_parser.errors import DataError, FileError, ModelError, counted
 from bilstm_parser.experiments import figures
-from bilstm_parser.experiments.folders import JobFolder, read_record, understood
+from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record
 from bilstm_parser.experiments.plan import read_plans
-from bilstm_parser.experiments.pooled import Pool
+from bilstm_parser.experiments.pooled import PooledDevSets
 from bilstm_parser.experiments.results import (
-    Results,
+    GridResults,
     as_printed,
     each_run,
     marked_pairs,
@@ -45,7 +45,7 @@ class Report:
 
     def write(self, out: Path) -> list[str]:
         """Returns each grid's table in Markdown."""
-        grids = [Results(plan, out) for plan in read_plans(out)]
+        grids = [GridResults(plan, out) for plan in read_plans(out)]
         if not any(results.runs for results in grids):
             raise DataError(f"no run in {out} has finished; see `bparse experiment status`")
         sections, tables = [], []
@@ -63,7 +63,7 @@ class Report:
         write_file(self.folder / "report.html", page(title, {}, sections).encode())
         return tables
 
-    def _grid(self, results: Results) -> tuple[dict[str, bytes], list[Section]]:
+    def _grid(self, results: GridResults) -> tuple[dict[str, bytes], list[Section]]:
         plan, tested = results.plan, tests(results)
         averaged, text = means(results, tested), _caption(results)
         printed = replace(as_printed(averaged), title=plan.title)
@@ -79,7 +79,7 @@ class Report:
         texts |= {f"{table.name}.tsv": as_tsv(table) for table in tables}
         return files | {name: f"{text}\n".encode() for name, text in texts.items()}, sections
 
-    def _figures(self, results: Results) -> Iterator[tuple[str, Section]]:
+    def _figures(self, results: GridResults) -> Iterator[tuple[str, Section]]:
         wishes, metric = results.plan.report, results.metrics[-1]
         measure = f"{wishes['data']} {METRICS[metric]}"
         text = f"Scores are {measure}: the mean over the seeds, and then over the treebanks."
@@ -97,13 +97,14 @@ class Report:
         except (DataError, FileError, ModelError) as error:  # the tables need none of these files
             log.warning(f"{results.plan.name}: left out pooled analyses: {error}")
 
-    def _pooled(self, results: Results, metric: str) -> Iterator[tuple[str, Section]]:
+    def _pooled(self, results: GridResults, metric: str) -> Iterator[tuple[str, Section]]:
         wishes = results.plan.report
         wanted = [name for name in ("length", "errors") if name in wishes["figures"]]
-        wanted += ["impact"] * bool(wishes["impact"] and self.impact_sentences)
+        if wishes["impact"] and self.impact_sentences:
+            wanted.append("impact")
         if not wanted:
             return
-        pool = Pool(results, metric)
+        pool = PooledDevSets(results, metric)
         scope = f"Pooled over the dev sets of {', '.join(pool.treebanks)}, with the first seed."
         for name in wanted:
             if name == "impact":
@@ -122,7 +123,7 @@ class Report:
                 path.unlink()  # from an earlier report: it would pass for part of this one
 
 
-def _caption(results: Results) -> str:
+def _caption(results: GridResults) -> str:
     """All that a reader needs in order to compare these scores with others."""
     wishes = results.plan.report
     metrics = " / ".join(METRICS[metric] for metric in results.metrics)
@@ -147,17 +148,19 @@ def _caption(results: Results) -> str:
     return " ".join([*parts, _cost(results)])
 
 
-def _conditions(results: Results, treebank: str) -> str:
+def _conditions(results: GridResults, treebank: str) -> str:
     counts = [len(runs) for (_, name), runs in results.runs.items() if name == treebank]
-    seeds = f"{min(counts)} to " * (min(counts) < max(counts)) + counted(max(counts), "seed")
+    seeds = counted(max(counts), "seed")
+    if min(counts) < max(counts):
+        seeds = f"{min(counts)} to {seeds}"
     return f"{treebank}: {', '.join([seeds, *results.plan.columns[treebank].remarks])}."
 
 
-def _cost(results: Results) -> str:
+def _cost(results: GridResults) -> str:
     runs = {run.folder.path: run for own in results.runs.values() for run in own}
     training, tagging = sum(run.figures["cpu_seconds"] for run in runs.values()), 0.0
     for name in {name for column in results.plan.columns.values() for name in column.tagging}:
         if (path := JobFolder(results.out / name).result).exists():
-            with understood(path):
+            with reading_record(path):
                 tagging += read_record(path)["cpu_seconds"]
     return f"Core-minutes: {training / 60:,.0f} for the runs, {tagging / 60:,.0f} for the taggers."

@@ -11,7 +11,8 @@ from typing import Any
 from bilstm_parser.analysis.compare import LEVEL, rank_sum
 from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.analysis.table import Row, Table
-from bilstm_parser.experiments.folders import JobFolder, read_record, understood
+from bilstm_parser.config.schema import completed
+from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record
 from bilstm_parser.experiments.jobs import key
 from bilstm_parser.experiments.plan import Plan
 from bilstm_parser.scoring.scorer import METRICS
@@ -21,7 +22,7 @@ _SCORES = [(part, name) for part in ("dev", "test") for name in (*METRICS, "upos
 
 
 @dataclass(frozen=True)
-class Run:
+class FinishedRun:
     seed: int
     folder: JobFolder
     config: Mapping[str, Any]
@@ -29,30 +30,29 @@ class Run:
     figures: Row
 
     @classmethod
-    def read(cls, seed: int, folder: JobFolder, punctuation: bool) -> "Run":
+    def read(cls, seed: int, folder: JobFolder, punctuation: bool) -> "FinishedRun":
         result, variant = read_record(folder.result), "" if punctuation else "_no_punct"
-        with understood(folder.result):
+        with reading_record(folder.result):
             figures: Row = {
                 f"{part}_{name}": float(result["scores"][part + variant][name])
                 for part, name in _SCORES
             }
             figures |= {name: int(result[name]) for name in ("epochs", "best_epoch", "cpu_seconds")}
-            return cls(seed, folder, dict(result["config"]), result["reads_gold"], figures)
+            return cls(seed, folder, completed(result["config"]), result["reads_gold"], figures)
 
 
-class Results:
+class GridResults:
     def __init__(self, plan: Plan, out: Path) -> None:
         self.plan, self.out = plan, out
         self.metrics: list[str] = plan.report["metrics"]
-        self.runs: dict[tuple[str, str], list[Run]] = defaultdict(list)  # by row and treebank
+        self.runs: dict[tuple[str, str], list[FinishedRun]] = {}  # by row and treebank
         self.unfinished = 0
         for treebank, cell, folder in plan.runs(out):
             if folder.result.exists():
-                run = Run.read(cell.seed, folder, plan.report["punctuation"])
-                self.runs[cell.row, treebank].append(run)
+                run = FinishedRun.read(cell.seed, folder, plan.report["punctuation"])
+                self.runs.setdefault((cell.row, treebank), []).append(run)
             else:
                 self.unfinished += 1
-        self.runs = dict(self.runs)
         samples = {row: runs[0] for (row, _), runs in self.runs.items()}
         self.samples = {row: samples[row] for row in plan.rows if row in samples}  # a run of each
         self.treebanks = list(dict.fromkeys(treebank for _, treebank in self.runs))
@@ -83,7 +83,7 @@ class Results:
         return rows, self.having(*rows)
 
 
-def each_run(results: Results) -> Table:
+def each_run(results: GridResults) -> Table:
     rows = [
         {"treebank": treebank, "row": results.label(row), "seed": run.seed} | run.figures
         for (row, treebank), runs in results.runs.items()
@@ -92,7 +92,7 @@ def each_run(results: Results) -> Table:
     return Table("runs", "Each run", tuple(rows[0]), rows)
 
 
-def tests(results: Results) -> Table:
+def tests(results: GridResults) -> Table:
     rows = []
     for (first, second), mark in marked_pairs(results):
         for treebank, metric in itertools.product(results.having(first, second), results.metrics):
@@ -107,7 +107,7 @@ def tests(results: Results) -> Table:
     return Table("tests", "Differences: second minus first", columns, rows)
 
 
-def means(results: Results, tested: Table) -> Table:
+def means(results: GridResults, tested: Table) -> Table:
     marks: dict[tuple[str, ...], str] = defaultdict(str)
     for test in tested.where(significant=True):
         better = test["second" if test["difference"] > 0 else "first"]
@@ -130,7 +130,7 @@ def means(results: Results, tested: Table) -> Table:
     return Table("table", "Means over seeds", tuple(rows[0]), rows)
 
 
-def marked_pairs(results: Results) -> Iterator[tuple[list[str], str]]:
+def marked_pairs(results: GridResults) -> Iterator[tuple[list[str], str]]:
     """The pairs to test that have results. No row gets one mark for two of its pairs."""
     used: dict[str, set[str]] = defaultdict(set)
     for pair in results.plan.report["compare"]:

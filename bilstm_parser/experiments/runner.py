@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from queue import SimpleQueue
 
-from bilstm_parser.errors import BparseError, ConfigError, quote
-from bilstm_parser.experiments.folders import JobFolder, read_record, understood
+from bilstm_parser.errors import BparseError, ConfigError, TrainingError, quote
+from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record
 from bilstm_parser.experiments.jobs import Job
 from bilstm_parser.experiments.process import execute
 
@@ -43,11 +43,13 @@ def missing(runs: Sequence[Job], out: Path, redo: set[str]) -> list[Job]:
     return undone(need for run in left for need in run.needs) + left
 
 
-def run_all(jobs: Sequence[Job], out: Path, executor: Executor) -> list[Job]:
-    """Start each job once those that it needs are done. Returns the jobs that failed."""
+def run_all(jobs: Sequence[Job], out: Path, redo: set[str], executor: Executor) -> None:
+    """Start each job once those that it needs are done. One that fails stops no other."""
+    for folder in redo:
+        JobFolder(out / folder).result.unlink(missing_ok=True)
     finished: SimpleQueue[tuple[Job, Future[None]]] = SimpleQueue()
     open_folders = {job.folder for job in jobs}
-    failed: dict[str, Job] = {}
+    failed: set[str] = set()
 
     def submit(job: Job) -> None:
         future = executor.submit(execute, out, job.folder, job.task)
@@ -57,7 +59,7 @@ def run_all(jobs: Sequence[Job], out: Path, executor: Executor) -> list[Job]:
         open_folders.remove(job.folder)
         count = f"[{len(jobs) - len(open_folders)}/{len(jobs)}]"
         if failure:
-            failed[job.folder] = job
+            failed.add(job.folder)
             log.warning(f"{count} {job.name} failed: {failure}")
         else:
             log.info(f"{count} {job.name}: {_outcome(JobFolder(out / job.folder))}")
@@ -79,7 +81,11 @@ def run_all(jobs: Sequence[Job], out: Path, executor: Executor) -> list[Job]:
         close(job, _failure(future))
         if job.task["kind"] != "run":
             waiting = release(waiting)
-    return list(failed.values())
+    if failed:
+        raise TrainingError(
+            f"{len(failed):,} of {len(jobs):,} jobs failed; `bparse experiment status` names their "
+            "logs, and the same command tries them again"
+        )
 
 
 def _failure(future: Future[None]) -> str | None:
@@ -95,6 +101,6 @@ def _outcome(folder: JobFolder) -> str:
     if not folder.result.exists():  # shared storage may show a new file late
         return "done"
     result = read_record(folder.result)
-    with understood(folder.result):
+    with reading_record(folder.result):
         las = f"dev LAS {result['scores']['dev']['las_full']:.2f}, " if "scores" in result else ""
         return f"{las}{result['seconds']:,.0f} s"

@@ -71,7 +71,7 @@ def find(data: Path, name: str) -> Files:
     if not data.is_dir():
         raise FileError(f"--data {data} is no folder; name the one that holds the treebanks")
     code = f"{glob.escape(name)}-ud-"
-    own = [data / name, *[data] * (data.resolve().name == name)]
+    own = [data / name, data] if data.resolve().name == name else [data / name]
     places = [*itertools.product(own, ("", "*-ud-")), (data, code), (data, f"*/{code}")]
     for folder, prefix in places:
         files = {part: found for part in PARTS if (found := _files(folder, prefix, part))}

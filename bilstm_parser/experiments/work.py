@@ -32,7 +32,7 @@ from bilstm_parser.treebank.splits import folds
 Result = dict[str, Any]
 
 
-class Work:
+class JobSteps:
     def __init__(self, out: Path, folder: JobFolder) -> None:
         self.out, self.folder = out, folder
         self.task: Task = read_record(folder.task)
@@ -108,7 +108,7 @@ def main(out: str, path: str) -> None:
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     started, folder = time.perf_counter(), JobFolder(Path(path))
     try:
-        work = Work(Path(out), folder)
+        work = JobSteps(Path(out), folder)
         result = {"tagger": work.tagger, "fold": work.fold, "run": work.run}[work.task["kind"]]()
         cost = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time()}
         write_record(folder.result, result | cost | {"version": work.task["version"]})

@@ -47,7 +47,7 @@ def test_a_dry_run_lists_shared_work_once_and_writes_nothing(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_key_follows_settings_data_vectors_and_version(tmp_path, monkeypatch):
+def test_the_key_follows_settings_data_vectors_and_the_version_of_results(tmp_path, monkeypatch):
     first = run_folder(tmp_path)
     assert run_folder(tmp_path, architectures={"renamed": {"arch": "gbmin"}}) == first
     assert run_folder(tmp_path, "--set", "learning_rate=3e-3") == first  # the preset's
@@ -70,6 +70,8 @@ def test_the_key_follows_settings_data_vectors_and_version(tmp_path, monkeypatch
         path.write_text(path.read_text().replace("\tnsubj\t", "\tobj\t", 1))
         folders.append(run_folder(tmp_path))
     monkeypatch.setattr(jobs, "__version__", "99")
+    assert run_folder(tmp_path) == folders[-1]
+    monkeypatch.setattr(jobs, "RESULTS_VERSION", "99")
     folders.append(run_folder(tmp_path))
     assert len(set(folders)) == len(folders)
 
