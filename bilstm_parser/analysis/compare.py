@@ -3,12 +3,14 @@
 import itertools
 import logging
 import math
+import os
 import statistics
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from bilstm_parser.analysis.evaluation import Evaluation, Output
+from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.analysis.table import Percent, Row, Table
 from bilstm_parser.arrays import Ints
 from bilstm_parser.scoring.scorer import METRICS
@@ -72,6 +74,19 @@ def compare(
         Table("groups", f"{metric} by group", tuple(summaries[0]), summaries),
         Table("runs", f"{metric} by run", tuple(runs[0]), runs),
     ]
+
+
+def group_runs(
+    evaluation: Evaluation, paths: Mapping[str, Sequence[str]]
+) -> dict[str, list[Output]]:
+    """`paths` holds the files of each group, in the order of the outputs."""
+    outputs, groups = iter(evaluation.outputs), {}
+    for name, own in paths.items():
+        if len(set(map(os.path.realpath, own))) < len(own):
+            log.warning(f"{name} has a file twice, which counts as two seeds; name each run once")
+        runs = list(itertools.islice(outputs, len(own)))
+        groups[flagged(name, any(run.reads_gold for run in runs))] = runs
+    return groups
 
 
 def rank_sum(first: Sequence[float], second: Sequence[float]) -> float:

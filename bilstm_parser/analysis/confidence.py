@@ -1,27 +1,28 @@
 """Whether a parser's confidence can be believed, and how well it finds the errors."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from bilstm_parser.analysis.evaluation import Evaluation
+from bilstm_parser.analysis.evaluation import Evaluation, Output
+from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.table import Percent, Row, Table, percent
 from bilstm_parser.arrays import Bools
 from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import Sentence
 
 _BINS = 10
 _CHECKED = (5, 10, 20, 30, 40, 50, 75, 100)  # percent of the words
 _FIFTH = 20
 
 
-def confidences(predicted: Sequence[Sentence], metric: str) -> np.ndarray:
-    key = "HeadProb" if metric == "uas" else "Confidence"
-    return np.array([value for s in predicted for value in read_probabilities(s, key)])
-
-
-def calibration(evaluation: Evaluation, probabilities: Sequence[np.ndarray]) -> list[Table]:
+def calibration(subjects: Subjects) -> list[Table]:
     """A summary, equally wide bins of confidence, and the errors among the least sure words."""
+    assert subjects.metric
+    gold, key = subjects.gold, "HeadProb" if subjects.metric == "uas" else "Confidence"
+    outputs, probabilities = [], []
+    for system in subjects.systems:
+        parsed = list(system.predictions(gold, subjects.reader, subjects.tags, confidence=True))
+        outputs.append(Output.judge(system.name, gold, parsed))
+        probabilities.append(np.concatenate([read_probabilities(one, key) for one in parsed]))
+    evaluation = Evaluation(gold, outputs, subjects.metric, subjects.punctuation)
     summary, bins, review = [], [], []
     for output, all_words in zip(evaluation.outputs, probabilities, strict=True):
         sure, right = all_words[evaluation.counted], evaluation.right(output)[evaluation.counted]

@@ -55,7 +55,7 @@ def measure(
     tags: str,
     advance: Callable[[float], None] = lambda _: None,
 ) -> Iterator[Impacts]:
-    """Longest sentences first. `advance` hears of progress, in units of `work`."""
+    """Longest sentences first. `advance` hears of progress, in units of `gradient_cost`."""
     from bilstm_parser.models.impact import Gradients  # late: it imports DyNet
 
     network = model.network
@@ -66,10 +66,10 @@ def measure(
     if network.tags_itself:  # it wrote the tags, and saw only those that it was given
         given = Batch.encode(gold, model.vocabulary, model.config)
         whole = replace(whole, tags=(given.untagged() if tags == "predicted" else given).tags)
-    gradients = Gradients(network, model.weights, lambda share: advance(share * batch_work))
+    gradients = Gradients(network, model.weights, lambda share: advance(share * batch_cost))
     for group in group_by_size(whole.layout.lengths + 1, _BATCH_ROWS):
         batch, sentences = whole.select(group), [parsed[index] for index in group]
-        batch_work = work(sentences)  # read by the callback above
+        batch_cost = gradient_cost(sentences)  # read by the callback above
         if on == "vectors":
             norms = gradients.of_vectors(batch)
             norms[:, 0] = 0  # ROOT is no source
@@ -93,7 +93,7 @@ def measure(
             yield Impacts(own, shares[:, nodes], [layer[:, nodes] for layer in layers])
 
 
-def work(sentences: Sequence[Sentence]) -> int:
+def gradient_cost(sentences: Sequence[Sentence]) -> int:
     """Each word brings a target or two, and each target a pass over the sentence."""
     return sum(len(sentence) * (len(sentence) + 1) for sentence in sentences)
 

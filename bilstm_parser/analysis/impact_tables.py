@@ -20,7 +20,7 @@ Advance = Callable[[float], None]
 _POSITIONS_SHOWN = {"biaffine": 10, "graph": 10, "arc-swap": 15, "arc-hybrid": 15}
 
 
-class Tally:
+class GroupMeans:
     """Every node is a sample of its group's mean; a target counts once towards its frequency."""
 
     def __init__(self, sentences: Iterable[Impacts]) -> None:
@@ -56,7 +56,8 @@ class Tally:
 
 def obstacle(system: System) -> str | None:
     for path, model in zip(system.paths, system.models, strict=True):
-        if cause := impact.obstacle(model) if model else "it is an output, not a model":
+        cause = impact.obstacle(model) if model else "it is an output, not a model"
+        if cause:
             return f"cannot measure impact on {path}: {cause}"
     if len({model.network.system is None for model in system.models if model}) > 1:
         return (
@@ -76,14 +77,14 @@ def on_vectors(
 ) -> Table:
     rows: list[Row] = []
     for system in systems:
-        tally = Tally(_measure(system, treebanks, "vectors", tags, advance))
+        means = GroupMeans(_measure(system, treebanks, "vectors", tags, advance))
         rows += [
             {
                 "system": system.name,
                 "distance": distance,
                 "relation": relation,
-                "impact": tally.mean(f"{relation} {distance}"),
-                "samples": tally.samples[f"{relation} {distance}"],
+                "impact": means.mean(f"{relation} {distance}"),
+                "samples": means.samples[f"{relation} {distance}"],
             }
             for distance in range(-FARTHEST, FARTHEST + 1)
             for relation in (*RELATIONS.values(), OTHER)
@@ -97,19 +98,19 @@ def on_decisions(
 ) -> Table:
     rows: list[Row] = []
     for system in systems:
-        tally = Tally(_measure(system, treebanks, "decisions", tags, advance))
-        if not tally.targets:
+        means = GroupMeans(_measure(system, treebanks, "decisions", tags, advance))
+        if not means.targets:
             raise ModelError(f"no decision of {system.paths[0]} has a gradient; train it anew")
         rows += [
             {
                 "system": system.name,
                 "position": position,
-                "impact": tally.mean(position),
-                "samples": tally.samples[position],
-                "decisions": tally.occurrences[position],
-                "frequency": 100 * tally.occurrences[position] / tally.targets,
+                "impact": means.mean(position),
+                "samples": means.samples[position],
+                "decisions": means.occurrences[position],
+                "frequency": 100 * means.occurrences[position] / means.targets,
             }
-            for position in tally.ranking()
+            for position in means.ranking()
         ]
     columns = "system", "position", "impact", "samples", "decisions", "frequency"
     brief = {s.name: _POSITIONS_SHOWN[m.config.parser] for s in systems for m in s.models if m}
@@ -122,7 +123,9 @@ def in_sentence(
 ) -> Table:
     sentence = gold.sentences[index]
     treebanks = gold.alone(index)
-    sources = list(enumerate(["ROOT", *sentence.column(FORM)]))[on == "vectors" :]
+    sources = list(enumerate(sentence.column(FORM), 1))
+    if on == "decisions":
+        sources.insert(0, (0, "ROOT"))
     rows = [
         {
             "system": system.name,

@@ -4,22 +4,43 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from bilstm_parser.analysis import impact_tables
+from bilstm_parser.analysis import impact_tables, trees
 from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
-from bilstm_parser.analysis.compare import compare
+from bilstm_parser.analysis.compare import compare, group_runs
 from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.impact import work
+from bilstm_parser.analysis.impact import gradient_cost
 from bilstm_parser.analysis.length import by_length
+from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.systems import System
 from bilstm_parser.analysis.views import plots
-from bilstm_parser.analysis.views.page import Section
+from bilstm_parser.analysis.views.page import Section, page
 from bilstm_parser.scoring.scorer import METRICS
 from bilstm_parser.treebank.sentence import Sentence
 
 Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]
 
 _HEAT_MAP_WORDS = 10
+
+
+def report_page(
+    subjects: Subjects,
+    groups: Mapping[str, Sequence[str]],
+    train: Sequence[str],
+    worst: int,
+    impact_sentences: int,
+    progress: Progress,
+) -> str:
+    gold, evaluation = subjects.gold, subjects.evaluate()
+    sections = on_errors(evaluation, subjects.known_words(train))
+    if groups:
+        sections.insert(1, on_groups(evaluation, group_runs(evaluation, groups)))
+    if impact_sentences:
+        sections += on_impact(subjects.systems, gold, impact_sentences, subjects.tags, progress)
+    title = ", ".join(treebank[0].source for treebank in gold.treebanks)
+    size = f"{int(evaluation.counted.sum()):,} words in {len(gold.sentences):,} sentences"
+    sentences = list(trees.parses(evaluation, trees.worst(evaluation, worst)))
+    return page(title, {"scored": size} | subjects.conditions(), sections, sentences)
 
 
 def on_errors(evaluation: Evaluation, known: Sequence[Set[str]]) -> list[Section]:
@@ -91,7 +112,7 @@ def on_impact(
         return [Section("Impact", left_out)] if left_out else []
     sample = [_evenly_spaced(treebank, count) for treebank in gold.treebanks]
     shown = int(abs(gold.lengths - _HEAT_MAP_WORDS).argmin())
-    with progress(2 * len(able) * sum(map(work, sample))) as advance:
+    with progress(2 * len(able) * sum(map(gradient_cost, sample))) as advance:
         tables = [
             impact_tables.on_vectors(able, sample, tags, advance),
             impact_tables.on_decisions(able, sample, tags, advance),

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bilstm_parser.analysis.impact import Impacts, measure, work
-from bilstm_parser.analysis.impact_tables import Tally
+from bilstm_parser.analysis.impact import Impacts, gradient_cost, measure
+from bilstm_parser.analysis.impact_tables import GroupMeans
 from bilstm_parser.decoders import best_allowed
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import embed, embedding_ids
@@ -113,7 +113,7 @@ def test_batches_change_nothing(variant, on, monkeypatch):
     model, heard = random_model(variant), []
     sentences = sorted([*read(DEV)[:8], sentence_of([0])], key=len, reverse=True)
     together = list(measure(model, sentences, on, "given", heard.append))
-    assert sum(heard) == pytest.approx(work(sentences))
+    assert sum(heard) == pytest.approx(gradient_cost(sentences))
     for sentence, found in zip(sentences, together, strict=True):
         (alone,) = measure(model, [sentence], on, "given")
         assert found.targets == alone.targets
@@ -124,15 +124,15 @@ def test_batches_change_nothing(variant, on, monkeypatch):
 def test_each_word_is_a_sample_and_each_target_counts_once():
     shares = np.array([[50.0, 30, 20], [10, 20, 70], [0, 0, 0]])
     groups = np.array([["s", "s", "h"], ["s", "", "h"], ["s", "s", "h"]])
-    tally = Tally([Impacts(["a", "b", "no gradient"], shares, [groups])])
-    assert (tally.mean("s"), tally.mean("h"), tally.mean("g")) == (30, 45, None)
-    assert (tally.samples["s"], tally.occurrences["s"], tally.targets) == (3, 2, 2)
+    means = GroupMeans([Impacts(["a", "b", "no gradient"], shares, [groups])])
+    assert (means.mean("s"), means.mean("h"), means.mean("g")) == (30, 45, None)
+    assert (means.samples["s"], means.occurrences["s"], means.targets) == (3, 2, 2)
 
 
 def test_a_rare_position_ranks_last_however_high_its_mean():
     groups = np.array([["rare", "high", "low"]] + [["", "high", "low"]] * 9)
-    tally = Tally([Impacts(["target"] * 10, np.tile([70.0, 20, 10], (10, 1)), [groups])])
-    assert tally.ranking() == ["high", "low", "rare"]
+    means = GroupMeans([Impacts(["target"] * 10, np.tile([70.0, 20, 10], (10, 1)), [groups])])
+    assert means.ranking() == ["high", "low", "rare"]
 
 
 def test_vectors_are_grouped_by_the_gold_tree(write, save, analyze):

@@ -28,23 +28,16 @@ def confidence(
     Example:
       bparse analyze confidence test.conllu model --plot reliability.pdf
     """
-    from bilstm_parser.analysis.confidence import calibration, confidences
-    from bilstm_parser.analysis.evaluation import Evaluation, Output
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.analysis.confidence import calibration
 
-    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
-    wanted = results.Results(as_json, as_tsv, plot, only)
-    wanted.check(given)
-    gold, systems = given.open()
-    metric, outputs, probabilities = reading["metric"], [], []
-    for system in systems:
-        parsed = list(system.predictions(gold, Reader(given.encoding), given.tags, confidence=True))
-        outputs.append(Output.judge(system.name, gold, parsed))
-        probabilities.append(confidences(parsed, metric))
-    tables = calibration(Evaluation(gold, outputs, metric, not given.no_punct), probabilities)
+    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
+    display = results.Display(as_json, as_tsv, plot, only)
+    display.check(given)
+    subjects = given.open()
+    tables = calibration(subjects)
     if plot:
         from bilstm_parser.analysis.views import plots
 
         summary, bins, review = tables
-        wanted.draw(plots.reliability(summary, bins, review, metric))
-    wanted.show(tables, given.conditions(systems))
+        display.draw(plots.reliability(summary, bins, review, reading["metric"]))
+    display.show(tables, subjects.conditions())

@@ -34,14 +34,14 @@ def errors(
     """
     from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
 
-    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
-    wanted = results.Results(as_json, as_tsv, plot, only, top)
-    wanted.check(given)
-    gold, systems = given.open()
-    evaluation = given.evaluate(gold, systems)
-    scores, labels = by_group(evaluation, given.known_words()), by_label(evaluation)
+    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
+    display = results.Display(as_json, as_tsv, plot, only, top)
+    display.check(given)
+    subjects = given.open()
+    evaluation = subjects.evaluate()
+    scores, labels = by_group(evaluation, subjects.known_words(given.train)), by_label(evaluation)
     if plot:
         from bilstm_parser.analysis.views import plots
 
-        wanted.draw(plots.errors(scores, labels, evaluation.metric))
-    wanted.show([scores, labels, confusions(evaluation)], given.conditions(systems))
+        display.draw(plots.errors(scores, labels, evaluation.metric))
+    display.show([scores, labels, confusions(evaluation)], subjects.conditions())

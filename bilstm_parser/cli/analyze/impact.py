@@ -39,26 +39,27 @@ def impact(
       bparse analyze impact model dev.conllu --on vectors --sentence 7 --plot heat.svg
     """
     from bilstm_parser.analysis import impact_tables
-    from bilstm_parser.analysis.impact import work
+    from bilstm_parser.analysis.impact import gradient_cost
     from bilstm_parser.cli.analyze.progress import progress
 
-    gold_first = [paths[-1:] + paths[:-1] for paths in inputs.split(files, inputs.POOL)]
+    gold_first = [paths[-1:] + paths[:-1] for paths in inputs.split_at(files, inputs.POOL)]
     if min(map(len, gold_first)) < 2:
         raise click.UsageError("give at least one model, then a gold file")
     if top and (on == "vectors" or sentence is not None):
         raise click.UsageError(
             "--top ranks positions; leave it out with --on vectors or --sentence"
         )
-    given = inputs.Inputs(gold_first, **reading)
-    wanted = results.Results(as_json, as_tsv, plot, top=top)
-    wanted.check(given)
+    given = inputs.Arguments(gold_first, **reading)
+    display = results.Display(as_json, as_tsv, plot, top=top)
+    display.check(given)
     if plot:
         from bilstm_parser.analysis.views import plots
-    gold, systems = given.open(only_models=True)
+    subjects = given.open(only_models=True)
+    gold, systems = subjects.gold, subjects.systems
     impact_tables.check(systems)
     if sentence is None:
         measure = impact_tables.on_vectors if on == "vectors" else impact_tables.on_decisions
-        with progress(len(systems) * work(gold.sentences)) as advance:
+        with progress(len(systems) * gradient_cost(gold.sentences)) as advance:
             table = measure(systems, gold.treebanks, given.tags, advance)
     else:
         index = gold.find(sentence)
@@ -66,8 +67,8 @@ def impact(
         if plot and len(chosen) > plots.HEAT_MAP_WORDS:
             limit = f"a heat map holds at most {plots.HEAT_MAP_WORDS} words"
             raise chosen.fault(0, f"{limit}; use --tsv without --plot")
-        with progress(len(systems) * work([chosen])) as advance:
+        with progress(len(systems) * gradient_cost([chosen])) as advance:
             table = impact_tables.in_sentence(systems, gold, index, on, given.tags, advance)
     if plot:
-        wanted.draw(plots.impact(table.top(top)))
-    wanted.show([table], given.conditions(systems))
+        display.draw(plots.impact(table.top(top)))
+    display.show([table], subjects.conditions())

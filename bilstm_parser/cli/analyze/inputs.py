@@ -1,6 +1,5 @@
 """The files that an analysis is given, and the options that say how to read and score them."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,12 +11,10 @@ from bilstm_parser.cli.options import F, together
 from bilstm_parser.io.files import STANDARD_STREAM, check_readable
 
 if TYPE_CHECKING:
-    from bilstm_parser.analysis.evaluation import Evaluation
-    from bilstm_parser.analysis.gold import Gold
-    from bilstm_parser.analysis.systems import System
+    from bilstm_parser.analysis.subjects import Subjects
 
 POOL = "+"
-log = logging.getLogger(__name__)
+VERSUS = "vs"
 
 
 def files(metavar: str = "GOLD PREDICTED...") -> Callable[[F], F]:
@@ -49,7 +46,7 @@ train = click.option(
 )  # fmt: skip
 
 
-def split(arguments: Sequence[str], separator: str) -> list[list[str]]:
+def split_at(arguments: Sequence[str], separator: str) -> list[list[str]]:
     parts: list[list[str]] = [[]]
     for argument in arguments:
         if argument == separator:
@@ -57,6 +54,18 @@ def split(arguments: Sequence[str], separator: str) -> list[list[str]]:
         else:
             parts[-1].append(argument)
     return parts
+
+
+def grouped_files(files: tuple[str, ...]) -> tuple[list[list[str]], list[list[str]]]:
+    """The files of each treebank, and the first treebank's runs in their groups."""
+    treebanks = split_at(files, POOL)
+    first, *others = (split_at(paths[1:], VERSUS) for paths in treebanks)
+    if any(list(map(len, other)) != list(map(len, first)) for other in others):
+        raise click.UsageError(f"give groups of the same sizes after each {POOL}")
+    groups = first if len(first) > 1 else [[path] for path in first[0]]
+    if len(groups) < 2 or not all(groups):
+        raise click.UsageError(f"give GOLD and two outputs, or groups with {VERSUS} between them")
+    return [paths[:1] + [p for p in paths[1:] if p != VERSUS] for paths in treebanks], groups
 
 
 def chosen_names(given: Sequence[str], groups: Sequence[Sequence[str]]) -> list[str]:
@@ -68,7 +77,7 @@ def chosen_names(given: Sequence[str], groups: Sequence[Sequence[str]]) -> list[
 
 
 @dataclass(frozen=True)
-class Inputs:
+class Arguments:
     """`treebanks` holds, for each, the gold file and then a file for each system."""
 
     treebanks: Sequence[Sequence[str]]
@@ -99,58 +108,16 @@ class Inputs:
     def system_names(self) -> list[str]:
         return chosen_names(self.names, [[path] for path in self.treebanks[0][1:]])
 
-    def open(self, only_models: bool = False) -> "tuple[Gold, list[System]]":
-        from bilstm_parser.analysis.gold import Gold
-        from bilstm_parser.analysis.systems import System, is_model
+    def open(self, only_models: bool = False) -> "Subjects":
+        from bilstm_parser.analysis.subjects import Subjects, open_gold, open_system
         from bilstm_parser.io.storage import locate
         from bilstm_parser.treebank.reader import Reader
 
         for path in self.paths:
             check_readable(locate(path))
-        golds, *columns = zip(*self.treebanks, strict=True)
-        for path in filter(is_model, golds):
-            raise click.UsageError(f"{path} is a model, but GOLD belongs there; mind the order")
-        named = zip(self.system_names(), columns, strict=True)
-        systems = [System.open(name, paths, only_models) for name, paths in named]
-        for system in systems:
-            if len(kinds := {model.config.arch for model in system.models if model}) > 1:
-                log.warning(
-                    f"{system.name} pools {' and '.join(sorted(kinds))} models; "
-                    f"give the systems in the same order after each {POOL}"
-                )
-        return Gold(golds, Reader(self.encoding)), systems
-
-    def evaluate(self, gold: "Gold", systems: "Sequence[System]") -> "Evaluation":
-        from bilstm_parser.analysis.evaluation import Evaluation, Output
-        from bilstm_parser.treebank.reader import Reader
-
-        assert self.metric
         reader = Reader(self.encoding)
-        outputs = [
-            Output.judge(s.name, gold, s.predictions(gold, reader, self.tags), s.reads_gold)
-            for s in systems
-        ]
-        return Evaluation(gold, outputs, self.metric, not self.no_punct)
-
-    def known_words(self) -> list[set[str]]:
-        """For each treebank, if there is training data."""
-        from bilstm_parser.analysis.breakdown import known_words
-        from bilstm_parser.treebank.reader import Reader
-
-        reader = Reader(self.encoding)
-        known = [known_words(path, reader) for path in self.train]
-        return [set().union(*known)] if known and len(self.treebanks) == 1 else known
-
-    def conditions(self, systems: "Sequence[System]") -> dict[str, str]:
-        """What a reader must know to compare these figures with others."""
-        found = {}
-        if self.metric:
-            found["metric"] = self.metric
-            found["punctuation"] = "left out" if self.no_punct else "counted"
-        if models := [model for system in systems for model in system.models if model]:
-            # A model that learned no tags ignores those of the gold file.
-            used = {self.tags if m.can_tag else "given" for m in models if m.vocabulary.tags}
-            found["tags"] = "mixed" if len(used) > 1 else next(iter(used), "none")
-        if any(system.reads_gold for system in systems):
-            found["note"] = "a diagnostic: an ablated model marked (reads gold) reads the gold tree"
-        return found
+        gold_paths, *system_paths = zip(*self.treebanks, strict=True)
+        gold = open_gold(gold_paths, reader)
+        named = zip(self.system_names(), system_paths, strict=True)
+        systems = [open_system(name, paths, only_models) for name, paths in named]
+        return Subjects(gold, systems, reader, self.tags, self.metric, not self.no_punct)

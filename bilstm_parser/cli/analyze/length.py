@@ -22,14 +22,14 @@ def length(
     """
     from bilstm_parser.analysis.length import by_length
 
-    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading)
-    wanted = results.Results(as_json, as_tsv, plot)
-    wanted.check(given)
-    gold, systems = given.open()
-    evaluation = given.evaluate(gold, systems)
+    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
+    display = results.Display(as_json, as_tsv, plot)
+    display.check(given)
+    subjects = given.open()
+    evaluation = subjects.evaluate()
     table = by_length(evaluation)
     if plot:
         from bilstm_parser.analysis.views import plots
 
-        wanted.draw(plots.length(table, evaluation.metric))
-    wanted.show([table], given.conditions(systems))
+        display.draw(plots.length(table, evaluation.metric))
+    display.show([table], subjects.conditions())

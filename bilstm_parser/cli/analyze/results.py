@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.cli.analyze.inputs import Inputs
+from bilstm_parser.cli.analyze.inputs import Arguments
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.io.files import check_distinct, check_writable, write_file
+from bilstm_parser.io.files import write_file
+from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.table import Table
@@ -37,13 +38,12 @@ def top(what: str, usual: str) -> Callable[..., Callable[..., None]]:
     )  # fmt: skip
 
 
-def check_output(path: str, inputs: Inputs) -> None:
-    check_distinct([path], inputs.paths)
-    check_writable(path)
+def check_output(path: str, inputs: Arguments) -> None:
+    check_outputs([path], inputs.paths)
 
 
 @dataclass(frozen=True)
-class Results:
+class Display:
     as_json: bool
     as_tsv: bool
     plot: str | None = None
@@ -58,7 +58,7 @@ class Results:
     def kind(self) -> str:
         return os.path.splitext(self.plot or "")[1][1:].lower()
 
-    def check(self, inputs: Inputs) -> None:
+    def check(self, inputs: Arguments) -> None:
         """Fail before the work starts."""
         from bilstm_parser.extras import require
 

@@ -44,20 +44,21 @@ def trees(
     from bilstm_parser.analysis import trees as selection
     from bilstm_parser.analysis.views import tree_svg, tree_text
 
-    given = inputs.Inputs(inputs.split(files, inputs.POOL), **reading, fewest_systems=0)
+    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading, fewest_systems=0)
     alone = not given.system_names()
     if alone and (worst or as_json or as_tsv):
         raise click.UsageError("--worst, --json and --tsv need at least one output or model")
-    wanted = results.Results(as_json, as_tsv, plot)
+    display = results.Display(as_json, as_tsv, plot)
     if plot is not None:
-        if wanted.kind != "svg":
+        if display.kind != "svg":
             raise click.UsageError(
                 "trees are drawn as SVG; end the name of the --plot file in .svg"
             )
         results.check_output(plot, given)
-    gold, systems = given.open()
+    subjects = given.open()
+    gold = subjects.gold
     chosen = list(map(gold.find, sentences))
-    evaluation = given.evaluate(gold, systems)
+    evaluation = subjects.evaluate()
     if alone:
         chosen = chosen or list(range(len(gold.sentences)))[:_WORST]
     elif worst or not chosen:
@@ -65,10 +66,9 @@ def trees(
     parses = list(selection.parses(evaluation, list(dict.fromkeys(chosen))))
     if plot:
         write_file(plot, tree_svg.draw(parses).encode())
-    conditions = given.conditions(systems)
+    conditions = subjects.conditions()
     if as_json or as_tsv:
-        wanted.show([selection.word_table(parses)], conditions)
+        display.show([selection.word_table(parses)], conditions)
     else:
-        print_result(
-            "\n\n".join([*map(tree_text.draw, parses), *[results.footer(conditions)] * (not alone)])
-        )
+        drawings = list(map(tree_text.draw, parses))
+        print_result("\n\n".join(drawings if alone else [*drawings, results.footer(conditions)]))

@@ -1,0 +1,68 @@
+"""What an analysis is about: gold trees, systems, and how these are run and scored."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bilstm_parser.analysis.breakdown import known_words
+from bilstm_parser.analysis.evaluation import Evaluation, Output
+from bilstm_parser.analysis.gold import Gold
+from bilstm_parser.analysis.systems import System, is_model
+from bilstm_parser.errors import ConfigError
+from bilstm_parser.treebank.reader import Reader
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Subjects:
+    gold: Gold
+    systems: Sequence[System]
+    reader: Reader
+    tags: str
+    metric: str | None  # None if nothing is scored
+    punctuation: bool
+
+    def evaluate(self) -> Evaluation:
+        outputs = []
+        for system in self.systems:
+            predicted = system.predictions(self.gold, self.reader, self.tags)
+            outputs.append(Output.judge(system.name, self.gold, predicted, system.reads_gold))
+        assert self.metric
+        return Evaluation(self.gold, outputs, self.metric, self.punctuation)
+
+    def known_words(self, train: Sequence[str]) -> list[set[str]]:
+        """For each treebank, if there is training data."""
+        known = [known_words(path, self.reader) for path in train]
+        return [set().union(*known)] if known and len(self.gold.treebanks) == 1 else known
+
+    def conditions(self) -> dict[str, str]:
+        """What a reader must know to compare these figures with others."""
+        found = {}
+        if self.metric:
+            found["metric"] = self.metric
+            found["punctuation"] = "counted" if self.punctuation else "left out"
+        if models := [model for system in self.systems for model in system.models if model]:
+            # A model that learned no tags ignores those of the gold file.
+            used = {self.tags if m.can_tag else "given" for m in models if m.vocabulary.tags}
+            found["tags"] = "mixed" if len(used) > 1 else next(iter(used), "none")
+        if any(system.reads_gold for system in self.systems):
+            found["note"] = "a diagnostic: an ablated model marked (reads gold) reads the gold tree"
+        return found
+
+
+def open_gold(paths: Sequence[str], reader: Reader) -> Gold:
+    for path in filter(is_model, paths):
+        raise ConfigError(f"{path} is a model, but GOLD belongs there; mind the order")
+    return Gold(paths, reader)
+
+
+def open_system(name: str, paths: Sequence[str], only_models: bool) -> System:
+    system = System.open(name, paths, only_models)
+    architectures = {model.config.arch for model in system.models if model}
+    if len(architectures) > 1:
+        log.warning(
+            f"{name} pools {' and '.join(sorted(architectures))} models; "
+            "give the systems in the same order for each treebank"
+        )
+    return system
