@@ -71,7 +71,7 @@ class JobSteps:
         return {
             "config": config.to_dict(),
             "reads_gold": config.reads_gold,
-            "epochs": len(monitor.records),
+            "epochs": monitor.records[-1]["epoch"],
             "best_epoch": model.training["epoch"],
             "scores": scores,
         }

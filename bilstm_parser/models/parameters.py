@@ -73,6 +73,10 @@ class Parameters:
         for parameter in self._parameters.values():
             parameter.scale(factor)
 
+    def set_updated(self, updated: bool) -> None:
+        for parameter in self._parameters.values():
+            parameter.set_updated(updated)
+
     def export(self, only_for: Batch | None = None) -> dict[str, Floats]:
         """Starts a new graph. Embedding rows that `only_for` does not use are left at zero."""
         weights, used = dict(self._fixed), embedding_ids(only_for) if only_for else {}
@@ -99,6 +103,8 @@ class Optimizer:
         self._parameters = parameters
         self._decay = 0.0  # for each update
         self._updates = 0
+        self._rate = config.learning_rate
+        self._warms_up = False
         if config.optimizer == "adagrad":
             self._trainer = dy.AdagradTrainer(parameters.collection, eps=_ADAGRAD_EPSILON)
         elif config.optimizer == "adam":
@@ -107,18 +113,37 @@ class Optimizer:
             self._trainer = dy.SimpleSGDTrainer(parameters.collection)
         self._trainer.set_clip_threshold(config.clip_norm)
 
-    def start_epoch(self, finished_epochs: int, updates: int, seed: int) -> None:
-        """`updates` is their number in each epoch."""
+    def start_epoch(self, finished_epochs: int, updates: int, seed: int, done: int = 0) -> None:
+        """`updates` is their number in each epoch, and this one has had `done` of them."""
         config = self.config
         rate = config.learning_rate / (1 + config.learning_rate_decay * finished_epochs)
         if config.halving_updates:
-            rate *= 0.5 ** (finished_epochs * updates / config.halving_updates)
-        self._trainer.learning_rate = rate
+            rate *= 0.5 ** ((finished_epochs * updates + done) / config.halving_updates)
+        self._trainer.learning_rate = self._rate = rate
         spread = max(updates, _FEWEST_DECAY_UPDATES)
         self._decay = config.weight_decay * rate / config.learning_rate / spread
         dy.reset_random_seed(seed)
 
+    def forget_moments(self) -> None:
+        """Put Adam in the state of a resumed run, since DyNet cannot save its moments."""
+        self._updates = 0
+        if self.config.optimizer != "adam":
+            return
+        if not self._warms_up:
+            # DyNet's bias correction cannot restart: empty updates wear it off, and ours follows.
+            self._trainer.set_clip_threshold(0)
+            self._parameters.set_updated(False)
+            for _ in range(round(20 / (1 - max(self.config.adam_beta2, 0.9)))):
+                self._trainer.update()
+            self._parameters.set_updated(True)
+            self._trainer.set_clip_threshold(self.config.clip_norm)
+            self._warms_up = True
+        self._trainer.restart()
+
     def update(self) -> None:
+        if self._warms_up:
+            correction = math.sqrt(1 - self.config.adam_beta2 ** (self._updates + 1))
+            self._trainer.learning_rate = self._rate * correction
         try:
             self._trainer.update()
         except RuntimeError as error:  # "Magnitude of gradient is bad"

@@ -15,6 +15,8 @@ from bilstm_parser.io.files import PathLike, check_writable, is_stream, remove_l
 from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.network import Weights
+from bilstm_parser.training.monitor import Record
+from bilstm_parser.training.rounds import ends_epoch
 
 _MAY_CHANGE = ("epochs", "patience", "min_gain")
 _START_OVER = "repeat the first command, or start over with --force and without --resume"
@@ -23,26 +25,26 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Checkpoint:
-    """Each epoch's random numbers follow from the seed and its number, so none are stored."""
-
     best: Model
     raw: Weights
     averaged: Weights
     snapshots: int  # how many the average has taken in
-    history: list[dict[str, Any]]  # a record for each finished epoch
+    history: list[Record]  # one for each finished round
 
     def finished(self, config: Config) -> bool:
-        """At the last epoch, or when the last `patience` epochs together gained too little."""
-        if len(self.history) >= config.epochs:
+        """At the last epoch, or when the last `patience` rounds together gained too little."""
+        whole_epochs = sum(map(ends_epoch, self.history))
+        if whole_epochs >= config.epochs:
             return True
         scores = [record["dev_las_full"] for record in self.history]
-        if not 0 < config.patience < len(scores):
+        if not whole_epochs or not 0 < config.patience < len(scores):
             return False
         return bool(max(scores) <= max(scores[: -config.patience]) + config.min_gain)
 
 
 def run_id(config: Config, data_checksum: str) -> str:
-    return hashlib.sha256(json.dumps([_fixed_settings(config), data_checksum]).encode()).hexdigest()
+    settings = _fixed_settings(config.without_off())
+    return hashlib.sha256(json.dumps([settings, data_checksum]).encode()).hexdigest()
 
 
 def check_replaceable(model: str, force: bool) -> None:
@@ -72,8 +74,9 @@ class RunFiles:
         if not self._resuming:
             check_replaceable(self.model, force)
 
-    def resumed_config(self) -> Config | None:
-        return self._saved[0].best.config if self._resuming else None
+    def resumed(self) -> Model | None:
+        """The best model so far of the run that is to go on."""
+        return self._saved[0].best if self._resuming else None
 
     def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
         """The state to go on from, if there is one."""
@@ -133,14 +136,12 @@ class RunFiles:
             counts = state["snapshots"], best.training["epoch"]
             require(all(type(count) is int and count >= 0 for count in counts), "a count is wrong")
             fixed, history = dict(best.weights), [dict(record) for record in state["history"]]
-            require(
-                all(type(record["dev_las_full"]) is float for record in history), "a score is wrong"
-            )
+            require(history and all(map(_is_sound, history)), "its history is wrong")
             checkpoint = Checkpoint(best, fixed | raw, fixed | averaged, counts[0], history)
             return checkpoint, bool(state["replacing"])
 
     def _check_same_run(self, best: Model, config: Config, data_checksum: str) -> None:
-        before, now = _fixed_settings(best.config), _fixed_settings(config)
+        before, now = _fixed_settings(best.config.to_dict()), _fixed_settings(config.to_dict())
         changed = [key for key in now if before.get(key) != now[key]]
         if changed:
             shown = ["arch"] if "arch" in changed else changed
@@ -159,5 +160,12 @@ class RunFiles:
             return {}
 
 
-def _fixed_settings(config: Config) -> dict[str, Any]:
-    return {key: value for key, value in config.to_dict().items() if key not in _MAY_CHANGE}
+def _is_sound(record: Record) -> bool:
+    epoch, number, count = record["epoch"], record.get("round", 1), record.get("rounds", 1)
+    whole = all(type(value) is int and value > 0 for value in (epoch, number, count))
+    paired = ("round" in record) == ("rounds" in record)
+    return whole and paired and number <= count and type(record["dev_las_full"]) is float
+
+
+def _fixed_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if key not in _MAY_CHANGE}

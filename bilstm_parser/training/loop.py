@@ -23,11 +23,12 @@ from bilstm_parser.training.checkpoint import Checkpoint, RunFiles, run_id
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import DevSet, check_dev
 from bilstm_parser.training.fine_tuning import inherited_weights
-from bilstm_parser.training.minibatches import minibatches
-from bilstm_parser.training.monitor import Monitor
+from bilstm_parser.training.monitor import Monitor, place_name
+from bilstm_parser.training.rounds import Round, next_round
 from bilstm_parser.training.updates import Updater
 from bilstm_parser.treebank.sentence import Sentence
 
+_IDENTITY = "run", "init", "data_checksum"  # a resumed run keeps those that it began with
 log = logging.getLogger(__name__)
 
 
@@ -37,28 +38,30 @@ def train(
     files: RunFiles | None = None,
     monitor: Monitor | None = None,
     executor: Executor | None = None,
+    checksum: str | None = None,
 ) -> Model:
     """Train until `config` says stop, and return the model of the best epoch."""
     monitor = monitor or Monitor()
-    network = build_network(config, data.vocabulary(config))
-    checksum = data.checksum(config)
+    checksum = checksum or data.checksum(config)
     checkpoint = files.start(config, checksum) if files else None
     monitor.start(checkpoint.history if checkpoint else [], config.epochs)
     if checkpoint and checkpoint.finished(config):
-        log.info(f"the run has already finished, after epoch {len(checkpoint.history)}")
+        log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
     else:
+        vocabulary = checkpoint.best.vocabulary if checkpoint else data.vocabulary(config)
+        network = build_network(config, vocabulary)
         # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
         with GRAPH_LOCK, threadpool_limits(1):
             trainer = _Trainer(network, data, checksum, checkpoint, monitor, executor)
             while not (checkpoint and checkpoint.finished(config)):
-                checkpoint = trainer.next_epoch(checkpoint)
+                checkpoint = trainer.next_checkpoint(checkpoint)
                 if files:
                     files.save(checkpoint)
-                monitor.epoch_done(checkpoint.history[-1])
+                monitor.round_done(checkpoint.history[-1])
     best = checkpoint.best
     if files:
         files.publish(best)
-    log.info(f"kept epoch {best.training['epoch']}: dev LAS {best.training['dev_las_full']:.2f}")
+    log.info(f"kept {place_name(best.training)}: dev LAS {best.training['dev_las_full']:.2f}")
     return best
 
 
@@ -104,10 +107,11 @@ class _Trainer:
         self.model = Model(network, raw, None, _provenance(config, data, checksum))
         check_dev(self.model, data.dev)
         if checkpoint:
-            log.info(f"resuming after epoch {len(checkpoint.history)}")
+            log.info(f"resuming after {place_name(checkpoint.history[-1])}")
             self.average = Average(checkpoint.averaged, config.average_epochs, checkpoint.snapshots)
             tagger = checkpoint.best.tagger
-            self.model.training["run"] = checkpoint.best.training.get("run")
+            begun = checkpoint.best.training
+            self.model.training.update({key: begun[key] for key in _IDENTITY if key in begun})
         else:
             tagger = None if network.tags_itself else data.tagger(config)
         self.model = replace(self.model, tagger=tagger)
@@ -121,25 +125,26 @@ class _Trainer:
         self.updater = Updater(network, raw, data)
         self.model.training["sentences_left_out"] = len(data.train) - len(self.updater.usable)
 
-    def next_epoch(self, before: Checkpoint | None) -> Checkpoint:
+    def next_checkpoint(self, before: Checkpoint | None) -> Checkpoint:
         history = before.history if before else []
-        epoch, started = len(history) + 1, time.perf_counter()
+        started = time.perf_counter()
+        this = next_round(history, self.updater.usable, self.updater.lengths, self.config)
         try:
-            raw, loss, words = self._learn(epoch)
+            raw, loss, words = self._learn(this)
         except FloatingPointError as error:
             kept = "the best model so far is kept" if before else "there is no model yet"
             raise TrainingError(
-                f"{error} in epoch {epoch}; {kept}. Train again with a lower learning_rate"
+                f"{error} in epoch {this.epoch}; {kept}. Train again with a lower learning_rate"
             ) from None
         speed = words / (time.perf_counter() - started)
 
         stored = stored_weights(self.config, self.average.weights)
         weights = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
         model = replace(self.model, weights=weights)
-        result = {"epoch": epoch} | self.dev.scores(model)
+        result = this.place | self.dev.scores(model)
         improved = not before or result["dev_las_full"] > before.best.training["dev_las_full"]
         if before and not improved:
-            best = before.best
+            best = replace(before.best, network=model.network)  # with any raised --epochs
         else:
             best = replace(self.dev.calibrated(model), training=model.training | result)
         record = result | {"best": improved, "loss": loss / words, "words_per_second": speed}
@@ -147,22 +152,24 @@ class _Trainer:
         average = self.average
         return Checkpoint(best, raw, average.weights, average.snapshots, [*history, record])
 
-    def _learn(self, epoch: int) -> tuple[Weights, float, int]:
-        """One pass over the data. Returns the weights after it, the summed loss and the words."""
+    def _learn(self, this: Round) -> tuple[Weights, float, int]:
+        """Returns the weights after the round, its summed loss and its number of words."""
         updater, lengths = self.updater, self.updater.lengths
-        random = np.random.default_rng([self.config.seed, epoch])
-        dropout_seed = int(random.integers(1, 2**31))
-        updates = minibatches(updater.usable, lengths, self.config, random)
-        updater.optimizer.start_epoch(epoch - 1, len(updates), dropout_seed)
-        snapshots = self.average.schedule(len(updates))
+        if this.count > 1:
+            updater.optimizer.forget_moments()
+        updater.optimizer.start_epoch(
+            this.epoch - 1, this.epoch_updates, this.dropout_seed, len(this.earlier)
+        )
+        snapshots = self.average.schedule(len(this.minibatches))
+        earlier_words = sum(int(lengths[minibatch].sum()) for minibatch in this.earlier)
         loss, words, all_words = 0.0, 0, int(lengths[updater.usable].sum())
-        for update, minibatch in enumerate(updates, 1):
-            loss += updater.update(minibatch, random)
+        for update, minibatch in enumerate(this.minibatches, 1):
+            loss += updater.update(minibatch, this.random)
             if update in snapshots:
                 raw = updater.weights()
                 self.average.add(raw, len(snapshots))
             words += int(lengths[minibatch].sum())
-            self.monitor.progress(epoch, words, all_words, loss / words)
+            self.monitor.progress(this.epoch, earlier_words + words, all_words, loss / words)
         return raw, loss, words
 
 

@@ -1,17 +1,21 @@
 """Setting up a run from what the user named. The command and the API both start here."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.io.files import PathLike, check_distinct
+from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.training.checkpoint import RunFiles
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.treebank.gold import Source, listed, paths_in
 from bilstm_parser.treebank.reader import Reader
+
+log = logging.getLogger(__name__)
 
 
 def set_up_and_train(
@@ -35,13 +39,37 @@ def set_up_and_train(
         raise ConfigError("resume needs the path of the run; pass model")
     files = None if model is None else RunFiles(model, resume, force)
     start = init if init is None or isinstance(init, Model) else Model.load(init)
-    resumed = files.resumed_config() if files else None
-    config = resolve(arch, config_files, settings, start.config if start else None, resumed)
+    resumed = files.resumed() if files else None
+    config = resolve(
+        arch,
+        config_files,
+        settings,
+        start.config if start else None,
+        resumed.config if resumed else None,
+    )
     train, dev = listed(train), None if dev is None else listed(dev)
     inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
     check_distinct([*(files.paths if files else ()), monitor.log], inputs)
     data = TrainingData.read(config, reader, train, dev, vectors, start)
+    checksum = None
+    if resumed and start and isinstance(init, str) and locate(init) != init:
+        checksum = _checksum_despite_new_release(resumed, start, data)
 
     from bilstm_parser.training import loop  # late: it imports DyNet
 
-    return loop.train(config, data, files, monitor, executor)
+    return loop.train(config, data, files, monitor, executor, checksum)
+
+
+def _checksum_despite_new_release(
+    resumed: Model, packaged: Model, data: TrainingData
+) -> str | None:
+    """A run's checksum covers its --init, but a release may have replaced that packaged model."""
+    begun = resumed.training
+    replaced = begun.get("init") not in (None, packaged.training.get("run"))
+    if not replaced or begun.get("sentences") != len(data.train):
+        return None
+    log.warning(
+        "the packaged model of --init has changed since this run began; the run goes on from "
+        "its checkpoint, but only the size of its data can be checked"
+    )
+    return begun.get("data_checksum")

@@ -1,0 +1,65 @@
+"""A round is the updates between two dev scores: an epoch, or on a large corpus a part of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bilstm_parser.arrays import Ints
+from bilstm_parser.config import Config
+from bilstm_parser.training.minibatches import minibatches
+from bilstm_parser.training.monitor import Record
+
+# An epoch is cut only into rounds that have at least this much.
+_ROUND_UPDATES = 500
+_ROUND_WORDS = 250_000
+
+
+@dataclass(frozen=True)
+class Round:
+    epoch: int  # from 1
+    number: int  # within the epoch, from 1
+    count: int  # of the epoch's rounds
+    earlier: list[Ints]  # the minibatches of the epoch's earlier rounds
+    minibatches: list[Ints]
+    epoch_updates: int
+    random: np.random.Generator
+    dropout_seed: int
+
+    @property
+    def place(self) -> Record:
+        """How the log and the checkpoint name this round."""
+        within = {"round": self.number, "rounds": self.count} if self.count > 1 else {}
+        return {"epoch": self.epoch} | within
+
+
+def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Config) -> Round:
+    """Its random numbers follow from the seed and its place, so a checkpoint need store none."""
+    last = history[-1] if history else {"epoch": 0}
+    epoch, number = (
+        (last["epoch"] + 1, 1) if ends_epoch(last) else (last["epoch"], last["round"] + 1)
+    )
+    random = np.random.default_rng([config.seed, epoch])
+    dropout_seed = int(random.integers(1, 2**31))
+    batches = minibatches(sentences, lengths, config, random)
+    if number == 1:
+        words = int(lengths[sentences].sum())
+        count = max(1, min(len(batches) // _ROUND_UPDATES, words // _ROUND_WORDS))
+    else:
+        count = last["rounds"]
+        random = np.random.default_rng([config.seed, epoch, number])
+        dropout_seed = int(random.integers(1, 2**31))
+    start, end = len(batches) * (number - 1) // count, len(batches) * number // count
+    return Round(
+        epoch,
+        number,
+        count,
+        batches[:start],
+        batches[start:end],
+        len(batches),
+        random,
+        dropout_seed,
+    )
+
+
+def ends_epoch(record: Record) -> bool:
+    return record.get("round") == record.get("rounds")
