@@ -37,7 +37,7 @@ def resolve(
     origins: dict[str, str] = {}
     overlays: dict[str, Sequence[str]] = {}  # the architectures that each is for
     for path in files:
-        name, settings = input_name(path), read_settings(path)
+        name, settings = input_name(path), read_settings(path, with_preset=not resumed)
         if FOR in settings:
             overlays[name] = _intended(name, settings.pop(FOR))
         chosen |= settings
@@ -137,8 +137,8 @@ def read_mapping(path: PathLike) -> Settings:
     return mapping or {}
 
 
-def read_settings(path: PathLike) -> Settings:
-    """Of a file or a named overlay, with those of the preset that it extends."""
+def read_settings(path: PathLike, with_preset: bool = True) -> Settings:
+    """Of a file or a named overlay, with the preset that it extends, or only that one's `arch`."""
     overlays = packaged() / "overlays"
     if not os.path.isfile(path) and os.fspath(path) in _names(overlays):
         path = overlays / f"{os.fspath(path)}.yaml"
@@ -149,7 +149,8 @@ def read_settings(path: PathLike) -> Settings:
     bases = [*architectures(), *(f"shared/{stem}" for stem in _names(packaged() / "shared"))]
     if base not in bases:
         raise ConfigError(f"{name}: extends names no preset: {quote(base)}; {suggest(base, bases)}")
-    return read_settings(packaged() / f"{base}.yaml") | settings
+    preset = read_settings(packaged() / f"{base}.yaml")
+    return {key: preset[key] for key in preset if with_preset or key == "arch"} | settings
 
 
 def _load_yaml(document: str | bytes, name: str) -> object:

@@ -66,7 +66,8 @@ def _checksum_despite_new_release(
     """A run's checksum covers its --init, but a release may have replaced that packaged model."""
     begun = resumed.training
     replaced = begun.get("init") not in (None, packaged.training.get("run"))
-    if not replaced or begun.get("sentences") != len(data.train):
+    size = len(data.train), sum(map(len, data.train))
+    if not replaced or (begun.get("sentences"), begun.get("words")) != size:
         return None
     log.warning(
         "the packaged model of --init has changed since this run began; the run goes on from "

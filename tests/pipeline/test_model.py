@@ -5,7 +5,6 @@ import json
 import pickle
 import shutil
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -56,13 +55,13 @@ def test_released_checkpoints_resume(run, tmp_path):
     assert records[-1]["loss"] < records[0]["loss"] / 2
 
 
-def test_a_run_of_format_1_that_named_no_architecture_resumes_as_gbmin(tmp_path):
-    command = "train", "--train", DEV, "--model", tmp_path / "model", "--resume", "--epochs"
-    bparse(*command, 1, "--arch", "gbmin")
-    archive = read_archive(tmp_path / "model.checkpoint")
-    write_archive(tmp_path / "model.checkpoint", replace(archive, version=1))
-    assert "resuming after epoch 1" in bparse(*command, 2).stderr
-    assert "already finished" in bparse(*command, 2).stderr
+def test_a_released_checkpoint_gives_the_architecture_and_the_settings(tmp_path):
+    shutil.copy(RELEASED / "tbmin.model.checkpoint", tmp_path / "model.checkpoint")
+    command = "train", "--train", RELEASED / "train.conllu", "--model", tmp_path / "model"
+    assert "already finished" in bparse(*command, "--resume").stderr
+    assert "epoch 41/41" in bparse(*command, "--resume", "--epochs=41").stderr
+    config = Model.load(tmp_path / "model.checkpoint").config
+    assert (config.arch, config.lstm_dim, config.epochs) == ("tbmin", 6, 41)
 
 
 def flipped(data, place):
