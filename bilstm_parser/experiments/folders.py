@@ -1,14 +1,14 @@
 """A job's folder. Its files are the whole state, so any process can tell how far the job is."""
 
 import json
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from bilstm_parser.errors import DataError
-from bilstm_parser.io.files import make_folder, open_input, write_file, writing
+from bilstm_parser.io.files import make_folder, open_input, write_file
+from bilstm_parser.io.locks import is_locked, locked
 
 FORMAT = 1  # of results and plans
 _TAIL_BYTES = 4096
@@ -39,19 +39,15 @@ class JobFolder:
     def state(self) -> str:
         if self.done():
             return "done"
-        with suppress(FileNotFoundError), open(self._lock, "rb") as lock:
-            if not _acquire(lock, probe=True):
-                return "running"
+        if is_locked(self._lock):
+            return "running"
         return "failed" if self.failure.exists() else "pending"
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Waits for whoever runs the job now, such as a worker whose driver was killed."""
         make_folder(self.path)
-        with writing(self._lock):
-            self._lock.touch()
-        with open(self._lock, "ab") as lock:
-            _acquire(lock, probe=False)
+        with locked(self._lock):
             yield
 
     def last_message(self) -> str:
@@ -80,15 +76,3 @@ def reading_record(path: Path) -> Iterator[None]:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise DataError(f"{path} is damaged; delete it, and run the grid again") from None
-
-
-def _acquire(lock: IO[bytes], probe: bool) -> bool:
-    """Where there are no locks a job may run twice at once, which only wastes time."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB if probe else fcntl.LOCK_EX)
-        except OSError as error:
-            return not isinstance(error, BlockingIOError)
-    return True

@@ -82,7 +82,8 @@ class Report:
     def _figures(self, results: GridResults) -> Iterator[tuple[str, Section]]:
         wishes, metric = results.plan.report, results.metrics[-1]
         measure = f"{wishes['data']} {METRICS[metric]}"
-        text = f"Scores are {measure}: the mean over the seeds, and then over the treebanks."
+        tags = "; ".join(f"{name} has {_tags(results, name)}" for name in results.treebanks)
+        text = f"Scores are {measure}: the mean over the seeds, then over the treebanks. {tags}."
         for name, measured, drawn in (
             ("features", figures.features, figures.feature_bars),
             ("ablation", figures.ablation, figures.ablation_bars),
@@ -127,9 +128,8 @@ def _caption(results: GridResults) -> str:
     """All that a reader needs in order to compare these scores with others."""
     wishes = results.plan.report
     metrics = " / ".join(METRICS[metric] for metric in results.metrics)
-    tags = " or ".join(sorted({run.config["tags"] for run in results.samples.values()}))
     parts = [
-        f"{wishes['data'].capitalize()} {metrics}, with {tags} tags and punctuation "
+        f"{wishes['data'].capitalize()} {metrics}, with punctuation "
         f"{'counted' if wishes['punctuation'] else 'left out'}.",
         "Each is the mean of the seeds, with their standard deviation.",
         *(_conditions(results, treebank) for treebank in results.treebanks),
@@ -153,7 +153,19 @@ def _conditions(results: GridResults, treebank: str) -> str:
     seeds = counted(max(counts), "seed")
     if min(counts) < max(counts):
         seeds = f"{min(counts)} to {seeds}"
-    return f"{treebank}: {', '.join([seeds, *results.plan.columns[treebank].remarks])}."
+    facts = [seeds, _tags(results, treebank), *results.plan.columns[treebank].remarks]
+    return f"{treebank}: {', '.join(facts)}."
+
+
+def _tags(results: GridResults, treebank: str) -> str:
+    """As in: gold tags (but no tags for no-pos)."""
+    rows: dict[str, list[str]] = {}
+    for row in results.samples:
+        if (row, treebank) in results.runs:
+            rows.setdefault(results.tags(row, treebank), []).append(row)
+    usual, *others = sorted(rows, key=lambda tags: -len(rows[tags]))
+    exceptions = "; ".join(f"{tags} tags for {', '.join(rows[tags])}" for tags in others)
+    return f"{usual} tags (but {exceptions})" if others else f"{usual} tags"
 
 
 def _cost(results: GridResults) -> str:

@@ -15,6 +15,7 @@ from bilstm_parser.config.schema import completed
 from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record
 from bilstm_parser.experiments.jobs import key
 from bilstm_parser.experiments.plan import Plan
+from bilstm_parser.experiments.treebanks import UNTAGGED
 from bilstm_parser.scoring.scorer import METRICS
 
 MEAN = "(mean)"  # of the treebanks; none can have this name
@@ -60,6 +61,17 @@ class GridResults:
     def label(self, row: str) -> str:
         return flagged(row, self.samples[row].reads_gold)
 
+    def tags(self, row: str, treebank: str) -> str:
+        """Which tags the scores rest on."""
+        run = self.runs[row, treebank][0]
+        if not run.config["tag_dim"] or UNTAGGED in self.plan.columns[treebank].remarks:
+            return "no"
+        if run.config["tags"] == "predicted":
+            return "predicted"
+        # The treebank's own tags are kept, so a difference is a blank that the tagger filled.
+        unchanged = run.figures[f"{self.plan.report['data']}_upos"] == 100
+        return "gold" if unchanged else "gold or, where missing, predicted"
+
     def conditions(self, row: str, *apart_from: str) -> str:
         """Equal for rows that differ only in these settings, and in the name of their preset."""
         ignored = dict.fromkeys(("arch", "seed", *apart_from))
@@ -85,7 +97,9 @@ class GridResults:
 
 def each_run(results: GridResults) -> Table:
     rows = [
-        {"treebank": treebank, "row": results.label(row), "seed": run.seed} | run.figures
+        {"treebank": treebank, "row": results.label(row), "seed": run.seed}
+        | run.figures
+        | {"tags": results.tags(row, treebank)}
         for (row, treebank), runs in results.runs.items()
         for run in runs
     ]

@@ -14,9 +14,10 @@ from bilstm_parser.io.files import make_folder, write_file
 from bilstm_parser.training.data import check_tree, hold_out
 from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, HEAD, Sentence, to_bytes
+from bilstm_parser.treebank.sentence import BLANK, HEAD, UPOS, Sentence, to_bytes
 
 PARTS = ("train", "dev", "test")
+UNTAGGED = "no UPOS in the training set"  # a remark
 _HOLD_OUT_SEED = 1  # not a run's own: all runs must share one dev set
 
 Files = dict[str, list[Path]]  # by part
@@ -50,6 +51,8 @@ class Treebank:
             remarks.append("dev set held out")
         if grid.words:
             parts["train"] = _first(parts["train"], grid.words)
+        if all(set(sentence.column(UPOS)) == {BLANK} for sentence in parts["train"]):
+            remarks.append(UNTAGGED)
         for sentence in parts["dev"] + parts["test"] if ablated else ():
             if len(sentence) > (most := limits.ABLATED_SENTENCE_WORDS):
                 cause = f"an ablated model takes at most {most} words"

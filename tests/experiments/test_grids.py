@@ -9,9 +9,9 @@ from bilstm_parser.config.schema import GRAPH_POSITIONS, TRANSITION_POSITIONS
 from bilstm_parser.experiments import jobs
 from bilstm_parser.experiments.grid import read_grid
 from bilstm_parser.experiments.plan import make_plan, read_plans
-from bilstm_parser.experiments.treebanks import Treebank, find
+from bilstm_parser.experiments.treebanks import UNTAGGED, Treebank, find
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import HEAD
+from bilstm_parser.treebank.sentence import HEAD, UPOS
 
 from grids import planned, write_grid, write_treebank
 from support import ROOT, TEST, blanked, bparse, conllu_text, read, sentence_of
@@ -112,6 +112,14 @@ def test_a_missing_dev_set_is_held_out_and_a_subset_ends_with_a_sentence(tmp_pat
     three = sum(map(len, train[:3]))
     for words, expected in ((three, three), (three + 1, three + len(train[3]))):
         assert Treebank.read(files, Reader(), grid.narrowed(words=words)).words == expected
+
+
+def test_a_treebank_without_tags_is_marked(tmp_path):
+    write_treebank(tmp_path / "toy")
+    files, grid = find(tmp_path, "toy"), read_grid("table-1")
+    assert UNTAGGED not in Treebank.read(files, Reader(), grid).remarks
+    files["train"][0].write_text(conllu_text(blanked(read(TEST), UPOS)))
+    assert UNTAGGED in Treebank.read(files, Reader(), grid).remarks
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,12 @@ def report_on(scores, settings, title="Title", **wishes):
             if (las := rows[cell.row][cell.seed]) is None:
                 continue
             config = resolve(overrides={"seed": cell.seed} | settings[cell.row]).to_dict()
-            own = {"uas": las + 5, "las": las + 1, "las_full": las, "upos": 90}
+            own = {
+                "uas": las + 5,
+                "las": las + 1,
+                "las_full": las,
+                "upos": 90 if treebank == "gaps" else 100,
+            }
             parts = dict.fromkeys(("dev", "test", "dev_no_punct"), dict.fromkeys(own, 0))
             parts["test" + "_no_punct" * (not wishes.get("punctuation", True))] = own
             result = {"config": config, "reads_gold": config["ablate"] == "s", "scores": parts}
@@ -81,6 +86,20 @@ def test_two_metrics_without_punctuation():
     wishes = {"metrics": ["uas", "las_full"], "punctuation": False}
     printed = report_on({"xx": {"a": [70]}}, {"a": {"arch": "gbmin"}}, **wishes).stdout
     assert "| a | 75.00 / 70.00 |" in printed and "punctuation left out" in printed
+
+
+def test_each_score_names_its_tags():
+    settings = {
+        "a": {"arch": "gbmin"},
+        "b": {"arch": "biaffine"},
+        "own": {"arch": "gbmin", "tags": "predicted"},
+        "none": {"arch": "gbmin", "tag_dim": 0},
+    }
+    printed = report_on({"xx": dict.fromkeys(settings, (70,)), "gaps": {"a": [1]}}, settings).stdout
+    assert "xx: 1 seed, gold tags (but predicted tags for own; no tags for none)." in printed
+    assert "gaps: 1 seed, gold or, where missing, predicted tags." in printed
+    assert "given" not in printed
+    assert tsv("runs", "tags")[:4] == [("gold",), ("gold",), ("predicted",), ("no",)]
 
 
 def test_feature_steps_and_ablation_drops():
