@@ -1,5 +1,6 @@
 import logging
 import os
+import signal
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads
 
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 from bilstm_parser import native
 
 from support import DEV, TRAIN, bparse, small_flags
+
+# A shell starts background jobs with SIGINT ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUIET)

@@ -19,18 +19,19 @@ DIED = "a worker died; if memory ran out, lower --jobs"
 
 @contextmanager
 def signals_held() -> Iterator[None]:
-    """A worker that starts in here inherits the mask, so only the parent ever sees Ctrl-C."""
+    """A process that starts in here inherits the mask, so only the parent sees Ctrl-C or SIGHUP."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    held = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, held)
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class _Pool(ProcessPoolExecutor):
+class _ProcessPool(ProcessPoolExecutor):
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         with signals_held():
             return super().submit(fn, *args, **kwargs)
@@ -62,7 +63,9 @@ def _local(jobs: int) -> Iterator[Executor]:
     with writing("a temporary folder"):
         scratch = tempfile.TemporaryDirectory(prefix="bparse-", ignore_cleanup_errors=True)
     context = multiprocessing.get_context("spawn")
-    with scratch, _Pool(jobs, context, start_worker, (scratch.name,)) as pool:
+    with signals_held():  # this starts Python's resource tracker, which a SIGHUP would end
+        pool = _ProcessPool(jobs, context, start_worker, (scratch.name,))
+    with scratch, pool:
         try:
             yield pool
         except BaseException as error:
