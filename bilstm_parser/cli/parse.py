@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.io.files import check_distinct
+from bilstm_parser.io.overwriting import check_outputs
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +38,10 @@ log = logging.getLogger(__name__)
 @options.jobs
 @options.scheduler
 @click.option("--clear-deps", is_flag=True, help="Blank DEPS and drop empty nodes.")
+@click.option(
+    "--force", is_flag=True,
+    help="Replace the input's own arcs in place, or files in --output-dir that are not ours.",
+)  # fmt: skip
 @options.encoding
 @options.copy_invalid
 @options.quiet
@@ -46,6 +50,7 @@ def parse(
     files: tuple[str, ...],
     output: str,
     output_dir: str | None,
+    force: bool,
     input_format: str,
     jobs: int,
     scheduler: str | None,
@@ -63,8 +68,9 @@ def parse(
       echo "Dogs chase cats ." | bparse parse en --input tokens
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
-    from bilstm_parser.pipeline.folders import Parsing, parse_each, unfinished
+    from bilstm_parser.io.storage import locate
     from bilstm_parser.pipeline.formats import InputOptions
+    from bilstm_parser.pipeline.in_place import guarded
     from bilstm_parser.pipeline.model import Model
     from bilstm_parser.pipeline.options import Options
     from bilstm_parser.pipeline.pipeline import Pipeline
@@ -74,21 +80,19 @@ def parse(
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
     if output_dir is not None and output != "-":
         raise click.UsageError("give either --output or --output-dir")
-    check_distinct([output], [model])
     given = InputOptions(input_format, encoding, skip_invalid)
     pipeline = Pipeline(Model.load(model), Options(**settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
-        counts = annotate_files(given.open(), files, output, pipeline, jobs)
+        in_place = check_outputs([output], [locate(model)], rewritable=files or ["-"])
+        stage = guarded(pipeline) if in_place and not force else pipeline
+        counts = annotate_files(given.open(), files, output, stage, jobs)
     else:
-        from bilstm_parser.parallel.workers import check_workers, workers  # late: slow to import
+        from bilstm_parser.pipeline.folders import Parsing, parse_into_folder  # slow to import
 
-        check_workers(jobs, scheduler)
-        if not (outputs := unfinished(model, files, output_dir)):
-            return
         parsing = Parsing(model, given, pipeline.options)
-        with workers(jobs, scheduler) as executor:
-            counts, failed = parse_each(pipeline, parsing, outputs, executor)
+        counts, failed = parse_into_folder(parsing, files, output_dir, force, jobs, scheduler)
+        pipeline.finish(counts)
     log.info(
         f"parsed {counted(counts.sentences, 'sentence')} ({counted(counts.words, 'word')}) at "
         f"{counts.words / (time.perf_counter() - started):,.0f} words/s; "

@@ -34,7 +34,7 @@ def input_name(path: PathLike) -> str:
 
 
 @contextmanager
-def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
+def open_input(path: PathLike, decompress: bool = True) -> Iterator[io.BufferedReader]:
     """Open a file or standard input for reading bytes, and unpack gzip by its content."""
     try:
         with ExitStack() as stack:
@@ -46,11 +46,11 @@ def open_input(path: PathLike) -> Iterator[io.BufferedReader]:
                 stream = cast(io.BufferedReader, sys.stdin.buffer)
                 if not hasattr(stream, "peek"):
                     stream = io.BufferedReader(stream)
-            if _OTHER_ARCHIVES.match(stream.peek(10)):
+            if decompress and _OTHER_ARCHIVES.match(stream.peek(10)):
                 raise FileError(
                     f"{input_name(path)} is compressed, but not by gzip; unpack it first"
                 )
-            if stream.peek(3).startswith(_GZIP_MAGIC):
+            if decompress and stream.peek(3).startswith(_GZIP_MAGIC):
                 stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream)))
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -146,6 +146,15 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
 def write_file(path: PathLike, content: bytes) -> None:
     with atomic_output(path) as stream:
         write_all(stream, content)
+
+
+def replace_file(path: PathLike, finished: PathLike) -> None:
+    """Move a finished file into the place of `path`, which keeps its permissions."""
+    with writing(path):
+        target = _target(path)
+        if target.exists():
+            shutil.copymode(target, finished)
+        os.replace(finished, target)
 
 
 def write_all(stream: BinaryIO, data: bytes) -> None:

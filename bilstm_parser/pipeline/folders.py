@@ -1,28 +1,28 @@
-"""The work of `parse`: files into one output, or each into a file of its own."""
+"""`parse --output-dir`: each file into an output of its own, unless that is finished already."""
 
+import hashlib
 import logging
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
-from bilstm_parser.errors import BparseError, ConfigError
-from bilstm_parser.io.files import (
-    check_distinct,
-    is_stream,
-    make_folder,
-    remove_leftovers,
-)
+from bilstm_parser import __version__
+from bilstm_parser.errors import BparseError, ConfigError, ModelError
+from bilstm_parser.io.files import is_stream
+from bilstm_parser.io.folders import InputFile, files_in
+from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
+from bilstm_parser.io.overwriting import check_apart
+from bilstm_parser.io.storage import locate
+from bilstm_parser.parallel.workers import check_workers, workers
 from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.pipeline.streaming import annotate_files
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 log = logging.getLogger(__name__)
 
@@ -36,83 +36,132 @@ class Parsing:
     options: Options
 
 
+class _Task(NamedTuple):
+    parsing: Parsing
+    model_checksum: str
+    file: InputFile
+    output_name: str
+    recipe: str
+    draft: str
+
+
 class _Outcome(NamedTuple):
     counts: Counts
     warnings: list[str]
-    error: str | None = None
+    error: BparseError | None = None
 
 
-def unfinished(model: str, files: Sequence[str], folder: str) -> dict[str, str]:
-    """The output for each file that has none yet. Nothing in the folder is ever replaced."""
-    if not files or any(map(is_stream, files)) or is_stream(model):
-        raise ConfigError("--output-dir needs files with names; for a stream, use --output")
-    sources: dict[str, str] = {}
-    for path in files:
-        output = os.path.join(folder, os.path.basename(path))
-        if sources.setdefault(output, path) != path:
-            raise ConfigError(
-                f"{sources[output]} and {path} would both go to {output}; rename one, or parse "
-                "them into different folders"
-            )
-    check_distinct(sources, [*files, model])
-    make_folder(folder)
-    left = {}
-    for output, path in sources.items():
-        if not os.path.isfile(output):
-            left[path] = output
-        elif newer := [p for p in (path, model) if _modified(p) > _modified(output)]:
-            log.warning(f"{output} is older than {newer[0]}; delete it to parse that file again")
-    if skipped := len(sources) - len(left):
-        log.info(f"skipping {skipped:,} of {len(sources):,} files, which {folder} has already")
-    return left
-
-
-def _modified(path: str) -> int:
-    return os.stat(path).st_mtime_ns if os.path.isfile(path) else 0
-
-
-def parse_each(
-    pipeline: Pipeline, parsing: Parsing, outputs: dict[str, str], executor: "Executor | None"
+def parse_into_folder(
+    parsing: Parsing,
+    paths: Sequence[str],
+    folder: str,
+    force: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> tuple[Counts, int]:
     """A file that fails does not stop the rest. Returns the counts, and how many failed."""
-    if os.path.isfile(parsing.model):  # a worker has its own working folder
-        parsing = replace(parsing, model=os.path.abspath(parsing.model))
-    tasks: list[Callable[[], _Outcome]] = [
-        partial(_parse_file, parsing, os.path.abspath(path), os.path.abspath(output))
-        for path, output in outputs.items()
-    ]
-    if executor:
-        tasks = [executor.submit(task).result for task in tasks]
+    check_workers(jobs, scheduler)
+    if not paths or any(map(is_stream, [*paths, parsing.model])):
+        raise ConfigError("--output-dir needs files with names; for a stream, use --output")
+    files = _by_output_name(files_in(paths, folder), folder)
+    inputs = [locate(parsing.model), *(file.path for file in files.values())]
+    check_apart([os.path.join(folder, name) for name in files], inputs)
+    with output_folder(folder, force) as outputs:
+        tasks, refused = _unfinished(parsing, files, outputs)
+        if not tasks:
+            return Counts(), refused
+        with workers(jobs, scheduler) as executor:
+            counts, failed = _parse_all(tasks, outputs, executor)
+    return counts, refused + failed
+
+
+def _by_output_name(files: Sequence[InputFile], folder: str) -> dict[str, InputFile]:
+    named: dict[str, InputFile] = {}
+    for file in files:
+        name = file.name
+        first = named.setdefault(name, file)
+        if os.path.normpath(first.path) != os.path.normpath(file.path):
+            raise ConfigError(
+                f"{first.path} and {file.path} would both go to {os.path.join(folder, name)}; "
+                "rename one, or name a folder that holds both, whose subfolders are kept"
+            )
+    return named
+
+
+def _unfinished(
+    parsing: Parsing, files: dict[str, InputFile], outputs: OutputFolder
+) -> tuple[list[_Task], int]:
+    """Also returns how many files cannot be read, or have an output that is not ours to replace."""
+    model_checksum = checksum(locate(parsing.model))
+    if os.path.isfile(parsing.model):  # a cluster's worker has its own working folder
+        parsing = Parsing(os.path.abspath(parsing.model), parsing.input, parsing.options)
+    tasks, refused = [], 0
+    for number, (name, file) in enumerate(files.items()):
+        try:
+            ingredients = __version__, model_checksum, parsing.input, parsing.options, file.name
+            recipe = hashlib.sha256(ascii((ingredients, checksum(file.path))).encode()).hexdigest()
+            if outputs.is_finished(name, recipe):
+                continue
+        except BparseError as error:
+            log.warning(f"not parsing {file.path}: {error}")
+            refused += 1
+            continue
+        draft = outputs.drafts / f"{number}{os.path.splitext(name)[1]}"  # it may be compressed
+        source = file._replace(path=os.path.abspath(file.path))
+        tasks.append(_Task(parsing, model_checksum, source, name, recipe, str(draft)))
+    if skipped := len(files) - len(tasks) - refused:
+        log.info(f"skipping {skipped:,} of {len(files):,} files, which {outputs.path} has already")
+    return tasks, refused
+
+
+def _parse_all(
+    tasks: Sequence[_Task], outputs: OutputFolder, executor: Executor | None
+) -> tuple[Counts, int]:
     counts, failed = Counts(), 0
-    for number, (output, task) in enumerate(zip(outputs.values(), tasks, strict=True), 1):
-        outcome = task()
+    for number, (task, outcome) in enumerate(_outcomes(tasks, executor), 1):
+        progress, output = f"[{number}/{len(tasks)}]", os.path.join(outputs.path, task.output_name)
         for warning in outcome.warnings:
             log.warning(warning)
-        if outcome.error:
-            log.warning(f"[{number}/{len(tasks)}] no {output}: {outcome.error}")
+        try:
+            if outcome.error:
+                raise outcome.error
+            outputs.publish(task.output_name, task.recipe, task.draft)
+        except BparseError as error:
+            problem = f"{output} is not up to date" if os.path.exists(output) else f"no {output}"
+            log.warning(f"{progress} {problem}: {error}")
+            failed += 1
         else:
-            log.info(f"[{number}/{len(tasks)}] {output}")
-        counts.add(outcome.counts)
-        failed += bool(outcome.error)
-    pipeline.finish(counts)
+            log.info(f"{progress} {output}")
+            counts.add(outcome.counts)
     return counts, failed
 
 
-def _parse_file(parsing: Parsing, path: str, output: str) -> _Outcome:
-    model = _loaded(parsing.model, _modified(parsing.model))
-    pipeline = Pipeline(model, parsing.options, quiet=True)
+def _outcomes(
+    tasks: Sequence[_Task], executor: Executor | None
+) -> Iterator[tuple[_Task, _Outcome]]:
+    """As they finish, so that an interruption loses no file that waits for a longer one."""
+    if executor is None:
+        return ((task, _parse_file(task)) for task in tasks)
+    futures = {executor.submit(_parse_file, task): task for task in tasks}
+    return ((futures[future], future.result()) for future in as_completed(futures))
+
+
+def _parse_file(task: _Task) -> _Outcome:
+    parsing = task.parsing
+    pipeline = Pipeline(_loaded(parsing.model, task.model_checksum), parsing.options, quiet=True)
     warnings: list[str] = []
     try:
-        remove_leftovers(output)
         counts = annotate_files(
-            parsing.input.open(), [path], output, pipeline, warn=warnings.append
+            parsing.input.open(), [task.file.path], task.draft, pipeline, warn=warnings.append
         )
     except BparseError as error:
-        return _Outcome(Counts(), [], str(error))
+        return _Outcome(Counts(), [], error)
     return _Outcome(counts, warnings)
 
 
 @lru_cache(maxsize=1)
-def _loaded(path: str, _when: int) -> Model:
-    """A cluster's worker outlives the command, and the file may be replaced meanwhile."""
-    return Model.load(path)
+def _loaded(path: str, expected_checksum: str) -> Model:
+    model = Model.load(path)
+    if checksum(locate(path)) != expected_checksum:  # or the record would name the wrong model
+        raise ModelError(f"{path} changed during the run, or differs on a worker; run it again")
+    return model
