@@ -53,7 +53,7 @@ def jackknife(
     from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.jackknife import jackknife as annotate_folds
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import to_bytes
+    from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, to_bytes
 
     parser_flags = [flags[name] for name in ("epochs", "seed", "tags")]
     config = options.resolve_config(arch, config_files, assignments, flags)
@@ -62,7 +62,7 @@ def jackknife(
         raise click.UsageError("parser settings need --arch; without it, jackknife only tags")
     check_workers(jobs, scheduler)
     check_writable(output)
-    reader = Reader(encoding, skip_invalid)
+    reader = Reader(encoding, skip_invalid, written=(HEAD, DEPREL) if arch else (UPOS,))
     (sentences,) = read_checked(
         [files or "-"], reader, partial(check_tree, config) if arch else None, keep_skipped=True
     )

@@ -16,21 +16,37 @@ static Size read_number(const char **at) {
     return *at == start || (*start == '0' && *at - start > 1) ? -1 : value;
 }
 
-/* Ten columns, none empty and none with a space at either end. `end` is the line's LF. */
-static int has_tidy_columns(const char *line, const char *end) {
+static const char *cell_end(Text text, const char *at) {
+    while (at < text.bytes + text.size && *at != '\t' && *at != '\n') at++;
+    return at;
+}
+
+/* Whether a cell stands between quotes, as if from a spreadsheet. */
+static int has_quoted_cell(Text text) {
+    const char *at = text.bytes, *stop = text.bytes + text.size;
+    while ((at = memchr(at, '"', stop - at))) {
+        const char *end = cell_end(text, at);
+        if (at > text.bytes && at[-1] == '\t' && end - at > 2 && end[-1] == '"') return 1;
+        at = end;
+    }
+    return 0;
+}
+
+/* All columns, none empty and none with a space at either end. `end` is the line's LF. */
+static int has_tidy_columns(const char *line, const char *end, Size columns) {
     int tabs = 0, untidy = end[-1] == '\t' || end[-1] == ' ';
     for (const char *at = line + 1; at < end; at++) {
         tabs += *at == '\t';
         untidy |= (*at == '\t') & ((at[-1] == '\t') | (at[-1] == ' ') | (at[1] == ' '));
     }
-    return tabs == CONLLU_COLUMNS - 1 && !untidy;
+    return tabs == columns - 1 && !untidy;
 }
 
-Size find_words(Text text, Size most_words, Size most_lines, Size room, int64_t *starts,
-                int64_t *lengths) {
+Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size room,
+                int64_t *starts, int64_t *lengths) {
     const char *stop = text.bytes + text.size;
     if (!text.size || stop[-1] != '\n' || memchr(text.bytes, '\0', text.size)
-        || memchr(text.bytes, '\r', text.size))
+        || memchr(text.bytes, '\r', text.size) || has_quoted_cell(text))
         return -1;
     Size sentences = 0, total = 0, words = 0, lines = 0, range_end = 0;
     for (const char *line = text.bytes, *end; line < stop; line = end + 1) {
@@ -45,7 +61,7 @@ Size find_words(Text text, Size most_words, Size most_lines, Size room, int64_t 
         if (*line == '#') continue;
         const char *at = line;
         Size first = read_number(&at);
-        if (first < 0 || !has_tidy_columns(line, end)) return -1;
+        if (first < 0 || !has_tidy_columns(line, end, columns)) return -1;
         char sign = *at++;
         if (sign == '\t') {
             if (first != ++words || total == room) return -1;
@@ -61,13 +77,8 @@ Size find_words(Text text, Size most_words, Size most_lines, Size room, int64_t 
     return lines ? -1 : sentences;
 }
 
-static const char *cell_end(Text text, const char *at) {
-    while (at < text.bytes + text.size && *at != '\t' && *at != '\n') at++;
-    return at;
-}
-
 static Text find_cell(Text text, const char *at, Size columns_ahead) {
-    for (; columns_ahead > 0; columns_ahead--) {
+    for (; columns_ahead > 0 && at < text.bytes + text.size; columns_ahead--) {
         at = cell_end(text, at);
         at += at < text.bytes + text.size;
     }
@@ -106,14 +117,14 @@ static Size append(char *output, Size size, Text part) {
     return size + part.size;
 }
 
-Size replace_cells(Text text, const int64_t *starts, Size count, const int64_t *numbers,
-                   const Text *values, char *output) {
+Size replace_cells(Text text, const int64_t *starts, Size count, Size columns,
+                   const int64_t *numbers, const Text *values, char *output) {
     const char *copied = text.bytes;
     Size size = 0;
     for (Size word = 0; word < count; word++) {
         Text cell = {text.bytes + starts[word], 0};
-        for (Size column = 0, before = 0; column < CONLLU_COLUMNS; column++) {
-            int64_t number = numbers[word * CONLLU_COLUMNS + column];
+        for (Size column = 0, before = 0; column < columns; column++) {
+            int64_t number = numbers[word * columns + column];
             if (number < 0) continue;
             cell = find_cell(text, cell.bytes, column - before);
             before = column;

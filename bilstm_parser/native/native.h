@@ -69,8 +69,6 @@ void apply_tanh(float *values, Size count);
 int viterbi(const float *emissions, const float *transitions, Size length, Size tags,
             int64_t *path);
 
-#define CONLLU_COLUMNS 10
-
 typedef struct {
     const char *bytes;
     Size size;
@@ -78,14 +76,14 @@ typedef struct {
 
 /* The start of each word's line and the length of each sentence, for up to `room` words.
    Returns the number of sentences, or -1 if the text is not tidy CoNLL-U within the limits. */
-Size find_words(Text text, Size most_words, Size most_lines, Size room, int64_t *starts,
-                int64_t *lengths);
+Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size room,
+                int64_t *starts, int64_t *lengths);
 /* Numbers the distinct cells of a column in order of appearance, and returns their count. */
 Size number_cells(Text text, const int64_t *starts, Size count, Size column, uint64_t seed,
                   int64_t *numbers, Text *distinct);
 /* Puts values[numbers[word][column]] in each cell whose number is not negative. Returns the
    size of the result, also if `output` is NULL; or -1 if the words are out of order. */
-Size replace_cells(Text text, const int64_t *starts, Size count, const int64_t *numbers,
-                   const Text *values, char *output);
+Size replace_cells(Text text, const int64_t *starts, Size count, Size columns,
+                   const int64_t *numbers, const Text *values, char *output);
 
 #endif

@@ -19,14 +19,15 @@ static PyObject *finish_with(Call *call, PyObject *result) {
 
 static PyObject *py_find_words(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *data, *offsets, *sizes;
-    Py_ssize_t most_words, most_lines, sentences = 0;
-    if (!PyArg_ParseTuple(args, "SnnOO", &data, &most_words, &most_lines, &offsets, &sizes))
+    Py_ssize_t columns, most_words, most_lines, sentences = 0;
+    if (!PyArg_ParseTuple(args, "SnnnOO", &data, &columns, &most_words, &most_lines, &offsets,
+                          &sizes))
         return NULL;
     Call call = {.count = 0};
     Text text = text_of(data);
     Array starts = take(&call, offsets, "starts", INTEGERS | WRITABLE, ANY, VECTOR);
     Array lengths = take(&call, sizes, "lengths", INTEGERS | WRITABLE, starts.rows, VECTOR);
-    RUN(call, sentences = find_words(text, most_words, most_lines, starts.rows, starts.data,
+    RUN(call, sentences = find_words(text, columns, most_words, most_lines, starts.rows, starts.data,
                                      lengths.data));
     return finish_with(&call, call.failed ? NULL : PyLong_FromSsize_t(sentences));
 }
@@ -50,7 +51,7 @@ static PyObject *py_number_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     Text text = text_of(data);
     Array starts = take_starts(&call, offsets, text);
     Array numbers = take(&call, result, "numbers", INTEGERS | WRITABLE, starts.rows, VECTOR);
-    require(&call, 0 <= column && column < CONLLU_COLUMNS, "column", "is out of range");
+    require(&call, column >= 0, "column", "is negative");
     Text *distinct = PyMem_New(Text, starts.rows);
     if (distinct)
         RUN(call, count = number_cells(text, starts.data, starts.rows, column, seed, numbers.data,
@@ -68,7 +69,7 @@ static PyObject *py_replace_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     Text text = text_of(data);
     Size count = PyTuple_GET_SIZE(table), size = -1;
     Array starts = take_starts(&call, offsets, text);
-    Array numbers = take(&call, choices, "numbers", INTEGERS, starts.rows, CONLLU_COLUMNS);
+    Array numbers = take(&call, choices, "numbers", INTEGERS, starts.rows, ANY);
     require_range(&call, numbers, "numbers", -1, count);
     Text *values = PyMem_New(Text, count);
     for (Size i = 0; values && i < count && !call.failed; i++) {
@@ -76,12 +77,13 @@ static PyObject *py_replace_cells(PyObject *Py_UNUSED(module), PyObject *args) {
         if (!call.failed) values[i] = text_of(PyTuple_GET_ITEM(table, i));
     }
     if (values) {
-        RUN(call, size = replace_cells(text, starts.data, starts.rows, numbers.data, values, NULL));
+        RUN(call, size = replace_cells(text, starts.data, starts.rows, numbers.columns,
+                                       numbers.data, values, NULL));
         require(&call, size >= 0, "starts", "are out of order");
     }
     if (size >= 0 && (output = PyBytes_FromStringAndSize(NULL, size)))
-        RUN(call, replace_cells(text, starts.data, starts.rows, numbers.data, values,
-                                PyBytes_AS_STRING(output)));
+        RUN(call, replace_cells(text, starts.data, starts.rows, numbers.columns, numbers.data,
+                                values, PyBytes_AS_STRING(output)));
     PyMem_Free(values);
     return finish_with(&call, output);
 }

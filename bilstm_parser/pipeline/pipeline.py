@@ -18,7 +18,7 @@ from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS, Sentence
 from bilstm_parser.treebank.trees import read_tree
 
 log = logging.getLogger(__name__)
@@ -42,6 +42,13 @@ class Pipeline(Stage):
                 "this ablated model reads the gold tree: its score is a diagnostic, "
                 "not a parsing result"
             )
+
+    @property
+    def written(self) -> tuple[int, ...]:
+        options = self.options
+        tags = (UPOS,) if options.tags != "given" and self.model.can_tag else ()
+        tree = () if options.only_tags else (HEAD, DEPREL)
+        return tags + tree + ((MISC,) if options.confidence else ())
 
     def annotate(self, sentences: Iterable[Sentence]) -> Counts:
         """Write into the sentences."""

@@ -22,6 +22,11 @@ class Counts:
 class Stage:
     """`streaming.annotate_files` calls these methods. This base class changes nothing."""
 
+    @property
+    def written(self) -> tuple[int, ...]:
+        """The columns that this stage may fill. CoNLL-U Plus gains those that it lacks."""
+        return ()
+
     def check(self, sentence: Sentence) -> None:
         """Raise if this stage cannot take a sentence that the reader accepted."""
 

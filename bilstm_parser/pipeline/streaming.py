@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from bilstm_parser.io.files import STANDARD_STREAM, atomic_output, check_readabl
 from bilstm_parser.pipeline.formats.base import Format
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.treebank.sentence import Sentence, to_bytes
+from bilstm_parser.treebank.sentence import Sentence, continued_bytes
 
 _LARGE_BLOCK = 31 << 20
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class _Job:
             for window in windows(self._sentences(piece, result)):
                 sound = [sentence for sentence in window if not sentence.error]
                 result.counts.add(self.stage.annotate_window(sound))
-                result.output.append(to_bytes(window))
+                result.output.append(continued_bytes(window))
         except DataError as fault:
             result.fault = fault
         return result
@@ -71,6 +71,7 @@ def annotate_files(
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # batch would pay again for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
+    input_format = replace(input_format, written=stage.written)
     job, counts, skipped = _Job(input_format, stage), Counts(), 0
     pieces = input_format.pieces(files or [STANDARD_STREAM])
     with _results(job, pieces, jobs) as results, atomic_output(output) as stream:

@@ -10,13 +10,17 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.tagging.tagger import Tagger
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.sentence import UPOS, Sentence
 
 
 @dataclass(frozen=True)
 class CrfStage(Stage):
     tagger: Tagger
     keep: bool
+
+    @property
+    def written(self) -> tuple[int, ...]:
+        return (UPOS,)
 
     def annotate_window(self, sentences: Sequence[Sentence]) -> Counts:
         return Counts(tagged=self.tagger.annotate(sentences, not self.keep))

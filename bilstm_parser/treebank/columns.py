@@ -7,7 +7,7 @@ import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.arrays import NONE, Bools, Ints
-from bilstm_parser.treebank.sentence import COLUMNS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, ID, STANDARD, ColumnOrder, Sentence
 
 _HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
 
@@ -47,33 +47,44 @@ class SentenceColumns(Columns):
 class TextColumns(Columns):
     """In the bytes of CoNLL-U that the reader would take as it is, with no object for a word."""
 
-    def __init__(self, text: bytes, starts: Ints, lengths: Ints) -> None:
+    def __init__(
+        self, text: bytes, starts: Ints, lengths: Ints, order: ColumnOrder = STANDARD
+    ) -> None:
         self.lengths = lengths
+        self._order = order
         self._text = text
         self._starts = starts
         self._values: list[bytes] = []
-        self._places = np.full((len(starts), len(COLUMNS)), NONE, np.int64)
+        self._places = np.full((len(starts), len(order.names)), NONE, np.int64)
 
     @classmethod
-    def of(cls, text: str) -> "TextColumns | None":
+    def of(cls, text: str, order: ColumnOrder = STANDARD) -> "TextColumns | None":
         """None for text that needs the reader: to be tidied, or to be told what is wrong."""
+        if order.added or order.places[ID] != 0:
+            return None
         try:
             data = text.encode()
         except UnicodeEncodeError:
             return None
-        starts, lengths = np.empty((2, len(data) // (2 * len(COLUMNS))), np.int64)
+        width = len(order.names)
+        starts, lengths = np.empty((2, len(data) // (2 * width)), np.int64)
         most = limits.SENTENCE_WORDS, limits.SENTENCE_LINES
-        count = native.find_words(data, *most, starts, lengths)
-        return cls(data, starts[: lengths[:count].sum()], lengths[:count]) if count > 0 else None
+        count = native.find_words(data, width, *most, starts, lengths)
+        if count <= 0:
+            return None
+        return cls(data, starts[: lengths[:count].sum()], lengths[:count], order)
 
     def read(self, column: int) -> tuple[list[str], Ints]:
-        places = np.empty(len(self._starts), np.int64)
-        return native.number_cells(self._text, self._starts, column, _HASH_SEED, places), places
+        places = np.zeros(len(self._starts), np.int64)
+        if (cell := self._order.places.get(column)) is None:
+            return [BLANK], places
+        return native.number_cells(self._text, self._starts, cell, _HASH_SEED, places), places
 
     def write(self, column: int, values: Sequence[str], places: Ints) -> None:
-        changed = places != NONE
-        self._places[changed, column] = places[changed] + len(self._values)
-        self._values += map(str.encode, values)
+        if (cell := self._order.places.get(column)) is not None:
+            changed = places != NONE
+            self._places[changed, cell] = places[changed] + len(self._values)
+            self._values += map(str.encode, values)
 
     def to_bytes(self) -> bytes:
         return native.replace_cells(self._text, self._starts, self._places, tuple(self._values))

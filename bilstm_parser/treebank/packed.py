@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, overload
 
 from bilstm_parser.treebank.reader import parse_block
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.sentence import ColumnOrder, Sentence
 
 
 class _Block(NamedTuple):
     text: bytes
     source: str
     first_line: int
+    order: ColumnOrder
 
     def unpack(self) -> Sentence:
-        return parse_block(self.text.decode().split("\n"), self.source, self.first_line)
+        lines = self.text.decode().split("\n")
+        return parse_block(lines, self.source, self.first_line, self.order)
 
 
 class PackedSentences(Sequence[Sentence]):
@@ -21,7 +23,12 @@ class PackedSentences(Sequence[Sentence]):
 
     def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
         self._blocks = [
-            _Block("\n".join(sentence.lines).encode(), sentence.source, sentence.first_line)
+            _Block(
+                "\n".join(sentence.lines).encode(),
+                sentence.source,
+                sentence.first_line,
+                sentence.order,
+            )
             for sentence in sentences
         ]
 

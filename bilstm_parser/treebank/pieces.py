@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bilstm_parser import limits
 from bilstm_parser.errors import BparseError, DataError
+from bilstm_parser.treebank.sentence import STANDARD, ColumnOrder
 
 _CHARACTERS = 1 << 20  # about 20,000 lines of CoNLL-U
 _PLAIN_CHARACTERS = 1 << 17  # as many words of plain text
@@ -21,7 +22,7 @@ class Piece(NamedTuple):
     text: str  # whole lines; none if the piece only tells that a pipe has run dry
     unfinished: bool = False  # it is all of one block, which is past the limit and still goes on
     error: DataError | None = None  # of such a block, if the piece begins inside it
-    first_sentence: int = 1  # of plain text
+    order: ColumnOrder = STANDARD
 
 
 def cut(texts: Iterable[str], source: str, plain: bool) -> Iterator[Piece]:
@@ -36,6 +37,12 @@ def cut(texts: Iterable[str], source: str, plain: bool) -> Iterator[Piece]:
     yield from cutter.close()
 
 
+def last_sentence_end(text: str, start: int, end: int) -> int:
+    """Just after the last blank line among these whole lines, or else `start`."""
+    found = _UP_TO_LAST_BLANK_LINE.match(text, start, end)
+    return found.end() if found else start
+
+
 @dataclass
 class _Cutter:
     source: str
@@ -48,7 +55,8 @@ class _Cutter:
     is_cut_short: bool = False  # whether the start of the begun block has already left
 
     def add(self, text: str) -> Iterator[Piece]:
-        if end := self._last_sentence_end(text):
+        end = len(text) if self.plain else last_sentence_end(text, 0, len(text))
+        if end:
             self.whole += [*self.begun, text[:end]]
             self.characters += sum(map(len, self.begun)) + end
             self.begun, self.begun_lines, self.is_cut_short = [], 0, False
@@ -78,12 +86,6 @@ class _Cutter:
     def _size(self) -> int:
         return _PLAIN_CHARACTERS if self.plain else _CHARACTERS
 
-    def _last_sentence_end(self, text: str) -> int:
-        if self.plain:
-            return len(text)
-        found = _UP_TO_LAST_BLANK_LINE.match(text)
-        return found.end() if found else 0
-
     def _first(self) -> Piece:
         """Up to the first end of a sentence that makes a piece large enough, or else all."""
         text = "".join(self.whole)
@@ -91,9 +93,11 @@ class _Cutter:
         while text.count("\n", 0, size) > _LINES:
             size //= 2
         end = text.index("\n", size) + 1
-        if not self.plain and (blank := _BLANK_LINE.search(text, text.rfind("\n", 0, end - 1) + 1)):
+        last_line = text.rfind("\n", 0, end - 1) + 1
+        if not self.plain and (blank := _BLANK_LINE.search(text, last_line)):
             end = blank.end()
-        self.whole, self.characters = [text[end:]] if end < len(text) else [], len(text) - end
+        self.whole = [text[end:]] if end < len(text) else []
+        self.characters = len(text) - end
         return self._piece(text[:end])
 
     def _piece(self, text: str) -> Piece:

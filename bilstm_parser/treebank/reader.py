@@ -1,8 +1,8 @@
-"""The one reader: CoNLL-U, CoNLL-X, or plain tokens with a sentence on each line."""
+"""The one reader of CoNLL-U, CoNLL-U Plus and CoNLL-X."""
 
-import itertools
+import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bilstm_parser import limits
@@ -10,15 +10,28 @@ from bilstm_parser.errors import DataError, fault, quote
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
-from bilstm_parser.treebank.sentence import BLANK, COLUMNS, FORM, ID, LEMMA, Sentence
+from bilstm_parser.treebank.plus import with_orders
+from bilstm_parser.treebank.sentence import (
+    BLANK,
+    COLUMNS,
+    DEPS,
+    FORM,
+    ID,
+    LEMMA,
+    STANDARD,
+    ColumnOrder,
+    Sentence,
+)
 
 _WORD_IDS = [str(number) for number in range(1, limits.SENTENCE_WORDS + 1)]
 _RANGE_ID = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE_ID = re.compile(r"(0|[1-9][0-9]*)\.[1-9][0-9]*")
-_TOKEN = re.compile(r"[^ \t]+")
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")+)"')
+_EIGHT_COLUMNS = ColumnOrder(COLUMNS[:DEPS])
 TOO_MANY_WORDS = (
     f"the sentence is longer than the limit of {limits.SENTENCE_WORDS:,} words; split it"
 )
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -27,7 +40,7 @@ class Reader:
 
     encoding: str = "utf-8"
     skip_invalid: bool = False
-    tokens: bool = False
+    written: tuple[int, ...] = ()  # the columns that will be set, which CoNLL-U Plus may lack
 
     def read(self, *paths: PathLike) -> Iterator[Sentence]:
         for piece in self.pieces(*paths):
@@ -35,25 +48,42 @@ class Reader:
 
     def pieces(self, *paths: PathLike, pauses: bool = False) -> Iterator[Piece]:
         """The quick half of reading. The other, `sentences`, may then run in a worker."""
-        sentence_id, error = 1, None
-        for path in paths:
-            texts = read_text(path, self.encoding, pauses)
-            for found in cut(texts, input_name(path), self.tokens):
-                piece = found._replace(error=error, first_sentence=sentence_id)
-                if self.tokens:
-                    sentence_id += sum(1 for line in piece.text.split("\n") if line.strip())
-                elif piece.text:
-                    error = next(_read_conllu(piece)).error if piece.unfinished else None
-                yield piece
+        files = (cut(read_text(p, self.encoding, pauses), input_name(p), False) for p in paths)
+        return _with_errors(with_orders(files, self.written))
 
     def sentences(self, piece: Piece) -> Iterator[Sentence]:
-        for sentence in _read_tokens(piece) if self.tokens else _read_conllu(piece):
+        for sentence in _read_blocks(piece):
             if sentence.error and not self.skip_invalid:
                 raise sentence.error
             yield sentence
 
 
-def _read_conllu(piece: Piece) -> Iterator[Sentence]:
+def _with_errors(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Pass on the error of a block that fills several pieces, and warn of withheld words."""
+    error, warned = None, set()
+    for found in pieces:
+        piece = found._replace(error=error)
+        if piece.text:
+            error = next(_read_blocks(piece)).error if piece.unfinished else None
+        if piece.source not in warned and (sentence := _first_without_forms(piece)):
+            warned.add(piece.source)
+            cause = (
+                "every FORM is _ in this sentence, and perhaps in later ones. Some treebanks "
+                "withhold their words for copyright; restore them, or the results mean little"
+            )
+            log.warning(sentence.fault(0, cause))
+        yield piece
+
+
+def _first_without_forms(piece: Piece) -> Sentence | None:
+    up_to_form = r"\n" + r"[^\t\n]*\t" * piece.order.places[FORM] + r"_(?:\t.*)?"
+    if not re.search(up_to_form * 2 + r"\n", "\n" + piece.text):  # far quicker than reading
+        return None
+    longer = (sentence for sentence in _read_blocks(piece) if len(sentence) > 1)
+    return next((sentence for sentence in longer if set(sentence.column(FORM)) == {BLANK}), None)
+
+
+def _read_blocks(piece: Piece) -> Iterator[Sentence]:
     lines, error, start = piece.text.split("\n"), piece.error, 0
     for end in [index for index, line in enumerate(lines) if not line.strip(" \t")]:
         if end > start or (error and piece.text):
@@ -61,41 +91,22 @@ def _read_conllu(piece: Piece) -> Iterator[Sentence]:
             try:
                 if error:
                     raise error
-                sentence = parse_block(block, piece.source, number)
+                sentence = parse_block(block, piece.source, number, piece.order)
             except DataError as found:
-                sentence = Sentence(piece.source, number, block, unfinished=piece.unfinished)
+                sentence = Sentence(piece.source, number, block, order=piece.order)
+                sentence.unfinished = piece.unfinished
                 sentence.error = found.with_traceback(None)
             yield sentence
         start, error = end + 1, None
 
 
-def _read_tokens(piece: Piece) -> Iterator[Sentence]:
-    source, sentence_ids = piece.source, itertools.count(piece.first_sentence)
-    for number, line in enumerate(piece.text.split("\n"), piece.first_line):
-        forms = [form for form in _TOKEN.findall(line) if not form.isspace()]
-        if not forms:
-            continue
-        comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]
-        sentence = Sentence.from_forms(forms, source, number, comments)
-        if problem := line_problem(line) or _tokens_problem(line, forms):
-            sentence = Sentence(
-                source, number, sentence.lines, error=fault(source, number, problem)
-            )
-        yield sentence
-
-
-def _tokens_problem(line: str, forms: Sequence[str]) -> str | None:
-    if line.startswith("1\t") and line.count("\t") == len(COLUMNS) - 1:
-        return "this is a CoNLL-U line, not plain text; leave out --input tokens"
-    return TOO_MANY_WORDS if len(forms) > limits.SENTENCE_WORDS else None
-
-
-def parse_block(lines: list[str], source: str, start: int) -> Sentence:
+def parse_block(lines: list[str], source: str, start: int, order: ColumnOrder) -> Sentence:
     if line_problem("".join(lines)):  # one search in the usual case
         for index, line in enumerate(lines):
             if problem := line_problem(line):
                 raise fault(source, start + index, problem)
-    sentence = Sentence(source, start, lines.copy())
+    sentence = Sentence(source, start, lines.copy(), order=order)
+    width, is_standard = len(order.names), order == STANDARD
     words, word_lines = sentence.words, sentence.word_lines
     range_end = range_index = index = 0
     try:
@@ -103,9 +114,13 @@ def parse_block(lines: list[str], source: str, start: int) -> Sentence:
             if line[0] == "#":
                 continue
             row = line.split("\t")
-            if len(row) != len(COLUMNS) or " " in line or "" in row:
-                row = _tidy(row)
+            if '"' in line and not line.startswith('"#'):
+                _check_quotes(row, lines)
+            if len(row) != width or " " in line or "" in row:
+                row = _tidy(row, order)
                 sentence.lines[index] = "\t".join(row)
+            if not is_standard:
+                row = order.row(sentence.lines[index])
             count = len(words)
             if count < limits.SENTENCE_WORDS and row[ID] == _WORD_IDS[count]:
                 words.append(row)
@@ -128,31 +143,53 @@ def parse_block(lines: list[str], source: str, start: int) -> Sentence:
     return sentence
 
 
-def _tidy(row: list[str]) -> list[str]:
+def _check_quotes(row: Sequence[str], lines: Sequence[str]) -> None:
+    """A spreadsheet quotes the cells that hold a quote or a comma, or else all cells."""
+    for cell in row:
+        quoted = _QUOTED_CELL.fullmatch(cell)
+        if not quoted or not ('"' in quoted[1] or "," in quoted[1] or quoted[1] == BLANK):
+            continue
+        if not any(line.startswith("#") and cell in line for line in lines):
+            raise DataError(
+                f"a spreadsheet seems to have put quotes around {quote(cell)}; save the file "
+                "without quotes. If they belong to the word, show them in a '# text =' comment"
+            )
+
+
+def _tidy(row: list[str], order: ColumnOrder) -> list[str]:
     """Undo what editors and spreadsheets do to a line, where the meaning is plain."""
-    while len(row) > len(COLUMNS) and not row[-1].strip(" "):
+    while len(row) > len(order.names) and not row[-1].strip(" "):
         row.pop()
-    if len(row) != len(COLUMNS):
-        raise DataError(_columns_problem(row))
-    if not row[FORM].strip(" "):
+    if len(row) != len(order.names):
+        raise DataError(_columns_problem(row, order))
+    form, lemma = order.places[FORM], order.places.get(LEMMA)
+    if not row[form].strip(" "):
         raise DataError("FORM is empty; write the word, or _ if there is none")
     return [
-        (value if index in (FORM, LEMMA) else value.strip(" ")) or BLANK
-        for index, value in enumerate(row)
+        (value if place in (form, lemma) else value.strip(" ")) or BLANK
+        for place, value in enumerate(row)
     ]
 
 
-def _columns_problem(row: Sequence[str]) -> str:
-    found = f"expected {len(COLUMNS)} tab-separated columns, found {len(row)}"
+def _columns_problem(row: Sequence[str], order: ColumnOrder) -> str:
+    found = f"expected {len(order.names)} tab-separated columns, found {len(row)}"
     if row[0].startswith('"#'):
         return f"{found}; a spreadsheet seems to have quoted this comment: save without quotes"
+    if order == STANDARD and len(row) == len(_EIGHT_COLUMNS.names):
+        return (
+            f"{found}; if this is CoNLL-X with eight columns, add two columns of _, or begin the "
+            f"file with the line '{_EIGHT_COLUMNS.declaration}'"
+        )
     if any(row[1:]):
-        return f"{found}; give every word all columns, with _ for the empty ones"
+        return (
+            f"{found}; give every word all columns, with _ for the empty ones, or name the "
+            "file's columns in a first line '# global.columns = ID FORM ...'"
+        )
     if re.match(r"[0-9][-.0-9]*([ ,;]+[^ ,;]+){7}", row[0]) and BLANK in row[0]:
         return f"{found}; the line has no tab: put tabs, not spaces or commas, between columns"
     return (
         f"{found}; the line has no tab. If it is a title or a comment, begin it with #. "
-        "To parse or tag plain text, a sentence on each line, pass --input tokens"
+        "To parse raw text, pass --input text; for words with spaces between them, --input tokens"
     )
 
 

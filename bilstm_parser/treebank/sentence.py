@@ -1,7 +1,8 @@
 """A sentence that keeps every line it was read from."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import BinaryIO
 
 from bilstm_parser.errors import DataError, fault
@@ -10,10 +11,48 @@ from bilstm_parser.io.files import write_all
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
 BLANK = "_"
+DECLARATION_KEY = "global.columns"
 
 
 def column_named(name: str) -> int:
     return COLUMNS.index(name.upper())
+
+
+@dataclass(frozen=True)
+class ColumnOrder:
+    """The columns of a file. CoNLL-U Plus may reorder the ten, leave some out and add its own."""
+
+    names: tuple[str, ...]
+    added: tuple[str, ...] = ()  # the file lacks these, and its output ends with them
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Where a line of the output has each of the ten columns, if it does."""
+        names = [name.upper() for name in self.names + self.added]
+        return {column: names.index(name) for column, name in enumerate(COLUMNS) if name in names}
+
+    @property
+    def declaration(self) -> str:
+        return f"# {DECLARATION_KEY} = {' '.join(self.names + self.added)}"
+
+    def cells(self, line: str) -> list[str]:
+        return line.split("\t") + [BLANK] * len(self.added)
+
+    def row(self, line: str) -> list[str]:
+        """The ten columns of a line, in their usual order."""
+        cells, row = self.cells(line), [BLANK] * len(COLUMNS)
+        for column, place in self.places.items():
+            row[column] = cells[place]
+        return row
+
+    def updated(self, line: str, row: Sequence[str]) -> str:
+        cells = self.cells(line)
+        for column, place in self.places.items():
+            cells[place] = row[column]
+        return "\t".join(cells)
+
+
+STANDARD = ColumnOrder(COLUMNS)
 
 
 @dataclass(slots=True)
@@ -22,11 +61,12 @@ class Sentence:
 
     source: str
     first_line: int
-    lines: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)  # with their columns in `order`
     words: list[list[str]] = field(default_factory=list)  # ten columns each; these are written
     word_lines: list[int] = field(default_factory=list)  # where in `lines` each word stands
     error: DataError | None = None  # why the reader skipped this block
     unfinished: bool = False  # a skipped block comes in pieces if it is huge; more of it follows
+    order: ColumnOrder = STANDARD
 
     @classmethod
     def from_forms(
@@ -69,6 +109,12 @@ class Sentence:
                 return index
         return None
 
+    def other_rows(self) -> dict[int, list[str]]:
+        """The multiword tokens and empty nodes of a sound sentence, by their place in `lines`."""
+        others = sorted(set(range(len(self.lines))).difference(self.word_lines))
+        lines = ((index, self.lines[index]) for index in others)
+        return {index: self.order.row(line) for index, line in lines if not line.startswith("#")}
+
     def line_of(self, word: int) -> int:
         """The line number of the word at this index, counted from 0."""
         return self.first_line + self.word_lines[word]
@@ -91,32 +137,52 @@ class Sentence:
         if not self.words:
             return
         self.set_column(DEPS, [BLANK] * len(self))
-        kept = [
-            index
-            for index, line in enumerate(self.lines)
-            if line.startswith("#") or "." not in line.partition("\t")[0]
-        ]
+        empty_nodes = {index for index, row in self.other_rows().items() if "." in row[ID]}
+        kept = [index for index in range(len(self.lines)) if index not in empty_nodes]
         new_index = {old: new for new, old in enumerate(kept)}
         self.lines = [self.lines[index] for index in kept]
         self.word_lines = [new_index[index] for index in self.word_lines]
 
     def to_conllu(self) -> str:
         lines = self.lines.copy()
-        for index, word in zip(self.word_lines, self.words, strict=True):
-            lines[index] = "\t".join(word)
+        rows = zip(self.word_lines, self.words, strict=True)
+        if self.order == STANDARD:
+            for index, word in rows:
+                lines[index] = "\t".join(word)
+        elif self.words:
+            for index, row in (*rows, *self.other_rows().items()):
+                lines[index] = self.order.updated(lines[index], row)
         return "\n".join([*lines, ""] if self.unfinished else [*lines, "", ""])
 
 
-def to_bytes(sentences: Iterable[Sentence]) -> bytes:
+def continued_bytes(sentences: Iterable[Sentence]) -> bytes:
+    """For an output that already holds what was read before these sentences."""
     text = "".join([sentence.to_conllu() for sentence in sentences])
     # Only a skipped block can hold undecodable bytes, and it is copied as it came.
     return text.encode("utf-8", "surrogateescape")
 
 
+def to_bytes(sentences: Iterable[Sentence]) -> bytes:
+    """For any choice of sentences, as a file of their own."""
+    return continued_bytes(_declared(sentences))
+
+
 def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> int:
-    """Returns how many of them have words."""
+    """The same, in little memory. Returns how many of them have words."""
     count = 0
-    for sentence in sentences:
-        write_all(stream, to_bytes([sentence]))
+    for sentence in _declared(sentences):
+        write_all(stream, continued_bytes([sentence]))
         count += bool(sentence.words)
     return count
+
+
+def _declared(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """With a `# global.columns` line wherever the columns change."""
+    order = STANDARD
+    for sentence in sentences:
+        if sentence.order != order and sentence.comment(DECLARATION_KEY) is None:
+            lines = [sentence.order.declaration, *sentence.lines]
+            yield replace(sentence, lines=lines, word_lines=[at + 1 for at in sentence.word_lines])
+        else:
+            yield sentence
+        order = sentence.order

@@ -14,10 +14,10 @@ class SurfaceToken(NamedTuple):
 
 def surface_tokens(sentence: Sentence) -> list[SurfaceToken]:
     ranges = {}
-    for line in sentence.lines:
-        first, dash, last = line.partition("\t")[0].partition("-")
-        if dash and not line.startswith("#"):
-            ranges[first] = (int(last), line.split("\t"))
+    for row in sentence.other_rows().values():
+        first, dash, last = row[ID].partition("-")
+        if dash:
+            ranges[first] = (int(last), row)
     tokens, start = [], 0
     while start < len(sentence.words):
         word = sentence.words[start]

@@ -62,7 +62,7 @@ def test_what_the_quick_path_takes_the_reader_takes_alike(text):
 def test_so_it_is_after_every_change_of_one_character():
     assert TextColumns.of(TIDY)
     for start in range(len(TIDY)):
-        for new in ["", *"\t\n\r #-.013"]:
+        for new in ["", *"\t\n\r #-.013", '"_"']:
             for removed in (0, 1):
                 check_like_the_reader(TIDY[:start] + new + TIDY[start + removed :])
 
@@ -125,11 +125,11 @@ def test_short_lines_make_short_pieces():
     "call",
     [
         lambda: native.number_cells(b"a", np.array([1]), 0, 0, np.array([0])),
-        lambda: native.number_cells(b"a", np.array([0]), 10, 0, np.array([0])),
+        lambda: native.number_cells(b"a", np.array([0]), -1, 0, np.array([0])),
         lambda: native.replace_cells(b"a", np.array([0]), np.full((1, 10), 1), (b"",)),
         lambda: native.replace_cells(b"a", np.array([0]), np.full((1, 10), 0), ("text",)),
         lambda: native.replace_cells(b"a\tb", np.array([2, 0]), np.full((2, 10), 0), (b"",)),
-        lambda: native.find_words(b"a", 1, 1, np.array([0]), np.array([0, 0])),
+        lambda: native.find_words(b"a", 10, 1, 1, np.array([0]), np.array([0, 0])),
     ],
 )
 def test_wrong_arguments_are_refused(call):

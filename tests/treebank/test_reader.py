@@ -82,6 +82,14 @@ REFUSED = {
     "Spaces or commas in place of tabs": (BYTES.replace(b"\t", b"  "), r":3: .*found 1.*put tabs"),
     "Too few or too many columns": (BYTES.replace(b"\tthe\t", b"\t"), r":3: .*found 9"),
     "Comments quoted by a spreadsheet": (b'"# a, b"\n' + BYTES, r":1: .*spreadsheet"),
+    "Cells quoted by a spreadsheet": (
+        BYTES.replace(b"\tDogs\t", b'\t""""\t'),
+        r":11: a spreadsheet.*without quotes",
+    ),
+    "CoNLL-X with eight columns": (
+        re.sub(rb"(\t[^\t\n]*){2}\n", b"\n", BYTES),
+        r":3: .*found 8.*CoNLL-X with eight.*global.columns = ID .* DEPREL'",
+    ),
     "No blank line between sentences": (FIRST[:-1] + SECOND, r":10: expected ID 6.*blank line"),
     "Gaps in the IDs": (BYTES.replace(b"\n2\tcaf", b"\n3\tcaf"), r":4: expected ID 2, found '3'"),
     "An empty FORM": (BYTES.replace(b"\tDogs", b"\t"), r":11: FORM is empty"),
@@ -308,15 +316,12 @@ def damaged_file(draw):
     data=damaged_file(),
     encoding=st.sampled_from(["utf-8", "utf-8", "utf-16", "euc-kr", "utf-7"]),
     skip_invalid=st.booleans(),
-    tokens=st.booleans(),
 )
-def test_any_bytes_give_a_result_or_our_own_error(folder, data, encoding, skip_invalid, tokens):
+def test_any_bytes_give_a_result_or_our_own_error(folder, data, encoding, skip_invalid):
     with suppress(BparseError):
-        found = read_bytes(
-            data, folder, encoding=encoding, skip_invalid=skip_invalid, tokens=tokens
-        )
+        found = read_bytes(data, folder, encoding=encoding, skip_invalid=skip_invalid)
         write_sentences(found, io.BytesIO())
-        sound = [sentence for sentence in found if sentence.words and not tokens]
+        sound = [sentence for sentence in found if sentence.words]
         again = read_bytes(conllu_text(sound).encode(), folder, skip_invalid=True)
         assert [sentence.words for sentence in again] == [sentence.words for sentence in sound]
         for sentence in found:
@@ -331,3 +336,20 @@ def test_a_huge_skipped_block_passes_in_bounded_pieces(extra, model_file, tmp_pa
     assert conllu_text(pieces).encode() == data and len(pieces[-1]) == 2
     assert "copied 1 invalid" in bparse("parse", model_file, "--skip-invalid", stdin=data).stderr
     assert "found 1 invalid" in bparse("split", "--fold=1/2", stdin=data, status=1).stderr
+
+
+@pytest.mark.parametrize("cell", ['""""', '","', '"_"', '"a ""b"""'])
+def test_quotes_are_a_spreadsheets_unless_the_text_has_them(cell, tmp_path):
+    line = word_line(1, cell)
+    with pytest.raises(BparseError, match="in:1: a spreadsheet"):
+        read_bytes(line.encode(), tmp_path)
+    assert read_bytes(f"# text = {cell}\n{line}".encode(), tmp_path)[0].column(FORM) == [cell]
+
+
+def test_withheld_words_get_a_warning(model_file, tmp_path):
+    path = tmp_path / "in"
+    path.write_bytes(FIRST + 2 * re.sub(rb"(?m)^([0-9.]+)\t[^\t]+", rb"\1\t_", SECOND))
+    for command, _ in commands(model_file, path, tmp_path):
+        assert "in:11: every FORM is _" in bparse(*command).stderr, command
+    some = word_line(1, "_") + word_line(2, "_") + word_line(3) + "\n" + word_line(1, "_")
+    assert "FORM" not in bparse("parse", model_file, stdin=some).stderr

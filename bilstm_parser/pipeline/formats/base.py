@@ -17,6 +17,7 @@ P = TypeVar("P")
 @dataclass(frozen=True)
 class Format(ABC, Generic[P]):
     options: "InputOptions"
+    written: tuple[int, ...] = ()  # the columns that the output must have
 
     @abstractmethod
     def pieces(self, paths: Sequence[str]) -> Iterator[P | None]:

@@ -12,7 +12,7 @@ from bilstm_parser.treebank.sentence import Sentence
 class ConlluFormat(Format[Piece]):
     @property
     def _reader(self) -> Reader:
-        return Reader(self.options.encoding, skip_invalid=True)
+        return Reader(self.options.encoding, skip_invalid=True, written=self.written)
 
     def pieces(self, paths: Sequence[str]) -> Iterator[Piece | None]:
         return (piece if piece.text else None for piece in self._reader.pieces(*paths, pauses=True))
@@ -21,4 +21,4 @@ class ConlluFormat(Format[Piece]):
         return self._reader.sentences(piece)
 
     def columns(self, piece: Piece) -> TextColumns | None:
-        return None if piece.error else TextColumns.of(piece.text)
+        return None if piece.error else TextColumns.of(piece.text, piece.order)
