@@ -2,6 +2,7 @@
 arch: gbmin
 extends: shared/bilstm
 parser: graph
+lstm_dropout: 0
 siblings: false
 surface: []
 decoder: eisner

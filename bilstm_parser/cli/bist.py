@@ -24,6 +24,7 @@ _ELSEWHERE = {
     "predict": "to parse, run: bparse parse MODEL FILE",
     "test": "to score a test file after training, run: bparse eval --model MODEL FILE",
     "params": "the model is one file that holds its settings; name it with --model",
+    "disablelabels": "a parser always learns labels; drop it, and read the UAS, which ignores them",
 }
 
 
@@ -41,6 +42,7 @@ def bist_options(command: F) -> F:
         option("--userl", "--userlmost", is_flag=True, help="K&G: features of their children."),
         option("--activation", type=click.Choice(["tanh"]), help="K&G: only tanh is built."),
         option("--hidden2", type=click.IntRange(0, 0), metavar="0", help="K&G: one hidden layer."),
+        option("--rembedding", type=int, help="K&G: ignored, as their parsers never read it."),
         option("--dynet-mem", metavar="MB", help="K&G: ignored, as memory grows on demand."),
         *(option(f"--{flag}", is_flag=False, flag_value="", hidden=True) for flag in _ELSEWHERE),
     ]

@@ -71,7 +71,7 @@ def run(
 ) -> None:
     """Do the runs of GRID that --out does not hold yet.
 
-    GRID is a YAML file, or one of table-1, protocol, figure-3, figure-6 and stack-lstm.
+    GRID is a YAML file, or one of table-1, protocol, dropout, figure-3, figure-6 and stack-lstm.
 
     \b
     Examples:

@@ -124,7 +124,19 @@ class BilstmConfig(Config):
 
 
 @dataclass(frozen=True)
-class GraphConfig(BilstmConfig):
+class PaperBilstmConfig(BilstmConfig):
+    """The encoder of Kiperwasser & Goldberg 2016 and Falenska & Kuhn 2019."""
+
+    lstm_dropout: Annotated[Dropout, Off(0.0)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.ablated and self.lstm_dropout:
+            raise ConfigError("an ablated model trains without dropout; set lstm_dropout to 0")
+
+
+@dataclass(frozen=True)
+class GraphConfig(PaperBilstmConfig):
     ablate: Annotated[str, one_of("none", *GRAPH_POSITIONS)]
     siblings: Annotated[Flag, FIXED]
     surface: Annotated[
@@ -193,13 +205,13 @@ class BiaffineConfig(BilstmConfig):
 
 
 @dataclass(frozen=True)
-class ArcSwapConfig(BilstmConfig):
+class ArcSwapConfig(PaperBilstmConfig):
     features: Features
     oracle: Oracle
 
 
 @dataclass(frozen=True)
-class ArcHybridConfig(BilstmConfig):
+class ArcHybridConfig(PaperBilstmConfig):
     features: Features
     explore: Flag
     explore_probability: Probability

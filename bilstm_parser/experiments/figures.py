@@ -13,6 +13,7 @@ from bilstm_parser.analysis.table import Row, Table
 from bilstm_parser.analysis.views.figure import Panel
 from bilstm_parser.analysis.views.palette import BLUE, INK, VERMILION
 from bilstm_parser.analysis.views.text import shortened
+from bilstm_parser.experiments.rescoring import mean_by_intact_trees
 from bilstm_parser.experiments.results import GridResults
 
 _ENCODERS = {"no BiLSTM": VERMILION, "BiLSTM": BLUE}
@@ -53,21 +54,31 @@ def features(results: GridResults, metric: str) -> Table:
 
 
 def ablation(results: GridResults, metric: str) -> Table:
-    """Each ablated row against the row that differs from it in nothing else."""
+    """Each ablated row against the row that differs from it in nothing else.
+
+    In the columns that end in no_gold, the intact model's tree chooses the deleted word.
+    """
     positions = {row: run.config.get("ablate", "none") for row, run in results.samples.items()}
     intact_rows = [row for row, position in positions.items() if position == "none"]
     rows = []
     for row, position in positions.items():
         own = results.conditions(row, "ablate")
         alike = [other for other in intact_rows if results.conditions(other, "ablate") == own]
-        if position != "none" and alike and (treebanks := results.having(row, alike[0])):
-            intact, ablated = (results.mean(name, treebanks, metric) for name in (alike[0], row))
-            rows.append(
-                {"parser": alike[0], "position": flagged(position, results.samples[row].reads_gold)}
-                | {"treebanks": len(treebanks), "intact": intact, "ablated": ablated}
-                | {"drop": intact - ablated}
-            )
-    columns = "parser", "position", "treebanks", "intact", "ablated", "drop"
+        if position == "none" or not alike or not (treebanks := results.having(row, alike[0])):
+            continue
+        intact, ablated = (results.mean(name, treebanks, metric) for name in (alike[0], row))
+        reads_gold = results.samples[row].reads_gold
+        guided = mean_by_intact_trees(results, row, alike[0], metric) if reads_gold else None
+        rows.append(
+            {"parser": alike[0], "position": flagged(position, reads_gold)}
+            | {"treebanks": len(treebanks), "intact": intact, "ablated": ablated}
+            | {"drop": intact - ablated, "ablated_no_gold": guided}
+            | {"drop_no_gold": None if guided is None else intact - guided}
+        )
+    columns = (
+        *("parser", "position", "treebanks", "intact"),
+        *("ablated", "drop", "ablated_no_gold", "drop_no_gold"),
+    )
     return Table("ablation", "The drop when a position is deleted from the input", columns, rows)
 
 
@@ -95,8 +106,19 @@ def feature_bars(table: Table, measure: str) -> list[Panel]:
 
 def ablation_bars(table: Table, measure: str) -> list[Panel]:
     def draw(rows: list[Row], axes: Axes) -> None:
-        bars = axes.barh(range(len(rows)), [row["drop"] for row in rows], color=BLUE)
+        paired = np.array([row["drop_no_gold"] is not None for row in rows])
+        places, heights = np.arange(len(rows)), np.where(paired, 0.4, 0.8)
+        drops = [row["drop"] for row in rows]
+        bars = axes.barh(places - 0.2 * paired, drops, heights, color=BLUE, label="As in the paper")
         axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=8)
+        if paired.any():
+            drops = [rows[place]["drop_no_gold"] for place in places[paired]]
+            label = "The intact model's tree chooses"
+            bars = axes.barh(
+                places[paired] + 0.2, drops, 0.4, color=VERMILION, hatch="///", label=label
+            )
+            axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=8)
+            axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.3), ncols=2, fontsize=8)
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_yticks(range(len(rows)), [row["position"] for row in rows])
         axes.set(xlabel=f"Drop in {measure}", ylabel="Deleted", ylim=(len(rows) - 0.4, -0.6))
@@ -104,7 +126,7 @@ def ablation_bars(table: Table, measure: str) -> list[Panel]:
 
     groups = {parser: table.where(parser=parser) for parser in table.distinct("parser")}
     return [
-        Panel(f"Ablation: {shortened(parser)}", partial(draw, rows), 1.2 + 0.22 * len(rows))
+        Panel(f"Ablation: {shortened(parser)}", partial(draw, rows), 1.6 + 0.3 * len(rows))
         for parser, rows in groups.items()
     ]
 

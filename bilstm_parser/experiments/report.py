@@ -29,6 +29,7 @@ from bilstm_parser.io.files import make_folder, write_file
 from bilstm_parser.scoring.scorer import METRICS
 
 _FEWEST_FOR_MARKS = 4
+_NO_GOLD = " With no gold, the intact model's tree chooses the deleted word in its place."
 _OPTIONAL_FILE = re.compile(
     r"(features|ablation|length|errors|impact)\.(svg|png|pdf)"
     r"|(features|ablation|length|tests|scores|labels|vectors|decisions)\.tsv"
@@ -92,7 +93,8 @@ class Report:
                 table = measured(results, metric)
                 if not table.rows:
                     log.warning(f"{results.plan.name}: no finished rows make the {name} figure")
-                yield name, Section(name.capitalize(), text, [table], drawn(table, measure))
+                note = _NO_GOLD if any(row.get("ablated_no_gold") for row in table.rows) else ""
+                yield name, Section(name.capitalize(), text + note, [table], drawn(table, measure))
         try:
             yield from self._pooled(results, metric)
         except (DataError, FileError, ModelError) as error:  # the tables need none of these files

@@ -8,7 +8,7 @@ from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.decoders import best_allowed
 from bilstm_parser.models.backend import Expression, dy, entries
 from bilstm_parser.models.derivations import Steps, buildable, join
-from bilstm_parser.models.encoder import encode
+from bilstm_parser.models.encoder import Dropout, encode
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import MARGIN, hinge
 from bilstm_parser.models.mlp import SlotMlp
@@ -49,7 +49,10 @@ class ArcHybridLearner(Learner[ArcHybridNetwork]):
         return hinge(score_of(errors["right"]), score_of(errors["wrong"]))
 
     def _mlps(self, batch: Batch, reading: Reading) -> list[SlotMlp]:
-        vectors = encode(self.network, self.parameters, self.parameters.embed(batch), reading)
+        dropout = Dropout.everywhere(self.network.config.lstm_dropout)
+        vectors = encode(
+            self.network, self.parameters, self.parameters.embed(batch), reading, dropout
+        )
         return [SlotMlp(self.parameters, name, vectors) for name in self.network.outputs]
 
     def _explore(self, batch: Batch, scorer: SlotScorer, random: np.random.Generator) -> Steps:

@@ -5,7 +5,7 @@ import numpy as np
 from bilstm_parser.arrays import Bools, rows_of
 from bilstm_parser.models.backend import Expression
 from bilstm_parser.models.derivations import Derivations
-from bilstm_parser.models.encoder import encode
+from bilstm_parser.models.encoder import Dropout, encode
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import close_rivals, multiclass_hinge
 from bilstm_parser.models.mlp import SlotMlp
@@ -42,6 +42,7 @@ class ArcSwapLearner(Learner[ArcSwapNetwork]):
                 return None
             reading, rows = reading.narrowed(rows[errors])
             actions, legal = actions[errors], legal[errors]
-        vectors = encode(network, parameters, parameters.embed(batch), reading)
+        dropout = Dropout.everywhere(network.config.lstm_dropout)
+        vectors = encode(network, parameters, parameters.embed(batch), reading, dropout)
         scores = SlotMlp(parameters, "actions", vectors).scores(rows)
         return multiclass_hinge(scores, actions, legal)

@@ -15,6 +15,10 @@ class Dropout(NamedTuple):
     between_layers: float = 0
     recurrent: float = 0
 
+    @classmethod
+    def everywhere(cls, rate: float) -> "Dropout":
+        return cls(rate, rate, rate)
+
 
 _NO_DROPOUT = Dropout()
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from bilstm_parser.arrays import NONE, Ints, Layout
 from bilstm_parser.models.backend import Expression, columns, product, values
-from bilstm_parser.models.encoder import encode
+from bilstm_parser.models.encoder import Dropout, encode
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import hinge, multiclass_hinge, total
 from bilstm_parser.models.mlp import SlotMlp
@@ -66,7 +66,8 @@ class GraphLearner(Learner[GraphNetwork]):
 
     def _mlps(self, batch: Batch, reading: Reading) -> list[PartMlp]:
         network, parameters = self.network, self.parameters
-        vectors = encode(network, parameters, parameters.embed(batch), reading)
+        dropout = Dropout.everywhere(network.config.lstm_dropout)
+        vectors = encode(network, parameters, parameters.embed(batch), reading, dropout)
         return [PartMlp(network, parameters, name, vectors, batch.layout) for name in network.slots]
 
     def _errors(

@@ -97,6 +97,8 @@ def test_overlays_and_lists_typed_in_ascii():
         (["--arch", "tbmin", "--config", ROOT / "configs" / "gbmin.yaml"], "drop one"),
         (["--lstmdims", 4096, "--lstmlayers", 8], "limit of 250,000,000"),
         (["--predict"], "bparse parse"),
+        (["--disablelabels"], "always learns labels"),
+        (["--arch=tbmin", "--set=ablate=s0", "--set=lstm_dropout=0.3"], "set lstm_dropout to 0"),
     ],
 )
 def test_bad_settings_are_bad_usage(arguments, message, tmp_path):
@@ -132,6 +134,7 @@ def test_bad_configuration_files(text, message, tmp_path):
 def test_the_flags_of_bist_parser(tmp_path):
     flags = "--wembedding 9 --pembedding 3 --lstmdims 5 --hidden 7 --lr 0.01 --dynet-seed 11 --k 2"
     flags += " --usehead --userl --bibi-lstm --disableoracle --dynet-mem 512 --activation tanh"
+    flags += " --rembedding 25"
     folder = tmp_path / "results"
     bparse(
         "train",

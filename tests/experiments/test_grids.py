@@ -206,6 +206,7 @@ def test_the_packaged_grids_have_the_papers_scale():
     positions = [config.ablate for config in configs["figure-6"]]
     assert positions == ["none", *TRANSITION_POSITIONS, "none", *GRAPH_POSITIONS]
     assert configs["protocol"][0] == resolve("gbmin", ["falenska-kuhn"], {"tokenizer": False})
+    assert configs["dropout"][0] == configs["protocol"][0]
     assert configs["protocol"][-1] == configs["table-1"][2]
 
 

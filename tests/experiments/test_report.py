@@ -11,6 +11,7 @@ from bilstm_parser.config import resolve
 from bilstm_parser.experiments.folders import write_record
 from bilstm_parser.experiments.plan import Cell, Column, Plan
 
+from grids import planned, write_grid
 from support import ROOT, bparse
 
 pytestmark = pytest.mark.usefixtures("own_folder")
@@ -127,6 +128,34 @@ def test_feature_steps_and_ablation_drops():
     assert drops == [("b", "s0", "4.0"), ("g", "s (reads gold)", "1.0")]
     assert ">+s1,b0<" in Path("out/report/grid/features.svg").read_text()
     assert ">4.00<" in Path("out/report/grid/ablation.svg").read_text()
+
+
+def test_a_graph_ablation_is_scored_by_the_gold_tree_and_by_the_intact_models(tmp_path):
+    rows = {"gbmin": None, "no-g": {"arch": "gbmin", "ablate": "g"}}
+    wishes = {"data": "dev", "figures": ["ablation"]}
+    settings = {"epochs": 4, "batch_size": 4, "learning_rate": 0.02, "tags": "predicted"}
+    grid = *write_grid(tmp_path, settings, architectures=rows, report=wishes), "--out", "out"
+    *_, intact, ablated = planned(*grid).values()
+    bparse(*grid)
+    bparse("experiment", "report", "out")
+
+    def las(trees):
+        flags = "--precision", "float32"
+        if trees.suffix == ".conllu":  # gold trees, but the model's own tags
+            flags += "--tags", "predicted"
+        bparse("parse", ablated / "model", trees, *flags, "-o", "parsed")
+        return json.loads(bparse("eval", gold, "parsed", "--json").stdout)["las_full"]
+
+    gold = Path("data/toy/dev.conllu")
+    (row,) = tsv("ablation")
+    by_gold, by_intact = las(gold), las(intact / "dev.conllu.gz")
+    assert by_gold != by_intact
+    found = [float(row[name]) for name in ("ablated", "ablated_no_gold", "drop_no_gold")]
+    assert found == pytest.approx([by_gold, by_intact, float(row["intact"]) - by_intact])
+
+    (ablated / "model").unlink()
+    assert "only its score by the gold tree" in bparse("experiment", "report", "out").stderr
+    assert tsv("ablation", "ablated", "ablated_no_gold") == [(row["ablated"], "")]
 
 
 def test_rows_with_other_vectors_or_settings_are_no_baseline_and_old_figures_go():
