@@ -8,6 +8,7 @@ DATA ?= ../shared/treebanks
 KO ?= ko-2.0
 EN ?= en-2.0
 ORV ?= orv-2.13
+ZH ?= zh-1.4
 RUNS ?= runs
 VECTORS ?= build/bert.vec
 JOBS ?= 2
@@ -70,16 +71,24 @@ bench-peers: $(VENV)/.run $(PEERS)/bin/spacy
 # The runs of docs/reproduction.md. OPTIONS may hold --scheduler, with JOBS=1.
 RUN = $(BIN)/bparse experiment run --data "$(DATA)" --out "$(RUNS)" --jobs $(JOBS) $(OPTIONS)
 PARSERS_OF_TABLE_1 := --only tbmin --only tbext --only gbmin --only gbsibl
-SUBSET = --treebank $(EN) --words 50000 --seeds 1 --set average_epochs=1
+SUBSET = --treebank $(EN) --words 50000 --set average_epochs=1
+FIGURE_3 = $(RUN) figure-3 $(SUBSET) --set batch_size=16 --set epochs=8
+FIGURE_6 = $(RUN) figure-6 $(SUBSET) --set batch_size=8 --set epochs=4
+STACK_LSTM = $(RUN) stack-lstm --seeds 3 --set batch_size=16 --set epochs=10
 reproduce: $(VENV)/.dev $(VECTORS)
 	$(RUN) table-1 --treebank $(KO) --set patience=3 $(PARSERS_OF_TABLE_1)
 	$(RUN) table-1 --treebank $(EN) --set patience=2 --seeds 4 $(PARSERS_OF_TABLE_1)
+	$(RUN) table-1 --treebank $(ZH) --set patience=2 --seeds 4 $(PARSERS_OF_TABLE_1)
 	$(RUN) table-1 --treebank $(ORV) --set patience=3 --seeds 4 --only 'gbmin*'
 	$(RUN) protocol --treebank $(KO) --seeds 1
-	$(RUN) figure-3 $(SUBSET) --set batch_size=16 --set epochs=8
-	$(RUN) figure-6 $(SUBSET) --set batch_size=8 --set epochs=4 --only '?bmin' \
-		--only tbmin-s0 --only tbmin-s0L --only 'tbmin-s[12]R' --only 'gbmin-[scg]'
-	$(RUN) stack-lstm $(SUBSET) --set batch_size=16 --set epochs=10 --vectors "$(VECTORS)"
+	$(RUN) dropout --treebank $(KO) --seeds 3
+	$(FIGURE_3) --seeds 1
+	$(FIGURE_3) --seeds 4 --only '*gb*+±2'
+	$(FIGURE_6) --seeds 1 --only '?bmin' --only tbmin-s0L --only 'tbmin-s[12]R' --only 'gbmin-[scg]'
+	$(FIGURE_6) --seeds 3 --only tbmin --only 'tbmin-s[01]' --only tbmin-b0
+	$(STACK_LSTM) $(SUBSET) --vectors "$(VECTORS)"
+	$(STACK_LSTM) --treebank $(ZH) --set average_epochs=1 --set tags=given --set vectors=false \
+		--only stack-lstm --only no-pos --only no-composition --only s-rnn --only chen-manning
 	$(BIN)/bparse experiment report "$(RUNS)" --impact-sentences 1000
 
 build/bert.vec: | $(VENV)/.dev
