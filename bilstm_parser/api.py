@@ -1,24 +1,21 @@
 """The Python API. It prints nothing: messages go to the `bilstm_parser` logger."""
 
-import copy
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, overload
 
-from conllu import Metadata, Token, TokenList
-from conllu.parser import parse_dict_value
+from conllu import TokenList
 
-from bilstm_parser import limits
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.pipeline.python_sentences import PythonSentence
 from bilstm_parser.scoring.scorer import Scores, align, score
-from bilstm_parser.treebank.confidence import SENTENCE_KEY, misc_values
 from bilstm_parser.treebank.gold import Source, listed, read_source
-from bilstm_parser.treebank.reader import TOO_MANY_WORDS, Reader
-from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, MISC, UPOS, Sentence
+from bilstm_parser.treebank.reader import Reader
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "train"]
 
@@ -28,6 +25,7 @@ class Parser:
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._allows_spaces = _allows_spaces(model)
 
     def __repr__(self) -> str:
         return f"<bilstm_parser.Parser {self._model.config.arch}>"
@@ -51,6 +49,7 @@ class Parser:
         precision: str = ...,
         confidence: bool = ...,
         keep_arcs: bool = ...,
+        keep_deps: bool = ...,
     ) -> TokenList: ...
 
     @overload
@@ -63,6 +62,7 @@ class Parser:
         precision: str = ...,
         confidence: bool = ...,
         keep_arcs: bool = ...,
+        keep_deps: bool = ...,
     ) -> list[TokenList]: ...
 
     def parse(
@@ -74,24 +74,31 @@ class Parser:
         precision: str = "auto",
         confidence: bool = False,
         keep_arcs: bool = False,
+        keep_deps: bool = False,
     ) -> TokenList | list[TokenList]:
         """Parse one sentence, or many, which is far faster than one call for each.
 
         A sentence is a list of words or a `conllu.TokenList`. The results are new token lists
         with `head`, `deprel` and any predicted `upos`. The options are those of `bparse parse`.
         """
-        if isinstance(sentences, str | bytes | os.PathLike) or not isinstance(sentences, Iterable):
+        if isinstance(sentences, str | bytes | os.PathLike | Mapping) or not isinstance(
+            sentences, Iterable
+        ):
             raise DataError(f"expected words, as in ['Dogs', 'bark'], not {quote(sentences)}")
         items = sentences if isinstance(sentences, TokenList) else list(sentences)
         single = isinstance(items, TokenList) or any(
             isinstance(item, str | Mapping) for item in items
         )
-        results = [_token_list(item) for item in ([items] if single else items)]
-        pipeline = Pipeline(self._model, Options(tags, beam, precision, confidence, keep_arcs))
-        unparsed = (_sentence(tokens, number) for number, tokens in enumerate(results, 1))
-        for sentence, tokens in zip(pipeline.annotated(unparsed), results, strict=True):
-            _copy_results(sentence, tokens)
-        return results[0] if single else results
+        options = Options(tags, _whole(beam), precision, confidence, keep_arcs, keep_deps)
+        pipeline = Pipeline(self._model, options)
+        given = [
+            PythonSentence(item, number, self._allows_spaces)
+            for number, item in enumerate([items] if single else items, 1)
+        ]
+        parsed = pipeline.annotated(sentence.to_parse(options) for sentence in given)
+        for sentence, result in zip(given, parsed, strict=True):
+            sentence.take_results(result)
+        return given[0].tokens if single else [sentence.tokens for sentence in given]
 
 
 def load(path: PathLike) -> Parser:
@@ -131,7 +138,7 @@ def train(
         dev,
         arch=arch,
         config_files=[] if config is None else listed(config),
-        settings=settings,
+        settings={key: _whole(value) for key, value in settings.items()},
         vectors=vectors,
         init=init._model if isinstance(init, Parser) else init,
         model=model,
@@ -160,61 +167,14 @@ def evaluate(
     reader = Reader(encoding)
     if not isinstance(predicted, Parser):
         return score(align(read_source(gold, reader), read_source(predicted, reader)), punctuation)
-    pipeline = Pipeline(predicted._model, Options(tags, beam, precision))
+    pipeline = Pipeline(predicted._model, Options(tags, _whole(beam), precision))
     return score(pipeline.predictions(read_source(gold, reader)), punctuation)
 
 
-def _copy_results(sentence: Sentence, tokens: TokenList) -> None:
-    for token, word in zip(_words(tokens), sentence.words, strict=True):
-        token.update(head=int(word[HEAD]), deprel=word[DEPREL])
-        if word[UPOS] != BLANK:
-            token["upos"] = word[UPOS]
-        if word[MISC] != BLANK:
-            misc = token["misc"]
-            misc = parse_dict_value(misc) if isinstance(misc, str) else misc
-            token["misc"] = {
-                **(misc if isinstance(misc, Mapping) else {}),
-                **misc_values(word[MISC]),
-            }
-    if (mean := sentence.comment(SENTENCE_KEY)) is not None:
-        tokens.metadata[SENTENCE_KEY] = mean
+def _whole(value: Any) -> Any:
+    """A NumPy integer as Python's. What is no integer is left for its own check to refuse."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
-def _token_list(sentence: object) -> TokenList:
-    if isinstance(sentence, str | Mapping) or not isinstance(sentence, Iterable):
-        raise DataError(f"expected a list of words or a conllu.TokenList, not {quote(sentence)}")
-    blank = dict.fromkeys(column.lower() for column in COLUMNS)
-    tokens = [
-        Token(
-            blank
-            | {"id": number}
-            | (copy.deepcopy(dict(word)) if isinstance(word, Mapping) else {"form": word})
-        )
-        for number, word in enumerate(sentence, 1)
-    ]
-    return TokenList(tokens, Metadata(getattr(sentence, "metadata", {})))
-
-
-def _words(tokens: TokenList) -> list[Token]:
-    """Without multiword tokens and empty nodes, whose ids are tuples."""
-    return [token for token in tokens if not isinstance(token.get("id"), tuple)]
-
-
-def _sentence(tokens: TokenList, number: int) -> Sentence:
-    words, name = _words(tokens), f"<sentence {number}>"
-    if len(words) > limits.SENTENCE_WORDS:
-        raise DataError(f"{name}: {TOO_MANY_WORDS}")
-    if [word["id"] for word in words] != list(range(1, len(words) + 1)):
-        raise DataError(f"{name}: the words must have the ids 1, 2, 3, ...; renumber them")
-    forms = [word["form"] for word in words]
-    for form in forms:
-        if not isinstance(form, str) or not form.strip(" ") or not set("\t\r\n").isdisjoint(form):
-            raise DataError(
-                f"{name}: a word must be text without tabs or line breaks, not {quote(form)}"
-            )
-    sentence = Sentence.from_forms(forms, name, 1)
-    for column, key in ((UPOS, "upos"), (HEAD, "head"), (DEPREL, "deprel")):
-        sentence.set_column(
-            column, (BLANK if w.get(key) in (None, "") else str(w[key]) for w in words)
-        )
-    return sentence
+def _allows_spaces(model: Model) -> bool:
+    return any(" " in word for word in model.vocabulary.words)

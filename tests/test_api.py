@@ -6,13 +6,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import conllu
+import numpy as np
 import pytest
 
 import bilstm_parser
 from bilstm_parser import ConfigError, DataError, FileError, ModelError, evaluate, load, train
 from bilstm_parser.config import architectures
 
-from support import DEV, ROOT, TRAIN, bparse, random_model, small_flags, small_settings
+from support import DEV, ROOT, TRAIN, bparse, random_model, sentence_of, small_flags, small_settings
 
 
 def token_lists(path):
@@ -119,3 +120,43 @@ def test_training_never_writes_over_its_input(tmp_path):
             train(iter([data]), force=True, **paths)
     assert "would destroy" in bparse("tag", "--train", data, "-o", data, stdin="", status=2).stderr
     assert data.read_bytes() == DEV.read_bytes()
+
+
+def test_tokens_are_read_by_name_whatever_their_order(model_file):
+    gold = token_lists(DEV)
+    turned = [conllu.TokenList([conllu.Token(reversed(t.items())) for t in s]) for s in gold]
+    scores = evaluate(gold, turned)
+    assert (scores.las, scores.upos) == (100, 100)
+    found, expected = (load(model_file).parse(given[0]) for given in (turned, gold))
+    assert expected.serialize().endswith(found.serialize())
+
+
+def test_values_as_pandas_and_numpy_give_them(model_file):
+    parser, missing = load(model_file), float("nan")
+    plain = [{"form": "The"}, {"form": "dog", "head": 0}]
+    given = [
+        {"id": np.int64(1), "form": "The", "upos": missing, "head": missing, "deprel": missing},
+        {"id": 2.0, "form": np.str_("dog"), "lemma": np.float32("nan"), "head": np.float64(0)},
+    ]
+    found = parser.parse(given, keep_arcs=True, beam=np.int64(1))
+    assert found.serialize() == parser.parse(plain, keep_arcs=True).serialize()
+    floats = conllu.TokenList([token | {"head": float(token["head"])} for token in found])
+    assert evaluate(floats, found).las == 100
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"upos": 3}, {"upos": ["X"]}, {"head": 0.5}, {"head": True}, {"deprel": "a\tb"}]
+)
+def test_a_wrong_type_is_our_error(model_file, wrong):
+    sentence = conllu.TokenList([{"id": 1, "form": "Go", "head": 0, "deprel": "root"} | wrong])
+    for call in (load(model_file).parse, lambda given: evaluate(given, given)):
+        with pytest.raises(DataError, match=f"<sentence 1>: {next(iter(wrong))} must be"):
+            call(sentence)
+
+
+def test_sentences_are_not_taken_for_words(model_file):
+    with pytest.raises(DataError, match=r"Parser\.process"):
+        load(model_file).parse(["Dogs bark .", "Cats sleep ."])
+    assert len(load(model_file).parse([{"form": "New York"}, "sleeps"])) == 2
+    spaced = random_model("gbmin", sentences=[sentence_of([2, 0], forms=["học sinh", "đi"])] * 3)
+    assert len(bilstm_parser.Parser(spaced).parse(["giáo viên", "đi"])) == 2

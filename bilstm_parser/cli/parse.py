@@ -37,7 +37,10 @@ log = logging.getLogger(__name__)
 @options.precision
 @options.jobs
 @options.scheduler
-@click.option("--clear-deps", is_flag=True, help="Blank DEPS and drop empty nodes.")
+@click.option(
+    "--keep-deps", is_flag=True, help="Keep DEPS and empty nodes, though their tree is replaced."
+)
+@click.option("--clear-deps", is_flag=True, help="Drop them even where no tree is replaced.")
 @click.option(
     "--force", is_flag=True,
     help="Replace the input's own arcs in place, or files in --output-dir that are not ours.",
@@ -60,7 +63,8 @@ def parse(
 ) -> None:
     """Parse files, or standard input, with MODEL: a file, or en for the packaged English.
 
-    HEAD and DEPREL are set, and UPOS where it is predicted. All else comes back unchanged.
+    HEAD and DEPREL are set, and UPOS where it is predicted. DEPS, empty nodes and confidences
+    go with a tree that is replaced. All else comes back unchanged.
 
     \b
     Examples:

@@ -29,6 +29,10 @@ class InPlace(Stage):
     columns: Sequence[int]
     flags: str  # that would allow it
 
+    @property
+    def written(self) -> tuple[int, ...]:
+        return self.stage.written
+
     def check(self, sentence: Sentence) -> None:
         self.stage.check(sentence)
 

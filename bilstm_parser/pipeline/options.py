@@ -17,7 +17,8 @@ class Options:
     precision: str = "auto"
     confidence: bool = False
     keep_arcs: bool = False
-    clear_deps: bool = False
+    keep_deps: bool = False
+    clear_deps: bool = False  # even where no tree is replaced
     only_tags: bool = False  # for `bparse tag`: the tree stays as it is
 
     def check(self, model: Model) -> None:
@@ -25,6 +26,8 @@ class Options:
         if self.tags not in TAG_MODES:
             raise ConfigError(f"tags is {quote(self.tags)}; choose from {', '.join(TAG_MODES)}")
         check_beam(config, self.beam)
+        if self.keep_deps and self.clear_deps:
+            raise ConfigError("give either --keep-deps or --clear-deps")
         if self.confidence and not config.gives_confidence:
             raise ConfigError(
                 f"{config.arch} cannot give a confidence, as it has no probabilities of arcs; "

@@ -15,10 +15,11 @@ from bilstm_parser.pipeline.prediction import (
     words_to_tag,
 )
 from bilstm_parser.pipeline.stage import Counts, Stage
+from bilstm_parser.pipeline.stale import drop_stale, stale_sentences, without_deps
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
-from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS, Sentence
+from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, MISC, UPOS, Sentence
 from bilstm_parser.treebank.trees import read_tree
 
 log = logging.getLogger(__name__)
@@ -92,33 +93,44 @@ class Pipeline(Stage):
             return Counts()
         for sentence in sentences:
             self._check_for_ablation(sentence)  # kept arcs are checked as they are encoded
+            drop_stale(sentence, options)
         counts = Counts()
         if options.tags != "given" and model.tagger:
             counts.tagged = model.tagger.annotate(sentences, options.tags == "predicted")
-        counts.add(predict_into(SentenceColumns(sentences), sentences, model, options))
-        if options.clear_deps:
-            for sentence in sentences:
-                sentence.clear_deps()
+        counts.add(self._predict(SentenceColumns(sentences), sentences))
         return counts
 
-    def annotate_columns(self, columns: TextColumns) -> Counts | None:
+    def annotate_columns(self, columns: TextColumns) -> tuple[bytes, Counts] | None:
         model, options = self.model, self.options
-        if options.confidence or options.keep_arcs or options.clear_deps:
+        if options.confidence or options.keep_arcs:
             return None
         if model.config.reads_gold or columns.lengths.max() > model.network.word_limit:
             return None
         if options.tags != "given" and model.tagger and words_to_tag(columns, options).any():
             return None
-        return predict_into(columns, [], model, options)
+        if (stale := stale_sentences(columns, options)) is None:
+            return None
+        counts = self._predict(columns, [])
+        return without_deps(columns, stale), counts
 
     def finish(self, counts: Counts) -> None:
-        """Accuracy falls without a sign when the tags are absent or from another tag set."""
+        if counts.blank_forms == counts.words > 0:
+            self._warn(
+                "every FORM is _, so the words were withheld from this file and the result "
+                "means little; restore them first"
+            )
+        # Accuracy falls without a sign when the tags are absent or from another tag set.
         reads_tags = self.model.config.tag_dim and self.model.vocabulary.tags
         if reads_tags and counts.unknown_tags > counts.words / 20:
             self._warn(
                 f"{counts.unknown_tags:,} of {counts.words:,} words have no UPOS, or one that the "
                 "model has not seen, which costs accuracy; pass --tags predicted"
             )
+
+    def _predict(self, columns: Columns, sentences: Sequence[Sentence]) -> Counts:
+        counts = predict_into(columns, sentences, self.model, self.options)
+        counts.blank_forms = counts.words if columns.read(FORM)[0] == [BLANK] else 0
+        return counts
 
     def _warn(self, message: str) -> None:
         if not self.quiet:

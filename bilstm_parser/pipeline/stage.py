@@ -13,6 +13,7 @@ class Counts:
     words: int = 0
     tagged: int = 0  # sentences in which the model predicted tags
     unknown_tags: int = 0  # words with a tag that the model has not seen, or _ if it needs one
+    blank_forms: int = 0
 
     def add(self, other: "Counts") -> None:
         for name, count in vars(other).items():
@@ -34,8 +35,8 @@ class Stage:
         """Write into as many sentences as fit in memory at once."""
         return Counts(len(sentences), sum(map(len, sentences)))
 
-    def annotate_columns(self, columns: TextColumns) -> Counts | None:
-        """The quick way. None, with nothing written, if this stage needs the sentences."""
+    def annotate_columns(self, columns: TextColumns) -> tuple[bytes, Counts] | None:
+        """The quick way to the output, or None if this stage needs the sentences."""
         return None
 
     def finish(self, counts: Counts) -> None:

@@ -36,8 +36,9 @@ class _Job:
 
     def __call__(self, piece: object) -> _Result:
         columns = self.input_format.columns(piece)
-        if columns and (counts := self.stage.annotate_columns(columns)):
-            return _Result([columns.to_bytes()], counts)
+        if columns and (annotated := self.stage.annotate_columns(columns)):
+            output, counts = annotated
+            return _Result([output], counts)
         result = _Result()
         try:
             for window in windows(self._sentences(piece, result)):

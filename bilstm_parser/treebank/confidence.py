@@ -1,6 +1,6 @@
 """Probabilities as they stand in a sentence: in MISC, and their mean in a comment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bilstm_parser.errors import quote
 from bilstm_parser.treebank.sentence import BLANK, MISC, Sentence
@@ -13,12 +13,24 @@ def write_confidence(sentence: Sentence, probabilities: Sequence[Sequence[float]
     """From each word's probability of its head, and of its label given that head."""
     total = 0.0
     for word, (head, label) in zip(sentence.words, probabilities, strict=True):
-        items = [] if word[MISC] == BLANK else word[MISC].split("|")
-        items = [item for item in items if item.partition("=")[0] not in WORD_KEYS]
+        items = _other_items(word[MISC])
         figures = zip(WORD_KEYS, (head * label, head, label), strict=True)
         word[MISC] = "|".join([*items, *(f"{key}={value:.4f}" for key, value in figures)])
         total += head * label
     sentence.set_comment(SENTENCE_KEY, f"{total / len(sentence):.4f}")
+
+
+def clear_confidence(sentence: Sentence, indices: Iterable[int]) -> None:
+    """Of the words at these indices, and so of the sentence."""
+    sentence.remove_comment(SENTENCE_KEY)
+    for word in (sentence.words[index] for index in indices):
+        if word[MISC] != BLANK:
+            word[MISC] = "|".join(_other_items(word[MISC])) or BLANK
+
+
+def _other_items(misc: str) -> list[str]:
+    items = [] if misc == BLANK else misc.split("|")
+    return [item for item in items if item.partition("=")[0] not in WORD_KEYS]
 
 
 def misc_values(misc: str) -> dict[str, str]:

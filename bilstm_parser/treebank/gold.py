@@ -15,6 +15,7 @@ from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.token_lists import serialized
 
 Source = PathLike | TokenList | Iterable[PathLike] | Iterable[TokenList]
 
@@ -27,7 +28,8 @@ def read_source(source: Source, reader: Reader) -> Iterator[Sentence]:
     """Read a file, several files, or `conllu.TokenList`s."""
     for number, item in enumerate(_items(source), 1):
         if isinstance(item, TokenList):
-            yield from reader.sentences(Piece(f"<sentence {number}>", 1, item.serialize()))
+            name = f"<sentence {number}>"
+            yield from reader.sentences(Piece(name, 1, serialized(item, name)))
         elif isinstance(item, str | os.PathLike):
             yield from reader.read(item)
         else:

@@ -103,6 +103,11 @@ class Sentence:
             self.word_lines = [line + 1 for line in self.word_lines]
         self.lines[index] = f"# {key} = {value}"
 
+    def remove_comment(self, key: str) -> None:
+        while (index := self._comment_line(key)) is not None:
+            del self.lines[index]
+            self.word_lines = [line - (line > index) for line in self.word_lines]
+
     def _comment_line(self, key: str) -> int | None:
         for index, line in enumerate(self.lines):
             if line.startswith("#") and line[1:].partition("=")[0].strip() == key:

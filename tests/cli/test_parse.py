@@ -46,7 +46,7 @@ def untagged(sentences):
 def test_real_files_change_only_in_head_and_deprel(treebank, arch, tmp_path):
     gold = shared("treebanks", treebank, "test.conllu")
     random_model(arch, sentences=read(gold)).save(tmp_path / "model")
-    bparse("parse", tmp_path / "model", gold, "-o", tmp_path / "out")
+    bparse("parse", tmp_path / "model", gold, "--keep-deps", "-o", tmp_path / "out")
     output = (tmp_path / "out").read_bytes()
     assert output != gold.read_bytes()
     assert without({HEAD, DEPREL}, output) == without({HEAD, DEPREL}, gold.read_bytes())
@@ -112,17 +112,6 @@ def test_conllu_given_as_tokens_is_refused(model_file):
 def test_empty_input_and_wordless_blocks(model_file):
     assert bparse("parse", model_file, stdin="").stdout == ""
     assert bparse("parse", model_file, stdin="\n# only\n\n\n").stdout == "# only\n\n"
-
-
-def test_deps_stay_unless_cleared(model_file):
-    word, empty = (
-        "1\tGo\t_\tVERB\t_\t_\t0\troot\t{}\tA=1.5\n",
-        "1.1\tgo\t_\t_\t_\t_\t_\t_\t1:conj\t_\n",
-    )
-    text = f"# v = 1.0\n{empty.replace('1.1', '0.1')}{word.format('0:root')}{empty}\n"
-    assert bparse("parse", model_file, stdin=text).stdout == text
-    cleared = bparse("parse", model_file, "--clear-deps", stdin=text).stdout
-    assert cleared == f"# v = 1.0\n{word.format('_')}\n"
 
 
 def test_skip_invalid_copies_bad_sentences_through(model_file):

@@ -1,0 +1,100 @@
+"""The sentences of `Parser.parse`: into the pipeline, and its results into new token lists."""
+
+import copy
+from collections.abc import Iterable, Mapping
+
+from conllu import Metadata, Token, TokenList
+from conllu.parser import parse_dict_value
+
+from bilstm_parser import limits
+from bilstm_parser.errors import DataError, quote
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.stale import loses_deps, replaced_arcs
+from bilstm_parser.treebank.confidence import SENTENCE_KEY, WORD_KEYS, misc_values
+from bilstm_parser.treebank.reader import TOO_MANY_WORDS
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, MISC, UPOS, Sentence
+from bilstm_parser.treebank.token_lists import by_name, cell
+
+
+class PythonSentence:
+    """A copy of what the caller gave, in `tokens`, which receives the results."""
+
+    def __init__(self, given: object, number: int, allows_spaces: bool) -> None:
+        self._source = f"<sentence {number}>"
+        if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+            raise DataError(f"expected a list of words or a conllu.TokenList, not {quote(given)}")
+        tokens = [self._token(word, place, allows_spaces) for place, word in enumerate(given, 1)]
+        metadata = given.metadata if isinstance(given, TokenList) else {}
+        self.tokens = TokenList(tokens, Metadata(metadata))
+        # Multiword tokens and empty nodes have tuples for ids.
+        self._words = [token for token in tokens if not isinstance(token["id"], tuple)]
+
+    def to_parse(self, options: Options) -> Sentence:
+        """Also drops from `tokens` what describes a tree that is about to be replaced."""
+        words, source = self._words, self._source
+        if len(words) > limits.SENTENCE_WORDS:
+            raise DataError(f"{source}: {TOO_MANY_WORDS}")
+        if [word["id"] for word in words] != list(range(1, len(words) + 1)):
+            raise DataError(f"{source}: the words must have the ids 1, 2, 3, ...; renumber them")
+        sentence = Sentence.from_forms([self._form(word) for word in words], source, 1)
+        for column in (UPOS, HEAD, DEPREL):
+            sentence.set_column(column, (cell(word, column, source) for word in words))
+        if loses_deps(sentence, options):
+            self._clear_deps()
+        if replaced := replaced_arcs(sentence, options):
+            self._clear_confidence(replaced)
+        return sentence
+
+    def take_results(self, parsed: Sentence) -> None:
+        for token, word in zip(self._words, parsed.words, strict=True):
+            token.update(head=int(word[HEAD]), deprel=word[DEPREL])
+            if word[UPOS] != BLANK:
+                token["upos"] = word[UPOS]
+            if word[MISC] != BLANK:
+                token["misc"] = _misc(token) | misc_values(word[MISC])
+        if (mean := parsed.comment(SENTENCE_KEY)) is not None:
+            self.tokens.metadata[SENTENCE_KEY] = mean
+
+    def _token(self, word: object, place: int, allows_spaces: bool) -> Token:
+        if isinstance(word, str) and " " in word.strip(" ") and not allows_spaces:
+            raise DataError(
+                f"{self._source}: {quote(word)} holds a space, as no word that this model learned "
+                "from does. Give raw text to Parser.process, or each sentence as a list of words. "
+                'If it really is one word, give it as {"form": ...}'
+            )
+        given = copy.deepcopy(dict(word)) if isinstance(word, Mapping) else {"form": word}
+        token = Token(by_name(given, self._source))
+        if token["id"] is None:
+            token["id"] = place
+        return token
+
+    def _form(self, word: Token) -> str:
+        form = word["form"]
+        if not isinstance(form, str) or not form.strip(" ") or not set("\t\r\n").isdisjoint(form):
+            raise DataError(
+                f"{self._source}: a word must be text without tabs or line breaks, "
+                f"not {quote(form)}"
+            )
+        return form
+
+    def _clear_deps(self) -> None:
+        for word in self._words:
+            word["deps"] = None
+        self.tokens[:] = [token for token in self.tokens if not _is_empty_node(token)]
+
+    def _clear_confidence(self, indices: list[int]) -> None:
+        self.tokens.metadata.pop(SENTENCE_KEY, None)
+        for word in (self._words[index] for index in indices):
+            misc = _misc(word)
+            if not misc.keys().isdisjoint(WORD_KEYS):
+                word["misc"] = {key: misc[key] for key in misc if key not in WORD_KEYS} or None
+
+
+def _is_empty_node(token: Token) -> bool:
+    return isinstance(token["id"], tuple) and "." in token["id"]
+
+
+def _misc(token: Token) -> dict[str, object]:
+    misc = token["misc"]
+    misc = parse_dict_value(misc) if isinstance(misc, str) else misc
+    return dict(misc) if isinstance(misc, Mapping) else {}
