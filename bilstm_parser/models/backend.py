@@ -8,11 +8,14 @@ import math
 import struct
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints
+from bilstm_parser.errors import TrainingError
 
 _FIRST_POOL_MB = 128  # the pools grow on demand
 
@@ -33,12 +36,33 @@ __all__ = [
     "drop_out",
     "dy",
     "entries",
+    "is_out_of_memory",
     "product",
+    "using_dynet",
     "values",
 ]
 
 Expression: TypeAlias = Any
 GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    return "memory allocation failed" in str(error)
+
+
+@contextmanager
+def using_dynet() -> Iterator[None]:
+    """Hold the process's one graph, and explain a lack of memory."""
+    try:
+        with GRAPH_LOCK:
+            yield
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise TrainingError(
+            "DyNet ran out of memory; lower --batch-size or the model's sizes, or split very long "
+            "sentences"
+        ) from None
 
 
 def values(expression: Expression) -> Floats:

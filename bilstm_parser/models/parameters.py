@@ -6,7 +6,7 @@ import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import Config
-from bilstm_parser.models.backend import Expression, columns, constant, dy, values
+from bilstm_parser.models.backend import Expression, columns, constant, dy, is_out_of_memory, values
 from bilstm_parser.models.losses import finite_values
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
@@ -147,6 +147,8 @@ class Optimizer:
         try:
             self._trainer.update()
         except RuntimeError as error:  # "Magnitude of gradient is bad"
+            if is_out_of_memory(error):
+                raise
             raise FloatingPointError("the gradient is not finite") from error
         self._updates += 1
         if self._decay and self._updates % _UPDATES_PER_DECAY == 0:

@@ -4,6 +4,8 @@ import hashlib
 import json
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +13,13 @@ from typing import Any
 
 from bilstm_parser.config import Config
 from bilstm_parser.errors import ConfigError, ModelError, TrainingError
-from bilstm_parser.io.files import PathLike, check_writable, is_stream, remove_leftovers
+from bilstm_parser.io.files import PathLike, is_stream, remove_leftovers
+from bilstm_parser.io.locks import lock_beside, locked
+from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.network import Weights
+from bilstm_parser.training.fine_tuning import kept_model
 from bilstm_parser.training.monitor import Record
 from bilstm_parser.training.rounds import ends_epoch
 
@@ -54,18 +59,26 @@ def check_replaceable(model: str, force: bool) -> None:
         )
 
 
-class RunFiles:
-    """Checks its paths when it is made, before any work."""
+@contextmanager
+def run_files(model: PathLike, resume: bool, force: bool) -> Iterator["RunFiles"]:
+    """The files of `model`, which no other run may use meanwhile."""
+    if is_stream(model):
+        raise ConfigError("a model cannot go to a stream or a device; give --model a file name")
+    check_outputs([model])
+    refusal = (
+        f"another run is training {os.fspath(model)}; wait for it, or give --model another file"
+    )
+    with locked(lock_beside(model), refusal):
+        yield RunFiles(model, resume, force)
 
-    def __init__(self, model: PathLike, resume: bool = False, force: bool = False) -> None:
+
+class RunFiles:
+    def __init__(self, model: PathLike, resume: bool, force: bool) -> None:
         self.model = os.fspath(model)
         self.checkpoint = f"{self.model}.checkpoint"
         self._previous = f"{self.checkpoint}.previous"
         self.paths = self.model, self.checkpoint, self._previous
-        if is_stream(self.model):
-            raise ConfigError("a model cannot go to a stream or a device; give --model a file name")
-        check_writable(self.model)
-        check_writable(self.checkpoint)
+        self._init: Model | None = None
         self._resuming = resume and os.path.exists(self.checkpoint)
         self._force = force
         # A model that is being replaced stays until the run ends.
@@ -78,8 +91,9 @@ class RunFiles:
         """The best model so far of the run that is to go on."""
         return self._saved[0].best if self._resuming else None
 
-    def start(self, config: Config, data_checksum: str) -> Checkpoint | None:
+    def start(self, config: Config, data_checksum: str, init: Model | None) -> Checkpoint | None:
         """The state to go on from, if there is one."""
+        self._init = init
         remove_leftovers(self.model)
         remove_leftovers(self.checkpoint)
         if not self._resuming:
@@ -119,7 +133,7 @@ class RunFiles:
 
     def publish(self, best: Model) -> None:
         if best.training != self._published:
-            best.save(self.model)
+            kept_model(best, self._init).save(self.model)
             self._published = best.training
 
     @cached_property

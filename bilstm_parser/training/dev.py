@@ -10,8 +10,8 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.scoring.scorer import score
-from bilstm_parser.training.monitor import Record
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
+from bilstm_parser.training.monitor import TAGS_USED, Record
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ def check_dev(model: Model, sentences: list[Sentence]) -> None:
 class DevSet:
     def __init__(self, model: Model, sentences: list[Sentence]) -> None:
         self.sentences = sentences
+        self.tags = _tags_used(model, sentences)
         self.trees = Batch.encode(sentences, model.vocabulary, model.config, gold=True)
         if (self.trees.heads == NONE).all():
             raise DataError(f"{sentences[0].source}: no dev word has a HEAD; give a parsed --dev")
@@ -37,7 +38,35 @@ class DevSet:
         pipeline = Pipeline(model, Options(tags, precision="float32"), quiet=self._scored)
         scores = score(pipeline.predictions(self.sentences), partial=True)
         self._scored = True
-        return {"dev_uas": scores.uas, "dev_las": scores.las, "dev_las_full": scores.las_full}
+        found = {"dev_uas": scores.uas, "dev_las": scores.las, "dev_las_full": scores.las_full}
+        return found | {"dev_tags": self.tags}
 
     def calibrated(self, model: Model) -> Model:
         return replace(model, weights=model.network.calibrated(model.weights, self.trees))
+
+
+def final_scores(model: Model, sentences: list[Sentence]) -> str:
+    """A score that rests on gold tags flatters, so that from word forms alone goes with it."""
+    tags = _tags_used(model, sentences)
+    text = f"dev LAS {model.training['dev_las_full']:.2f} {TAGS_USED[tags]}"
+    if tags in ("predicted", "none"):
+        return text
+    pipeline = Pipeline(model, Options(precision="float32"), quiet=True)
+    scores = score(pipeline.predictions(map(_without_tags, sentences)), partial=True)
+    return f"{text}, and {scores.las_full:.2f} from word forms alone"
+
+
+def _without_tags(sentence: Sentence) -> Sentence:
+    copy = sentence.copy()
+    copy.set_column(UPOS, [BLANK] * len(copy))
+    return copy
+
+
+def _tags_used(model: Model, sentences: list[Sentence]) -> str:
+    config = model.config
+    if not (config.tag_dim and model.vocabulary.tags):
+        return "none"
+    untagged = {tag == BLANK for sentence in sentences for tag in sentence.column(UPOS)}
+    if config.tags_itself or (model.tagger and config.tags == "predicted") or all(untagged):
+        return "predicted"
+    return "partly gold" if any(untagged) else "gold"

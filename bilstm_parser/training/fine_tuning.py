@@ -1,34 +1,156 @@
-"""Starting a run from a trained model: its weights in a larger vocabulary."""
+"""Starting a run from a trained model, whose answers the larger vocabulary must not change.
 
+A new word or tag starts as the unknown one, which it was. A new output class starts as a weighted
+mean of the old ones, so its score is never above the best of theirs.
+"""
+
+import difflib
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import Floats
+from bilstm_parser.errors import counted, quote
 from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.network import Network, Weights
+from bilstm_parser.transitions.system import System
+from bilstm_parser.treebank.sentence import DEPREL, UPOS, Sentence
+from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary
+
+_INPUT_TABLES = "words", "grams", "tags"
+_COLUMNS = {"labels": DEPREL, "upos": UPOS}
+# This share of a new class is what the model calls its words now; the rest is all classes alike.
+_LIKENESS = 0.85
+_SENTENCES_COMPARED = 500
+_NAMES_SHOWN = 10
+log = logging.getLogger(__name__)
 
 
-def inherited_weights(model: Model, network: Network[Any], fresh: Weights) -> Weights:
-    """The model's weights, and fresh ones for what only the network's vocabulary has."""
+def inherited_weights(
+    start: Model, network: Network[Any], fresh: Weights, sentences: Iterable[Sentence]
+) -> Weights:
+    """The weights of `start`, in the network's vocabulary, which has grown at its end."""
+    mixtures = _mixtures(start, network.vocabulary, sentences)
     weights = dict(fresh)
-    for name, old in model.weights.items():
-        if old.shape == fresh[name].shape:
+    for name, old in start.weights.items():
+        shape = fresh[name].shape
+        if old.shape == shape:
             weights[name] = old
-            continue
-        places = (
-            np.arange(size) if size == wanted else _places(name, size, model.network, network)
-            for size, wanted in zip(old.shape, fresh[name].shape, strict=True)
-        )
-        weights[name] = fresh[name].copy()
-        weights[name][np.ix_(*places)] = old
+        elif name in _INPUT_TABLES:
+            weights[name] = np.vstack([old, np.tile(old[UNKNOWN], (shape[0] - len(old), 1))])
+        else:
+            (axis,) = np.flatnonzero(np.not_equal(old.shape, shape))
+            mixture = _mixture_for(name, mixtures, start.network, network)
+            weights[name] = np.moveaxis(np.tensordot(mixture, old, (1, axis)), 0, axis).copy()
     return weights
 
 
-def _places(name: str, size: int, before: Network[Any], after: Network[Any]) -> Ints:
-    """Where the items along an axis that has grown now lie. A vocabulary grows at its end."""
-    if before.system is None or after.system is None or name in ("words", "tags"):
-        return np.arange(size)
-    if name == "labels":  # Chen & Manning's, whose last row stands for a missing child
-        return np.append(np.arange(size - 1), -1)
-    return after.system.action(before.system.move_of, before.system.label_of)
+def kept_model(best: Model, start: Model | None) -> Model:
+    """Until an epoch beats the starting model, that model stays exactly as it was."""
+    return replace(start, training=best.training) if start and not best.training["epoch"] else best
+
+
+def warn_of_new_names(known: Vocabulary, sentences: Iterable[Sentence]) -> None:
+    """A new label or tag is often a slip, or another name for an old one."""
+    labels, tags = Counter[str](), Counter[str]()
+    for sentence in sentences:
+        labels.update(sentence.column(DEPREL))
+        tags.update(sentence.column(UPOS))
+    for noun, counts, old in ("label", labels, known.labels), ("UPOS tag", tags, known.tags):
+        new = [name for name, _ in counts.most_common() if name not in (*old, "_")]
+        if not new or not old:
+            continue
+        lines = [f"the model of --init lacks {counted(len(new), noun)} of the training data:"]
+        for name in new[:_NAMES_SHOWN]:
+            lines.append(
+                f"  {quote(name)}, on {counted(counts[name], 'word')}; {_nearest(name, old)}"
+            )
+        if len(new) > _NAMES_SHOWN:
+            lines.append(f"  ... and {len(new) - _NAMES_SHOWN:,} more")
+        lines.append("Each is learned as a new one. If you meant an old one, correct the data.")
+        log.warning("\n".join(lines))
+
+
+def _nearest(name: str, old: list[str]) -> str:
+    by_lower_case = {known.lower(): known for known in old}
+    if same := by_lower_case.get(name.lower()):
+        return f"it differs from {quote(same)} only in letter case"
+    (nearest,) = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0)
+    return f"the nearest old name is {quote(by_lower_case[nearest])}"
+
+
+def _classes(vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """Each kind of output, under the name that its weights begin with."""
+    return {"labels": vocabulary.labels, "upos": vocabulary.tags, **vocabulary.auxiliary}
+
+
+def _mixtures(start: Model, grown: Vocabulary, sentences: Iterable[Sentence]) -> dict[str, Floats]:
+    """For each kind of output, [class, old class]: the shares that make up each class."""
+    before, after = _classes(start.vocabulary), _classes(grown)
+    new = {column: {*after[kind]} - {*before[kind]} for kind, column in _COLUMNS.items()}
+    called = _present_names(start, new, sentences)
+    mixtures = {}
+    for kind, old in before.items():
+        if not old:
+            continue
+        mixture = np.eye(len(after[kind]), len(old), dtype=np.float32)
+        for row, name in enumerate(after[kind][len(old) :], len(old)):
+            rivals = _rival_labels(name, start.vocabulary, grown) if kind == "labels" else old
+            shares = np.isin(old, rivals) / len(rivals)
+            counts = np.array([called[_COLUMNS.get(kind), name, rival] for rival in old]) * shares
+            if counts.any():
+                shares = _LIKENESS * counts / counts.sum() + (1 - _LIKENESS) * shares
+            mixture[row] = shares
+        mixtures[kind] = mixture
+    return mixtures
+
+
+def _present_names(
+    start: Model, new: dict[int, set[str]], sentences: Iterable[Sentence]
+) -> Counter[tuple[int | None, str, str]]:
+    """How often the model answers with each name, by (column, new name, its answer)."""
+    pipeline = Pipeline(start, Options("predicted", precision="float32"), quiet=True)
+    telling = (
+        sentence
+        for sentence in sentences
+        if any(names.intersection(sentence.column(column)) for column, names in new.items())
+        and not sentence.problem(pipeline.check)
+    )
+    return Counter(
+        (column, wanted, found)
+        for gold, parsed in pipeline.predictions(itertools.islice(telling, _SENTENCES_COMPARED))
+        for column in new
+        for wanted, found in zip(gold.column(column), parsed.column(column), strict=True)
+    )
+
+
+def _rival_labels(label: str, old: Vocabulary, grown: Vocabulary) -> list[str]:
+    """A barred label may score highest, so only those of the same kind of arc are mixed."""
+    return old.inner_labels if label in grown.inner_labels else old.root_labels
+
+
+def _mixture_for(
+    name: str, mixtures: dict[str, Floats], before: Network[Any], after: Network[Any]
+) -> Floats:
+    labels = mixtures["labels"]
+    if before.system is None or after.system is None:
+        return mixtures[name.partition(".")[0]]
+    if name == "labels":  # Chen & Manning's table, whose last row stands for a missing child
+        padded = np.pad(labels, (0, 1))
+        padded[-1, -1] = 1
+        return padded
+    return _of_actions(labels, before.system, after.system)
+
+
+def _of_actions(labels: Floats, before: System, after: System) -> Floats:
+    """An action is made of the old actions with its move, as its label is of the old labels."""
+    same_move = after.move_of[:, None] == before.move_of
+    shares = np.where(before.is_arc, labels[after.label_of[:, None], before.label_of], 1)
+    return (same_move * shares).astype(np.float32)

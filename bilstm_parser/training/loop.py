@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from bilstm_parser import __version__
 from bilstm_parser.config import Config
 from bilstm_parser.errors import TrainingError
-from bilstm_parser.models.backend import GRAPH_LOCK
+from bilstm_parser.models.backend import using_dynet
 from bilstm_parser.pipeline.model import Model, build_network, stored_weights
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -21,10 +21,10 @@ from bilstm_parser.runtime.network import VECTORS, Network, Weights
 from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint, RunFiles, run_id
 from bilstm_parser.training.data import TrainingData
-from bilstm_parser.training.dev import DevSet, check_dev
-from bilstm_parser.training.fine_tuning import inherited_weights
-from bilstm_parser.training.monitor import Monitor, place_name
-from bilstm_parser.training.rounds import Round, next_round
+from bilstm_parser.training.dev import DevSet, check_dev, final_scores
+from bilstm_parser.training.fine_tuning import inherited_weights, kept_model, warn_of_new_names
+from bilstm_parser.training.monitor import Monitor, Record, describe_scores, place_name
+from bilstm_parser.training.rounds import Round, ends_epoch, next_round
 from bilstm_parser.training.updates import Updater
 from bilstm_parser.treebank.sentence import Sentence
 
@@ -43,26 +43,41 @@ def train(
     """Train until `config` says stop, and return the model of the best epoch."""
     monitor = monitor or Monitor()
     checksum = checksum or data.checksum(config)
-    checkpoint = files.start(config, checksum) if files else None
-    monitor.start(checkpoint.history if checkpoint else [], config.epochs)
-    if checkpoint and checkpoint.finished(config):
-        log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
-    else:
-        vocabulary = checkpoint.best.vocabulary if checkpoint else data.vocabulary(config)
-        network = build_network(config, vocabulary)
-        # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
-        with GRAPH_LOCK, threadpool_limits(1):
-            trainer = _Trainer(network, data, checksum, checkpoint, monitor, executor)
-            while not (checkpoint and checkpoint.finished(config)):
-                checkpoint = trainer.next_checkpoint(checkpoint)
-                if files:
-                    files.save(checkpoint)
-                monitor.round_done(checkpoint.history[-1])
-    best = checkpoint.best
+    checkpoint = files.start(config, checksum, data.start) if files else None
+    with monitor.watching(checkpoint.history if checkpoint else [], config.epochs):
+        if checkpoint and checkpoint.finished(config):
+            log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
+        else:
+            vocabulary = checkpoint.best.vocabulary if checkpoint else data.vocabulary(config)
+            network = build_network(config, vocabulary)
+            # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
+            with using_dynet(), threadpool_limits(1):
+                trainer = _Trainer(network, data, checksum, checkpoint, monitor, executor)
+                while not (checkpoint and checkpoint.finished(config)):
+                    checkpoint = trainer.next_checkpoint()
+                    if files:
+                        files.save(checkpoint)
+                    monitor.round_done(checkpoint.history[-1])
     if files:
-        files.publish(best)
-    log.info(f"kept {place_name(best.training)}: dev LAS {best.training['dev_las_full']:.2f}")
+        files.publish(checkpoint.best)
+    best = kept_model(checkpoint.best, data.start)
+    _report_end(best, checkpoint.history[-1], config, data)
     return best
+
+
+def _report_end(best: Model, last: Record, config: Config, data: TrainingData) -> None:
+    scores = final_scores(best, data.dev)
+    if not best.training["epoch"]:
+        log.warning(f"no epoch beat the starting model, so it is kept as it was: {scores}")
+        return
+    log.info(f"kept {place_name(best.training)}: {scores}")
+    if last.get("best"):
+        at_limit = last["epoch"] >= config.epochs and ends_epoch(last)
+        remedy = f"--epochs {2 * config.epochs}" if at_limit else "a higher --patience"
+        log.info(
+            "the last epoch was the best, so more training may help; "
+            f"repeat the command with --resume and {remedy}"
+        )
 
 
 def parse_unseen(config: Config, seen: list[Sentence], unseen: list[Sentence]) -> list[Sentence]:
@@ -87,7 +102,7 @@ def initial_weights(network: Network[Any], data: TrainingData) -> Weights:
     weights |= {n: np.zeros(shape, np.float32) for n, shape in network.untrained_shapes().items()}
     if data.vectors:
         weights[VECTORS] = data.vectors.table
-    return inherited_weights(data.start, network, weights) if data.start else weights
+    return inherited_weights(data.start, network, weights, data.train) if data.start else weights
 
 
 class _Trainer:
@@ -102,6 +117,8 @@ class _Trainer:
     ) -> None:
         config: Config = network.config
         self.config, self.monitor = config, monitor
+        if data.start and not checkpoint:
+            warn_of_new_names(data.start.vocabulary, data.train)
         raw = checkpoint.raw if checkpoint else initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
         self.model = Model(network, raw, None, _provenance(config, data, checksum))
@@ -124,15 +141,22 @@ class _Trainer:
         self.dev = DevSet(self.model, data.dev)
         self.updater = Updater(network, raw, data)
         self.model.training["sentences_left_out"] = len(data.train) - len(self.updater.usable)
+        self.history = checkpoint.history if checkpoint else []
+        self.best: Model | None = None
+        if checkpoint:
+            self.best = replace(checkpoint.best, network=network)  # with any raised --epochs
+        elif data.start:
+            result = {"epoch": 0} | self.dev.scores(data.start)
+            log.info(f"the starting model: {describe_scores(result)}")
+            self.best = replace(self.model, training=self.model.training | result)
 
-    def next_checkpoint(self, before: Checkpoint | None) -> Checkpoint:
-        history = before.history if before else []
+    def next_checkpoint(self) -> Checkpoint:
         started = time.perf_counter()
-        this = next_round(history, self.updater.usable, self.updater.lengths, self.config)
+        this = next_round(self.history, self.updater.usable, self.updater.lengths, self.config)
         try:
             raw, loss, words = self._learn(this)
         except FloatingPointError as error:
-            kept = "the best model so far is kept" if before else "there is no model yet"
+            kept = "the best model so far is kept" if self.history else "there is no model yet"
             raise TrainingError(
                 f"{error} in epoch {this.epoch}; {kept}. Train again with a lower learning_rate"
             ) from None
@@ -142,15 +166,16 @@ class _Trainer:
         weights = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
         model = replace(self.model, weights=weights)
         result = this.place | self.dev.scores(model)
-        improved = not before or result["dev_las_full"] > before.best.training["dev_las_full"]
-        if before and not improved:
-            best = replace(before.best, network=model.network)  # with any raised --epochs
-        else:
+        previous = self.best
+        if previous is None or result["dev_las_full"] > previous.training["dev_las_full"]:
             best = replace(self.dev.calibrated(model), training=model.training | result)
-        record = result | {"best": improved, "loss": loss / words, "words_per_second": speed}
-        record |= {"words": words, "seconds": time.perf_counter() - started}
-        average = self.average
-        return Checkpoint(best, raw, average.weights, average.snapshots, [*history, record])
+        else:
+            best = previous
+        record = result | {"best": best is not previous, "loss": loss / words}
+        record |= {"words_per_second": speed, "words": words}
+        record["seconds"] = time.perf_counter() - started
+        self.best, self.history = best, [*self.history, record]
+        return Checkpoint(best, raw, self.average.weights, self.average.snapshots, self.history)
 
     def _learn(self, this: Round) -> tuple[Weights, float, int]:
         """Returns the weights after the round, its summed loss and its number of words."""

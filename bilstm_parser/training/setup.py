@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
 
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError
-from bilstm_parser.io.files import PathLike, check_distinct
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.training.checkpoint import RunFiles
+from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.treebank.gold import Source, listed, paths_in
@@ -37,27 +39,28 @@ def set_up_and_train(
     """Check the paths, the settings and the data, in that order, and only then train."""
     if resume and model is None:
         raise ConfigError("resume needs the path of the run; pass model")
-    files = None if model is None else RunFiles(model, resume, force)
-    start = init if init is None or isinstance(init, Model) else Model.load(init)
-    resumed = files.resumed() if files else None
-    config = resolve(
-        arch,
-        config_files,
-        settings,
-        start.config if start else None,
-        resumed.config if resumed else None,
-    )
-    train, dev = listed(train), None if dev is None else listed(dev)
-    inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
-    check_distinct([*(files.paths if files else ()), monitor.log], inputs)
-    data = TrainingData.read(config, reader, train, dev, vectors, start)
-    checksum = None
-    if resumed and start and isinstance(init, str) and locate(init) != init:
-        checksum = _checksum_despite_new_release(resumed, start, data)
+    with nullcontext() if model is None else run_files(model, resume, force) as files:
+        start = init if init is None or isinstance(init, Model) else Model.load(init)
+        resumed = files.resumed() if files else None
+        config = resolve(
+            arch,
+            config_files,
+            settings,
+            start.config if start else None,
+            resumed.config if resumed else None,
+        )
+        train, dev = listed(train), None if dev is None else listed(dev)
+        inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
+        check_outputs([*(files.paths if files else ()), monitor.log], inputs)
+        monitor.check_log()
+        data = TrainingData.read(config, reader, train, dev, vectors, start)
+        checksum = None
+        if resumed and start and isinstance(init, str) and locate(init) != init:
+            checksum = _checksum_despite_new_release(resumed, start, data)
 
-    from bilstm_parser.training import loop  # late: it imports DyNet
+        from bilstm_parser.training import loop  # late: it imports DyNet
 
-    return loop.train(config, data, files, monitor, executor, checksum)
+        return loop.train(config, data, files, monitor, executor, checksum)
 
 
 def _checksum_despite_new_release(

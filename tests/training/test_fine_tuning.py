@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import bilstm_parser
@@ -31,21 +30,16 @@ def new_data():
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_a_grown_model_parses_as_before_while_its_new_labels_are_barred(variant):
+def test_new_words_tags_and_labels_change_no_parse(variant):
     model, sentences = random_model(variant), new_data()
     data = TrainingData(sentences, sentences, start=model)
     old, grown = model.vocabulary, data.vocabulary(model.config)
     assert {"a:new", "z:new"} <= set(grown.inner_labels) and "zorbs" in map(str.lower, grown.words)
-    barred = replace(grown, inner_labels=old.inner_labels, crossing_share=old.crossing_share)
-    network = build_network(model.config, barred)
-    after = Model(network, initial_weights(network, data), None, {})
-    unseen = [sentence for sentence in read(DEV) if "z" not in "".join(sentence.lines).lower()]
-    same = [
-        a.words == b.words
-        for a, b in zip(parsed(model, unseen), parsed(after, unseen), strict=True)
-    ]
-    # New grams, such as <f, are no longer unknown.
-    assert np.mean(same) >= (0.7 if grown.grams else 1)
+    network = build_network(model.config, replace(grown, crossing_share=old.crossing_share))
+    after = replace(model, network=network, weights=initial_weights(network, data))
+    tags = "predicted" if model.config.tags_itself else "given"
+    before, now = (parsed(own, read(DEV) + sentences, tags=tags) for own in (model, after))
+    assert conllu_text(now) == conllu_text(before)
 
 
 @pytest.mark.parametrize("start", ["biaffine_file", "model_file"])
@@ -72,7 +66,7 @@ def test_the_better_tagger_is_kept(model_file):
     new_data()
     old = Model.load(model_file).tagger.tags
     for dev, tags in ((DEV, old), ("new", ["ALIEN", "VERB"])):
-        parser = bilstm_parser.train("new", dev, init=bilstm_parser.load(model_file), epochs=1)
+        parser = bilstm_parser.train("new", dev, init=model_file, epochs=4, learning_rate=0.02)
         assert sorted(parser._model.tagger.tags) == sorted(tags)
 
 
