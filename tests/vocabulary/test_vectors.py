@@ -60,11 +60,32 @@ def test_words_with_spaces_and_repeated_words(tmp_path):
     assert (vectors.words, vectors.table.tolist()) == (["a", ". . ."], [[0, 0], [1, 0], [0, 1]])
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_header_decides_where_a_word_ends(order, tmp_path):
+    lines = [b"owls 1 0\n", b"  5 5\n", b"route 66 0 1\n"][::order]
+    vectors = load(b"3 2\n" + b"".join(lines), tmp_path)
+    found = dict(zip(vectors.words, vectors.table[1:].tolist(), strict=True))
+    assert found == {"owls": [1, 0], "route 66": [0, 1]}
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "latin-1"])
+def test_words_may_have_the_treebanks_encoding(saved_as, tmp_path, caplog):
+    (tmp_path / "v").write_text("2 2\nSan José 1 0\nZoë 0 1\n", saved_as)
+    assert read_vectors(tmp_path / "v", 9, "latin-1").words == ["San José", "Zoë"]
+    assert not caplog.text
+    read_vectors(tmp_path / "v", 9)
+    assert ("encoding of 2 words" in caplog.text) == (saved_as == "latin-1")
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
         (TEXT + b"short 1 2\n", "v:5: expected a word and 3 values, found 2"),
-        (b"5 3\n\n" + TEXT + b"long 1 2 3 4\n", "v:7: expected a word and 3 values, found 4"),
+        (b"\n" + TEXT + b"long 1 2 3 4\n", "v:6: expected a word and 3 values, found 4"),
+        (b"4 2\n" + TEXT, "v:4: expected a word and 2 values, found 3"),
+        (binary(b"\n").replace(b"zebra", b"New York"), "vector 4, or a word .* holds a space"),
+        (binary(b"").replace(b"the", b"New York"), "vector 1, or a word .* holds a space"),
+        (binary(b"\n").replace(b"the", b"a b"), "holds a space"),
         (b"4 5\n" + TEXT, "v:2: expected a word and 5 values"),
         (TEXT + b"comma 1,5 2 3\n", "v:5: '1,5' is not a number"),
         (TEXT + b"huge 1e99 2 3\n", "v:5: a value is not finite"),
