@@ -3,17 +3,20 @@
 import itertools
 import logging
 import random
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 
-from bilstm_parser.errors import DataError
+from bilstm_parser.errors import DataError, counted
 from bilstm_parser.io.files import PathLike, atomic_output, writing
 from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence, write_sentences
+from bilstm_parser.treebank.sentence import FORM, Sentence, write_sentences
 
 Part = list[int]  # indices of sentences
+Text = bytes  # the words of a sentence; equal for its repeats
 log = logging.getLogger(__name__)
 
 
@@ -23,10 +26,22 @@ def divide(
     seed: int | None = None,
     documents: bool = False,
 ) -> list[Part]:
-    """Parts with these shares of the sentences: consecutive ones, or drawn with a seed."""
-    units = _units(sentences, documents)
+    """Parts with these shares of the sentences: consecutive ones, or drawn with a seed.
+
+    A draw keeps the repeats of a sentence together.
+    """
+    return _divide(sentences, shares, seed, documents)[0]
+
+
+def _divide(
+    sentences: Sequence[Sentence], shares: Sequence[float], seed: int | None, documents: bool
+) -> tuple[list[Part], list[Text]]:
+    units, texts = _units(sentences, documents)
+    if seed is not None:
+        units = _with_repeats_joined(units, texts)
     if len(units) < len(shares):
         kind = "documents (each begins at a '# newdoc' comment)" if documents else "sentences"
+        kind = kind if seed is None else f"different {kind}"
         source = sentences[0].source if sentences else "the input"
         raise DataError(
             f"{source}: {len(shares)} parts need at least {len(shares)} {kind}, "
@@ -41,7 +56,8 @@ def divide(
         # Leave a unit for each later part, so that none is empty.
         choices = range(cuts[-1] + 1, len(units) - (len(shares) - done) + 1)
         cuts.append(min((abs(sizes[cut] - target), cut) for cut in choices)[1])
-    return [sorted(itertools.chain(*units[start:end])) for start, end in itertools.pairwise(cuts)]
+    parts = [sorted(itertools.chain(*units[start:end])) for start, end in itertools.pairwise(cuts)]
+    return parts, texts
 
 
 def split(
@@ -68,7 +84,8 @@ def folds(
 def drawn_parts(
     sentences: Sequence[Sentence], shares: Mapping[str, float], seed: int, documents: bool
 ) -> dict[str, Part]:
-    parts = divide(sentences, list(shares.values()), seed, documents)
+    parts, texts = _divide(sentences, list(shares.values()), seed, documents)
+    _warn_of_repeats(parts, texts, "without --documents, repeats stay in one part")
     return dict(zip(shares, parts, strict=True))
 
 
@@ -76,9 +93,16 @@ def fold_parts(
     sentences: Sequence[Sentence], number: int, count: int, documents: bool
 ) -> dict[str, Part]:
     """Fold `number`, counted from 1, is for testing, and the others are for training."""
-    parts = divide(sentences, [1] * count, documents=documents)
+    parts, texts = _divide(sentences, [1] * count, None, documents)
     fold = parts.pop(number - 1)
-    return {"train": list(itertools.chain(*parts)), "test": fold}
+    rest = list(itertools.chain(*parts))
+    _warn_of_repeats([rest, fold], texts, "remove the repeats, or draw parts without --fold")
+    return {"train": rest, "test": fold}
+
+
+def warn_of_repeats_in_folds(sentences: Sequence[Sentence], count: int, documents: bool) -> None:
+    parts, texts = _divide(sentences, [1] * count, None, documents)
+    _warn_of_repeats(parts, texts, "remove the repeats")
 
 
 def write_parts(
@@ -98,13 +122,15 @@ def write_parts(
             log.info(f"{name}: {count:,} sentences")
 
 
-def _units(sentences: Iterable[Sentence], documents: bool) -> list[Part]:
+def _units(sentences: Iterable[Sentence], documents: bool) -> tuple[list[Part], list[Text]]:
     """What may not be torn apart. A block without words goes with the sentence after it."""
     units: list[Part] = []
     waiting: Part = []
+    texts = []
     opens_unit = True
     for index, sentence in enumerate(sentences):
         waiting.append(index)
+        texts.append(unicodedata.normalize("NFC", "\t".join(sentence.column(FORM))).encode())
         opens_unit = opens_unit or not documents or _opens_document(sentence)
         if sentence.words:
             if opens_unit:
@@ -113,7 +139,42 @@ def _units(sentences: Iterable[Sentence], documents: bool) -> list[Part]:
             waiting, opens_unit = [], False
     if units:
         units[-1] += waiting
-    return units
+    return units, texts
+
+
+def _with_repeats_joined(units: list[Part], texts: Sequence[Text]) -> list[Part]:
+    """A unit joins an earlier one that has most of its sentences.
+
+    Joining documents for any one sentence, such as "Thanks.", would leave a few huge units.
+    """
+    joined: list[Part] = []
+    first_in: dict[Text, int] = {}
+    for unit in units:
+        own = [texts[index] for index in unit if texts[index]]
+        shared = Counter(first_in[text] for text in own if text in first_in)
+        if 2 * shared.total() > len(own):
+            place = shared.most_common(1)[0][0]
+            joined[place] += unit
+        else:
+            place = len(joined)
+            joined.append(unit)
+        for text in own:
+            first_in.setdefault(text, place)
+    return joined
+
+
+def _warn_of_repeats(parts: Sequence[Part], texts: Sequence[Text], remedy: str) -> None:
+    earlier: set[Text] = set()
+    repeats = 0
+    for part in parts:
+        own = [texts[index] for index in part if texts[index]]
+        repeats += sum(text in earlier for text in own)
+        earlier.update(own)
+    if repeats:
+        log.warning(
+            f"the parts share {counted(repeats, 'repeated sentence')}, which flatters a model "
+            f"that learns from one part and is tried on another; {remedy}"
+        )
 
 
 def _opens_document(sentence: Sentence) -> bool:
