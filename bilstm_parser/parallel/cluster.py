@@ -2,10 +2,11 @@
 
 import logging
 import pkgutil
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from distributed.comm import get_address_host_port
 from bilstm_parser import __version__
 from bilstm_parser.errors import ConfigError, TrainingError, quote
 
+_SECONDS_BETWEEN_CHECKS, _CHECKS_BETWEEN_WARNINGS = 5.0, 12
 log = logging.getLogger(__name__)
 
 
@@ -40,8 +42,8 @@ def cluster(address: str) -> Iterator[Executor]:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with _connect(address) as client:
         _check_installed(client)
-        if not client.nthreads():
-            log.warning(f"{address} has no workers yet; waiting for one")
+        finished = threading.Event()
+        threading.Thread(target=_watch, args=(client, address, finished), daemon=True).start()
         try:
             yield _Cluster(client)
         except CancelledError:
@@ -52,6 +54,22 @@ def cluster(address: str) -> Iterator[Executor]:
             raise TrainingError(
                 "a task killed several workers; see their logs for a lack of memory or of a package"
             ) from None
+        finally:
+            finished.set()
+
+
+def _watch(client: Client, address: str, finished: threading.Event) -> None:
+    """Dask waits for workers without a word, so say it for as long as there are none."""
+    empty_checks = 0
+    while not finished.is_set():
+        with suppress(Exception):  # the waiting task reports a lost scheduler
+            if client.nthreads():
+                empty_checks = 0
+            else:
+                if empty_checks % _CHECKS_BETWEEN_WARNINGS == 0:
+                    log.warning(f"{address} has no workers; waiting until one is started")
+                empty_checks += 1
+        finished.wait(_SECONDS_BETWEEN_CHECKS)
 
 
 def _connect(address: str) -> Client:
