@@ -27,6 +27,15 @@ _SIGNALLED = 128  # plus the signal's number: the shell's convention
 _SIGPIPE = 13
 
 
+class _NonEmpty(click.types.StringParamType):
+    """An unset shell variable gives an empty value, which must not pass for an absent option."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("it is empty; if it comes from a shell variable, set that", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 class _Commands(click.Group):
     """Turns every foreseen failure into one message and an exit status."""
 
@@ -60,6 +69,18 @@ def cli() -> None:
       bparse eval in.conllu out.conllu
     """
     show_messages(logging.INFO)
+
+
+def _refuse_empty_values(command: click.Command) -> None:
+    for parameter in command.params:
+        if parameter.type is click.STRING:
+            parameter.type = _NonEmpty()
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _refuse_empty_values(subcommand)
+
+
+_refuse_empty_values(cli)
 
 
 def main() -> None:

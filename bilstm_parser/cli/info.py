@@ -6,6 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.messages import print_json, print_pairs
+from bilstm_parser.io.overwriting import check_outputs
 
 
 @click.command()
@@ -19,11 +20,12 @@ def info(model: str, as_json: bool) -> None:
       bparse info model
     """
     from bilstm_parser import native
-    from bilstm_parser.io.storage import read_archive, reading
+    from bilstm_parser.io.storage import locate, read_archive, reading
     from bilstm_parser.pipeline.model import Model, holds_parser
     from bilstm_parser.runtime.layers.quantized import chosen_precision
     from bilstm_parser.tagging.tagger import Tagger
 
+    check_outputs(["-"], [locate(model)])
     archive = read_archive(model)
     facts: dict[str, Any] = {"format_version": archive.version, "kernels": native.kernels()}
     if holds_parser(archive):

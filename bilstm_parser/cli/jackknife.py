@@ -1,13 +1,13 @@
-from functools import partial
-
 import click
 
 from bilstm_parser.cli import options
+from bilstm_parser.io.overwriting import check_outputs
 
 
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @options.output
+@click.option("--force", is_flag=True, help="Let --output replace the input and its annotation.")
 @click.option("--folds", type=int, show_default="the preset's", help="How many folds.")
 @click.option("--arch", metavar="NAME", help="Parse with this architecture, and do not only tag.")
 @click.option("--epochs", type=int, show_default="the preset's", help="With --arch.")
@@ -27,6 +27,7 @@ from bilstm_parser.cli import options
 def jackknife(
     files: tuple[str, ...],
     output: str,
+    force: bool,
     arch: str | None,
     config_files: tuple[str, ...],
     assignments: tuple[str, ...],
@@ -47,31 +48,22 @@ def jackknife(
       bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
     """
     from bilstm_parser.config import DEFAULT_ARCH
-    from bilstm_parser.io.files import check_writable, write_file
-    from bilstm_parser.parallel.workers import check_workers, workers
-    from bilstm_parser.training.data import check_tree
-    from bilstm_parser.treebank.gold import read_checked
-    from bilstm_parser.treebank.jackknife import jackknife as annotate_folds
+    from bilstm_parser.training.jackknifing import jackknife_files
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, to_bytes
+    from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS
 
-    parser_flags = [flags[name] for name in ("epochs", "seed", "tags")]
     config = options.resolve_config(arch, config_files, assignments, flags)
-    named = config.arch != DEFAULT_ARCH
-    if not arch and (named or parser_flags != [None] * len(parser_flags)):
+    has_parser_flags = any(flags[name] is not None for name in ("epochs", "seed", "tags"))
+    if not arch and (has_parser_flags or config.arch != DEFAULT_ARCH):
         raise click.UsageError("parser settings need --arch; without it, jackknife only tags")
-    check_workers(jobs, scheduler)
-    check_writable(output)
-    reader = Reader(encoding, skip_invalid, written=(HEAD, DEPREL) if arch else (UPOS,))
-    (sentences,) = read_checked(
-        [files or "-"], reader, partial(check_tree, config) if arch else None, keep_skipped=True
-    )
-    if arch:
-        from bilstm_parser.training.loop import parse_unseen as annotate
-    else:
-        from bilstm_parser.tagging.fitting import tag_unseen as annotate
-    with workers(jobs, scheduler) as executor:
-        done = annotate_folds(
-            sentences, partial(annotate, config), config.folds, documents, executor
+    files = files or ("-",)
+    if check_outputs([output], config_files, rewritable=files) and not force:
+        raise click.UsageError(
+            "writing over the input would replace its annotation; "
+            "write to another file, or pass --force"
         )
-    write_file(output, to_bytes(done))
+    reader = Reader(encoding, skip_invalid, written=(HEAD, DEPREL) if arch else (UPOS,))
+    jackknife_files(
+        config, reader, files, output,
+        parses=bool(arch), documents=documents, jobs=jobs, scheduler=scheduler,
+    )  # fmt: skip

@@ -43,7 +43,7 @@ encoding = click.option(
 )  # fmt: skip
 output = click.option(
     "-o", "--output", default="-", metavar="FILE",
-    help="Written whole or not at all. It may be the input file.",
+    help="Written whole or not at all. It may be the input file, if no annotation is lost.",
 )  # fmt: skip
 input_format = click.option(
     "--input", "input_format", type=click.Choice(list(FORMATS)), default="conllu",

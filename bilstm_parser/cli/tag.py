@@ -1,11 +1,8 @@
-import logging
-
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.io.files import check_distinct, check_readable, check_writable
-
-log = logging.getLogger(__name__)
+from bilstm_parser.io.files import check_readable
+from bilstm_parser.io.overwriting import check_outputs
 
 
 @click.command()
@@ -15,7 +12,9 @@ log = logging.getLogger(__name__)
     help="Train a tagger on this treebank; may be repeated.",
 )  # fmt: skip
 @click.option("--model", metavar="PATH", help="With --train: save the tagger, and tag nothing.")
-@click.option("--force", is_flag=True, help="Replace an existing file at --model.")
+@click.option(
+    "--force", is_flag=True, help="Replace a file at --model, or the input's own tags in place."
+)
 @options.output
 @options.input_format
 @click.option(
@@ -53,40 +52,41 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
+    from bilstm_parser.io.storage import locate
     from bilstm_parser.pipeline.formats import InputOptions
+    from bilstm_parser.pipeline.in_place import InPlace
     from bilstm_parser.pipeline.stage import Stage
     from bilstm_parser.pipeline.streaming import annotate_files
     from bilstm_parser.pipeline.tagging import CrfStage, tagging_stage
-    from bilstm_parser.tagging.fitting import require_tagger
-    from bilstm_parser.tagging.tagger import save_tagger
-    from bilstm_parser.training.checkpoint import check_replaceable
-    from bilstm_parser.treebank.gold import read_checked
     from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.treebank.sentence import UPOS
 
-    files = list(arguments)
     if train_files:
-        if model and (files or output != "-"):
+        from bilstm_parser.training.tagger_runs import learn_tagger, train_tagger
+
+        if model and (arguments or output != "-"):
             raise click.UsageError(
                 "--train with --model only saves; tag with: bparse tag MODEL FILE"
             )
         config = options.resolve_config(None, config_files, assignments, {})
-        check_distinct([model or output], train_files)
-        check_writable(model or output)
+        reader, protected = Reader(encoding, skip_invalid), [*train_files, *config_files]
         if model:
-            check_replaceable(model, force)
+            check_outputs([model], protected)
+            train_tagger(config, reader, train_files, model, force)
+            return
+        files = arguments or ("-",)
+        in_place = check_outputs([output], protected, rewritable=files)
         for path in files:
             check_readable(path)
-        (sentences,) = read_checked([train_files], Reader(encoding, skip_invalid), check=None)
-        tagger = require_tagger(sentences, config)
-        if model:
-            save_tagger(model, tagger)
-            log.info(f"the tagger is in {model}")
-            return
-        stage: Stage = CrfStage(tagger, keep)
-    elif config_files or assignments or not (model or files):
-        raise click.UsageError("give a MODEL to tag with, or --train FILE and any settings")
+        stage: Stage = CrfStage(learn_tagger(config, reader, train_files), keep)
+    elif model or config_files or assignments or not arguments:
+        raise click.UsageError(
+            "give a MODEL to tag with as the first argument, or --train FILE and its options"
+        )
     else:
-        model = model or files.pop(0)
-        check_distinct([output], [model])
-        stage = tagging_stage(model, keep)
+        files = arguments[1:] or ("-",)
+        in_place = check_outputs([output], [locate(arguments[0])], rewritable=files)
+        stage = tagging_stage(arguments[0], keep)
+    if in_place and not (keep or force):
+        stage = InPlace(stage, [UPOS], "--keep or --force")
     annotate_files(InputOptions(input_format, encoding, skip_invalid).open(), files, output, stage)

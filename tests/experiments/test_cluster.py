@@ -115,7 +115,7 @@ def test_jackknife_and_parse_on_a_cluster(tmp_path, cluster, model_file, monkeyp
     assert "need bparse 99, but one has" in bparse(*folds, *cluster.flag, status=1).stderr
 
 
-@pytest.mark.parametrize("address", ["", "smoke://signals", "tcp://127.0.0.1:port"])
+@pytest.mark.parametrize("address", ["smoke://signals", "tcp://127.0.0.1:port"])
 def test_a_bad_address_is_one_message(address):
     result = bparse_process("jackknife", DEV, "--scheduler", address)
     assert result.returncode == 2

@@ -1,0 +1,36 @@
+"""`bparse jackknife`: files annotated by taggers or parsers that never saw the sentence."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bilstm_parser.config import Config
+from bilstm_parser.io.files import write_file
+from bilstm_parser.parallel.workers import check_workers, workers
+from bilstm_parser.training.data import check_tree
+from bilstm_parser.treebank.gold import read_checked
+from bilstm_parser.treebank.jackknife import jackknife
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import to_bytes
+
+
+def jackknife_files(
+    config: Config,
+    reader: Reader,
+    files: Sequence[str],
+    output: str,
+    *,
+    parses: bool,
+    documents: bool,
+    jobs: int,
+    scheduler: str | None,
+) -> None:
+    check_workers(jobs, scheduler)
+    check = partial(check_tree, config) if parses else None
+    (sentences,) = read_checked([files], reader, check, keep_skipped=True)
+    if parses:  # late: only parsers need DyNet
+        from bilstm_parser.training.loop import parse_unseen as annotate
+    else:
+        from bilstm_parser.tagging.fitting import tag_unseen as annotate
+    with workers(jobs, scheduler) as executor:
+        done = jackknife(sentences, partial(annotate, config), config.folds, documents, executor)
+    write_file(output, to_bytes(done))
