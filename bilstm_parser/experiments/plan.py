@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bilstm_parser import limits
+from bilstm_parser.config import Config
 from bilstm_parser.errors import ConfigError, FileError, counted
 from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record, write_record
 from bilstm_parser.experiments.grid import Grid
@@ -102,7 +103,7 @@ def make_plan(
     vector_files = _vector_files(grid, vectors)
     stored = StoredRuns(out)
     settings = [f"{name}={value}" for name, value in grid.overrides.items()]
-    configs = {}
+    configs: dict[tuple[str, int], Config] = {}
     for variant in grid.variants:
         off = stored.predated(variant.config(grid.seeds[0]), named=set(variant.settings))
         if off:

@@ -22,6 +22,7 @@ def test_a_run_is_the_model_and_the_scores_of_train_and_eval(tmp_path):
     assert "after 2 tagging jobs" in bparse(*grid, "--jobs", 2, "--redo", "*").stderr
     data = "--train", "data/toy/train.conllu", "--dev", "data/toy/dev.conllu"
     settings = [f"--set={key}={value}" for key, value in SMALL.items()]
+    settings.append("--set=tokenizer=false")
     bparse("train", "--arch", "gbmin", "--tags", "predicted", "--seed", 5, *data, *settings)
     assert (run / "model").read_bytes() == (tmp_path / "model").read_bytes()
     scores = json.loads((run / "result.json").read_text())["scores"]
