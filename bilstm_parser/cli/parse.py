@@ -6,14 +6,13 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.io.overwriting import check_outputs
 
 log = logging.getLogger(__name__)
 
 
 @click.command()
 @click.argument("model")
-@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.argument("files", metavar="[FILE|FOLDER]...", nargs=-1)
 @options.output
 @click.option(
     "--output-dir", metavar="DIR",
@@ -72,13 +71,11 @@ def parse(
       echo "Dogs chase cats ." | bparse parse en --input tokens
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
-    from bilstm_parser.io.storage import locate
     from bilstm_parser.pipeline.formats import InputOptions
-    from bilstm_parser.pipeline.in_place import guarded
     from bilstm_parser.pipeline.model import Model
     from bilstm_parser.pipeline.options import Options
+    from bilstm_parser.pipeline.parsing import parse_files
     from bilstm_parser.pipeline.pipeline import Pipeline
-    from bilstm_parser.pipeline.streaming import annotate_files
 
     if output_dir is None and scheduler is not None:
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
@@ -88,9 +85,7 @@ def parse(
     pipeline = Pipeline(Model.load(model), Options(**settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
-        in_place = check_outputs([output], [locate(model)], rewritable=files or ["-"])
-        stage = guarded(pipeline) if in_place and not force else pipeline
-        counts = annotate_files(given.open(), files, output, stage, jobs)
+        counts = parse_files(pipeline, model, given, files, output, force, jobs)
     else:
         from bilstm_parser.pipeline.folders import Parsing, parse_into_folder  # slow to import
 

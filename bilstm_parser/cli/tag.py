@@ -52,6 +52,7 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
+    from bilstm_parser.io.folders import files_in
     from bilstm_parser.io.storage import locate
     from bilstm_parser.pipeline.formats import InputOptions
     from bilstm_parser.pipeline.in_place import InPlace
@@ -74,18 +75,18 @@ def tag(
             check_outputs([model], protected)
             train_tagger(config, reader, train_files, model, force)
             return
-        files = arguments or ("-",)
-        in_place = check_outputs([output], protected, rewritable=files)
-        for path in files:
-            check_readable(path)
+        files = files_in(arguments or ["-"])
+        in_place = check_outputs([output], protected, [file.path for file in files])
+        for file in files:
+            check_readable(file.path)
         stage: Stage = CrfStage(learn_tagger(config, reader, train_files), keep)
     elif model or config_files or assignments or not arguments:
         raise click.UsageError(
             "give a MODEL to tag with as the first argument, or --train FILE and its options"
         )
     else:
-        files = arguments[1:] or ("-",)
-        in_place = check_outputs([output], [locate(arguments[0])], rewritable=files)
+        files = files_in(arguments[1:] or ["-"])
+        in_place = check_outputs([output], [locate(arguments[0])], [file.path for file in files])
         stage = tagging_stage(arguments[0], keep)
     if in_place and not (keep or force):
         stage = InPlace(stage, [UPOS], "--keep or --force")

@@ -152,7 +152,7 @@ def _parse_file(task: _Task) -> _Outcome:
     warnings: list[str] = []
     try:
         counts = annotate_files(
-            parsing.input.open(), [task.file.path], task.draft, pipeline, warn=warnings.append
+            parsing.input.open(), [task.file], task.draft, pipeline, warn=warnings.append
         )
     except BparseError as error:
         return _Outcome(Counts(), [], error)

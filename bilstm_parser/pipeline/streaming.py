@@ -1,16 +1,17 @@
 """The path from input files to output that `parse` and `tag` share."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.io.files import STANDARD_STREAM, atomic_output, check_readable, write_all
-from bilstm_parser.pipeline.formats.base import Format
+from bilstm_parser.io.files import atomic_output, check_readable, write_all
+from bilstm_parser.io.folders import InputFile
+from bilstm_parser.pipeline.formats.base import Format, P
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.treebank.sentence import Sentence, continued_bytes
@@ -24,6 +25,7 @@ class _Result:
     output: list[bytes] = field(default_factory=list)
     counts: Counts = field(default_factory=Counts)
     skipped: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     fault: DataError | None = None  # the output ends just before it
 
 
@@ -35,11 +37,12 @@ class _Job:
     stage: Stage
 
     def __call__(self, piece: object) -> _Result:
+        warnings = list(self.input_format.warnings(piece))
         columns = self.input_format.columns(piece)
         if columns and (annotated := self.stage.annotate_columns(columns)):
             output, counts = annotated
-            return _Result([output], counts)
-        result = _Result()
+            return _Result([output], counts, warnings=warnings)
+        result = _Result(warnings=warnings)
         try:
             for window in windows(self._sentences(piece, result)):
                 sound = [sentence for sentence in window if not sentence.error]
@@ -61,26 +64,46 @@ class _Job:
 
 def annotate_files(
     input_format: Format[Any],
-    files: Sequence[str],
+    files: Sequence[InputFile],
     output: str,
     stage: Stage,
     jobs: int = 1,
     warn: Callable[[str], None] = log.warning,
 ) -> Counts:
-    for path in files:
-        check_readable(path)
+    for file in files:
+        check_readable(file.path)
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # batch would pay again for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
-    input_format = replace(input_format, written=stage.written)
-    job, counts, skipped = _Job(input_format, stage), Counts(), 0
-    pieces = input_format.pieces(files or [STANDARD_STREAM])
-    with _results(job, pieces, jobs) as results, atomic_output(output) as stream:
+    input_format, counts = replace(input_format, written=stage.written), Counts()
+    outputs = annotate_pieces(input_format, input_format.pieces(files), stage, counts, jobs, warn)
+    with atomic_output(output) as stream, closing(outputs):
+        for data in outputs:
+            write_all(stream, data)
+            stream.flush()
+    return counts
+
+
+def annotate_pieces(
+    input_format: Format[P],
+    pieces: Iterable[P | None],
+    stage: Stage,
+    counts: Counts,
+    jobs: int = 1,
+    warn: Callable[[str], None] = log.warning,
+) -> Generator[bytes, None, None]:
+    """Yield the output of each piece, and add to `counts`."""
+    numbered, skipped = input_format.numbering(), 0
+    warned: set[str] = set()
+    with _results(_Job(input_format, stage), pieces, jobs) as results:
         for result in results:
+            for warning in result.warnings:
+                if warning not in warned:
+                    warn(warning)
+                    warned.add(warning)
             for error in result.skipped:
                 warn(f"{error} (copied through unchanged)")
-            write_all(stream, b"".join(result.output))
-            stream.flush()
+            yield numbered(b"".join(result.output))
             if result.fault:
                 raise result.fault
             counts.add(result.counts)
@@ -88,7 +111,6 @@ def annotate_files(
     if skipped:
         warn(f"copied {counted(skipped, 'invalid sentence')} through unchanged")
     stage.finish(counts)
-    return counts
 
 
 def _results(

@@ -1,10 +1,11 @@
 """What an input format offers. Only `pieces` reads files; the rest may run in a worker."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from bilstm_parser.io.folders import InputFile
 from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.sentence import Sentence
 
@@ -20,7 +21,7 @@ class Format(ABC, Generic[P]):
     written: tuple[int, ...] = ()  # the columns that the output must have
 
     @abstractmethod
-    def pieces(self, paths: Sequence[str]) -> Iterator[P | None]:
+    def pieces(self, files: Sequence[InputFile]) -> Iterator[P | None]:
         """The jobs of `--jobs`, with None wherever a pipe pauses."""
 
     @abstractmethod
@@ -30,3 +31,11 @@ class Format(ABC, Generic[P]):
     def columns(self, piece: P) -> TextColumns | None:
         """The quick way, if this piece allows it."""
         return None
+
+    def warnings(self, piece: P) -> Iterator[str]:
+        """Signs that the file is not what it was said to be. A run gives each text once."""
+        return iter(())
+
+    def numbering(self) -> Callable[[bytes], bytes]:
+        """A function that sees each piece's output in order, to fill in what counts across them."""
+        return lambda output: output

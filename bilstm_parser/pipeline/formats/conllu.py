@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bilstm_parser.io.folders import InputFile
 from bilstm_parser.pipeline.formats.base import Format
 from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.pieces import Piece
@@ -14,8 +15,9 @@ class ConlluFormat(Format[Piece]):
     def _reader(self) -> Reader:
         return Reader(self.options.encoding, skip_invalid=True, written=self.written)
 
-    def pieces(self, paths: Sequence[str]) -> Iterator[Piece | None]:
-        return (piece if piece.text else None for piece in self._reader.pieces(*paths, pauses=True))
+    def pieces(self, files: Sequence[InputFile]) -> Iterator[Piece | None]:
+        pieces = self._reader.pieces(*(file.path for file in files), pauses=True)
+        return (piece if piece.text else None for piece in pieces)
 
     def sentences(self, piece: Piece) -> Iterator[Sentence]:
         return self._reader.sentences(piece)

@@ -7,20 +7,29 @@ from collections.abc import Iterator, Sequence
 from bilstm_parser import limits
 from bilstm_parser.errors import fault
 from bilstm_parser.io.files import input_name
+from bilstm_parser.io.folders import InputFile
 from bilstm_parser.pipeline.formats.base import Format
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS
 from bilstm_parser.treebank.sentence import COLUMNS, Sentence
 
-_TOKEN = re.compile(r"[^ \t]+")
+# Unicode's spaces separate words, except for the three that do not break.
+_TOKEN = re.compile("[^ \t\u1680\u2000-\u2006\u2008-\u200a\u205f\u3000]+")
+_JOINED_BY_NO_BREAK_SPACES = re.compile(r"(?:\S+[\xa0\u2007\u202f]+)+\S+")
+# A full stop counts only at the end of a line, since an abbreviation keeps its own.
+_ATTACHED_PUNCTUATION = re.compile(
+    r"""[^\W\d][^\W\d](?:[,;!?] |[.!?\u3002\uff01\uff1f\u061f]["'\u201d\u2019\xbb)]*\s*$)"""
+)
+_LINES_INSPECTED = 100  # of each piece
+_UNTOKENISED_SHARE = 0.25
 NumberedPiece = tuple[Piece, int]  # with the id of its first sentence
 
 
 class TokensFormat(Format[NumberedPiece]):
-    def pieces(self, paths: Sequence[str]) -> Iterator[NumberedPiece | None]:
+    def pieces(self, files: Sequence[InputFile]) -> Iterator[NumberedPiece | None]:
         sentence_id = 1
-        for path in paths:
+        for path, _ in files:
             texts = read_text(path, self.options.encoding, pauses=True)
             for piece in cut(texts, input_name(path), plain=True):
                 yield (piece, sentence_id) if piece.text else None
@@ -39,6 +48,21 @@ class TokensFormat(Format[NumberedPiece]):
                 error = fault(source, number, problem)
                 sentence = Sentence(source, number, sentence.lines, error=error)
             yield sentence
+
+    def warnings(self, piece: NumberedPiece) -> Iterator[str]:
+        source, lines = piece[0].source, list(filter(None, piece[0].text.split("\n")))
+        if any(" " not in line and _JOINED_BY_NO_BREAK_SPACES.fullmatch(line) for line in lines):
+            yield (
+                f"{source} has a line whose only spaces are no-break ones, so it is read as one "
+                "word; put plain spaces between words"
+            )
+        inspected = lines[:_LINES_INSPECTED]
+        untokenised = sum(bool(_ATTACHED_PUNCTUATION.search(line)) for line in inspected)
+        if untokenised > _UNTOKENISED_SHARE * len(inspected):
+            yield (
+                f"{source} does not look tokenised: punctuation is attached to its words, which "
+                "spoils their trees; parse it with --input sentences or --input text"
+            )
 
 
 def _problem(line: str, forms: Sequence[str]) -> str | None:
