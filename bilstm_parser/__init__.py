@@ -15,7 +15,7 @@ from bilstm_parser.errors import (
 
 if TYPE_CHECKING:
     from bilstm_parser.api import Parser, evaluate, load, train
-    from bilstm_parser.scoring.scorer import Scores
+    from bilstm_parser.scoring.report import Scores
 
 __version__ = "0.1.0"
 __all__ = [

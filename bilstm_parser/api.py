@@ -9,12 +9,13 @@ from conllu import TokenList
 
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.io.files import PathLike
+from bilstm_parser.pipeline.evaluation import evaluate_model
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.python_sentences import PythonSentence
-from bilstm_parser.scoring.scorer import Scores, align, score
-from bilstm_parser.treebank.gold import Source, listed, read_source
+from bilstm_parser.scoring.report import Scores, evaluate_output
+from bilstm_parser.treebank.gold import Source, listed
 from bilstm_parser.treebank.reader import Reader
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "train"]
@@ -166,9 +167,9 @@ def evaluate(
     """
     reader = Reader(encoding)
     if not isinstance(predicted, Parser):
-        return score(align(read_source(gold, reader), read_source(predicted, reader)), punctuation)
+        return evaluate_output(gold, predicted, reader, punctuation).scores
     pipeline = Pipeline(predicted._model, Options(tags, _whole(beam), precision))
-    return score(pipeline.predictions(read_source(gold, reader)), punctuation)
+    return evaluate_model(pipeline, gold, reader, punctuation).scores
 
 
 def _whole(value: Any) -> Any:

@@ -13,6 +13,7 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import DataError
+from bilstm_parser.scoring.caveats import warn_of_letter_case, warn_of_no_punctuation
 from bilstm_parser.scoring.scorer import METRICS, judge_arc, universal_label
 from bilstm_parser.treebank.sentence import DEPREL, Sentence
 from bilstm_parser.treebank.trees import read_heads
@@ -60,6 +61,11 @@ class Evaluation:
         self.counted: Bools = ~gold.punctuation | punctuation
         if not self.counted.any():
             raise DataError(f"{gold.sentences[0].source}: all is punctuation; drop --no-punct")
+        gold.check_labels(self.counted)
+        if not punctuation and self.counted.all():
+            warn_of_no_punctuation()
+        for output in outputs:
+            warn_of_letter_case(set(gold.labels), set(output.labels))
 
     def right(self, output: Output) -> Bools:
         return output.right[self.metric] & self.counted

@@ -11,11 +11,11 @@ import numpy as np
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.io.files import PathLike, input_name
-from bilstm_parser.scoring.scorer import is_punctuation
+from bilstm_parser.scoring.scorer import is_punctuation, unlabelled
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence
-from bilstm_parser.treebank.trees import read_tree
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
+from bilstm_parser.treebank.trees import read_whole_tree
 
 
 class Gold:
@@ -54,7 +54,7 @@ class Gold:
     @cached_property
     def trees(self) -> list[list[int]]:
         """Read only when needed, since impact on decisions works on unannotated text."""
-        return [read_tree(sentence) for sentence in self.sentences]
+        return [read_whole_tree(sentence) for sentence in self.sentences]
 
     @cached_property
     def heads(self) -> Ints:
@@ -66,6 +66,11 @@ class Gold:
         uses = Counter(self._names)  # joined files repeat their ids; an id must find one sentence
         numbered = enumerate(self._names, 1)
         return [name if uses[name] == 1 else f"{name}@{number}" for number, name in numbered]
+
+    def check_labels(self, counted: Bools) -> None:
+        for word, label in enumerate(self.labels):
+            if label == BLANK and counted[word]:
+                raise unlabelled(self.sentences[self.sentence_of[word]], int(self.nodes[word]) - 1)
 
     def alone(self, sentence: int) -> list[list[Sentence]]:
         """The treebanks with nothing in them but this sentence."""

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.io.files import is_stream, open_input
+from bilstm_parser.io.files import input_name, is_stream, open_input
 from bilstm_parser.io.storage import locate, starts_archive
-from bilstm_parser.scoring.scorer import align
+from bilstm_parser.scoring.pairing import Named, pair_sentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
 
@@ -40,7 +40,9 @@ class System:
             if model:
                 yield from parse(model, treebank, tags, confidence=confidence)
             else:
-                yield from (theirs for _, theirs in align(treebank, reader.read(path)))
+                output = Named(input_name(path), replace(reader, or_utf8=True).read(path))
+                pairs = pair_sentences(Named(treebank[0].source, treebank), output)
+                yield from (predicted for _, predicted in pairs)
 
 
 def parse(

@@ -1,9 +1,14 @@
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.messages import print_json, print_pairs
+from bilstm_parser.io.overwriting import check_outputs
+
+if TYPE_CHECKING:
+    from bilstm_parser.scoring.report import Report
 
 
 @click.command("eval")
@@ -40,23 +45,19 @@ def evaluate(
       bparse eval test.conllu out.conllu
       bparse eval --model model test.conllu --json
     """
-    from bilstm_parser.scoring.scorer import METRICS, align, score
+    from bilstm_parser.scoring.report import evaluate_output
     from bilstm_parser.treebank.reader import Reader
 
+    check_outputs(["-"], [gold, predicted, model])
     reader = Reader(encoding)
-    conditions = {"punctuation": "left out" if no_punct else "counted", "tokens": "gold"}
     if model is not None and predicted is None:
+        from bilstm_parser.pipeline.evaluation import evaluate_model
         from bilstm_parser.pipeline.model import Model
         from bilstm_parser.pipeline.options import Options
         from bilstm_parser.pipeline.pipeline import Pipeline
-        from bilstm_parser.pipeline.stage import Counts
 
         pipeline = Pipeline(Model.load(model), Options(tags or "predicted", beam, precision))
-        counts = Counts()
-        scores = score(pipeline.predictions(reader.read(gold), counts), not no_punct)
-        conditions["tags"] = "predicted" if counts.tagged else "given"
-        if pipeline.model.network.reads_gold:
-            conditions["note"] = "a diagnostic: this ablated model reads the gold tree"
+        report = evaluate_model(pipeline, gold, reader, not no_punct)
     elif model is not None or predicted is None:
         raise click.UsageError("give either GOLD PREDICTED or --model MODEL GOLD")
     elif tags or beam > 1 or precision != "auto":
@@ -64,17 +65,25 @@ def evaluate(
     elif gold == predicted == "-":
         raise click.UsageError("only one of GOLD and PREDICTED can be standard input")
     else:
-        scores = score(align(reader.read(gold), reader.read(predicted)), not no_punct)
-
-    figures = asdict(scores)
+        report = evaluate_output(gold, predicted, reader, not no_punct)
     if as_json:
-        print_json(figures | conditions)
-        return
+        print_json(asdict(report.scores) | report.conditions | {"official": report.is_official})
+    else:
+        _print_table(report)
+
+
+def _print_table(report: "Report") -> None:
+    from bilstm_parser.scoring.scorer import METRICS
+
+    scores = report.scores
     labels = METRICS | {"upos": "UPOS", "exact_match": "Exact match"}
+    if not report.is_official:
+        labels["las"] = "LAS (no subtypes)"
+    figures = {label: getattr(scores, name) for name, label in labels.items()}
     print_pairs(
         [
-            *((label, f"{figures[name]:6.2f}") for name, label in labels.items()),
+            *((label, f"{value:6.2f}") for label, value in figures.items() if value is not None),
             ("Scored", f"{scores.words:,} words in {scores.sentences:,} sentences"),
-            *((name.capitalize(), value) for name, value in conditions.items()),
+            *((name.capitalize(), value) for name, value in report.conditions.items()),
         ]
     )

@@ -34,10 +34,12 @@ class FinishedRun:
     def read(cls, seed: int, folder: JobFolder, punctuation: bool) -> "FinishedRun":
         result, variant = read_record(folder.result), "" if punctuation else "_no_punct"
         with reading_record(folder.result):
-            figures: Row = {
-                f"{part}_{name}": float(result["scores"][part + variant][name])
-                for part, name in _SCORES
-            }
+            figures: Row = {}
+            for part, name in _SCORES:
+                value = result["scores"][part + variant][name]
+                figures[f"{part}_{name}"] = (
+                    None if name == "upos" and value is None else float(value)
+                )
             figures |= {name: int(result[name]) for name in ("epochs", "best_epoch", "cpu_seconds")}
             return cls(seed, folder, completed(result["config"]), result["reads_gold"], figures)
 

@@ -44,6 +44,10 @@ def paths_in(items: Iterable[object]) -> list[PathLike]:
     return [item for item in items if isinstance(item, str | os.PathLike)]
 
 
+def source_name(items: Iterable[object]) -> str:
+    return ", ".join(map(input_name, paths_in(items))) or "the given data"
+
+
 def _items(source: Source) -> Iterable[Any]:
     single = isinstance(source, str | os.PathLike | TokenList | io.IOBase)
     return source if isinstance(source, Iterable) and not single else [source]
@@ -86,7 +90,7 @@ def read_into(
                 faults.append(error)
                 break  # past a limit: do not read on
         if not words:
-            unusable.append(", ".join(map(input_name, paths_in(source))) or "the given data")
+            unusable.append(source_name(source))
 
     collected = [collect(sound(listed(source))) for source in sources]
     if faults:

@@ -1,5 +1,6 @@
 """The one reader of CoNLL-U, CoNLL-U Plus and CoNLL-X."""
 
+import codecs
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from bilstm_parser import limits
 from bilstm_parser.errors import DataError, fault, quote
 from bilstm_parser.io.files import PathLike, input_name
+from bilstm_parser.io.text import check_encoding
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
 from bilstm_parser.treebank.plus import with_orders
@@ -41,6 +43,7 @@ class Reader:
     encoding: str = "utf-8"
     skip_invalid: bool = False
     written: tuple[int, ...] = ()  # the columns that will be set, which CoNLL-U Plus may lack
+    or_utf8: bool = False  # for what may be our own output, which is UTF-8 whatever the input was
 
     def read(self, *paths: PathLike) -> Iterator[Sentence]:
         for piece in self.pieces(*paths):
@@ -48,7 +51,7 @@ class Reader:
 
     def pieces(self, *paths: PathLike, pauses: bool = False) -> Iterator[Piece]:
         """The quick half of reading. The other, `sentences`, may then run in a worker."""
-        files = (cut(read_text(p, self.encoding, pauses), input_name(p), False) for p in paths)
+        files = (cut(self._texts(path, pauses), input_name(path), plain=False) for path in paths)
         return _with_errors(with_orders(files, self.written))
 
     def sentences(self, piece: Piece) -> Iterator[Sentence]:
@@ -56,6 +59,17 @@ class Reader:
             if sentence.error and not self.skip_invalid:
                 raise sentence.error
             yield sentence
+
+    def _texts(self, path: PathLike, pauses: bool) -> Iterator[str]:
+        check_encoding(self.encoding)
+        extends_ascii = "\n".encode(self.encoding) == b"\n"
+        if not (self.or_utf8 and extends_ascii) or codecs.lookup(self.encoding).name == "utf-8":
+            yield from read_text(path, self.encoding, pauses)
+            return
+        for text in read_text(path, "utf-8", pauses):
+            is_utf8 = not text.isascii() and not line_problem(text)
+            data = text.encode("utf-8", "surrogateescape")
+            yield text if is_utf8 else data.decode(self.encoding, "replace")
 
 
 def _with_errors(pieces: Iterable[Piece]) -> Iterator[Piece]:

@@ -30,6 +30,11 @@ def read_partial_tree(sentence: Sentence) -> list[int]:
     return _without_cycle(sentence, read_heads(sentence, partial=True))
 
 
+def read_whole_tree(sentence: Sentence) -> list[int]:
+    """Every word needs a head, but not a label."""
+    return _without_cycle(sentence, read_heads(sentence))
+
+
 def _without_cycle(sentence: Sentence, heads: list[int]) -> list[int]:
     if (word := word_in_cycle(heads)) is not None:
         raise sentence.fault(
@@ -40,7 +45,7 @@ def _without_cycle(sentence: Sentence, heads: list[int]) -> list[int]:
 
 def read_tree(sentence: Sentence) -> list[int]:
     """The heads of a gold sentence, which must form a labelled tree under ROOT."""
-    heads = _without_cycle(sentence, read_heads(sentence))
+    heads = read_whole_tree(sentence)
     labels = sentence.column(DEPREL)
     if BLANK in labels:
         raise sentence.fault(labels.index(BLANK), "DEPREL is _; give every gold arc a label")

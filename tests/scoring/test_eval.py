@@ -60,7 +60,8 @@ def test_a_worked_example(punctuation, tmp_path):
 def test_scoring_a_model_equals_scoring_its_output(model_file, tags):
     output = bparse("parse", model_file, DEV, "--tags", tags).stdout
     direct = scores("--model", model_file, DEV, *["--tags", tags] * (tags == "given"))
-    assert direct == scores(DEV, "-", stdin=output) | {"tags": tags}
+    assert direct == scores(DEV, "-", stdin=output)
+    assert direct["tags"] == {"given": "gold", "predicted": "predicted"}[tags]
     assert (direct["upos"] == 100) == (tags == "given")
 
 
@@ -72,9 +73,9 @@ A, B = sentence_of([0, 1], forms=["a", "b"]).to_conllu(), sentence_of([0], forms
     [
         ("# c\n" + A + B.replace("é", "x"), "<stdin>:5: found 'x' where gold:4 has 'é'"),
         (B.replace("é", "a") + B, "<stdin>:2: found the end of the sentence where gold:2 has 'b'"),
-        (A, "gold:4: the predicted file ends before"),
-        ("", "gold:1: the predicted file ends before"),
-        (A + B + B, "<stdin>:6: the gold file ends before"),
+        (A, "gold:4: <stdin> ends before"),
+        ("", "gold:1: <stdin> ends before"),
+        (A + B + B, "<stdin>:6: gold ends before"),
         (A + B.replace("\t0\t", "\t_\t"), "<stdin>:4: HEAD is _"),
     ],
 )
