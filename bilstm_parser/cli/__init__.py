@@ -89,8 +89,9 @@ def main() -> None:
     gc.set_threshold(limits.GC_THRESHOLD)
     # As an exception, a signal lets temporary files be removed and workers be stopped.
     for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(_SIGNALLED + number))
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: sys.exit(_SIGNALLED + received))
     try:
         cli(prog_name="bparse")
     except OSError as error:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from bilstm_parser.io.files import STANDARD_STREAM, write_file
 
 
-class _Handler(logging.Handler):
+class _StandardErrorHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         try:
@@ -19,7 +19,7 @@ class _Handler(logging.Handler):
             pass  # a lost log must not end a run
 
 
-_HANDLER = _Handler()
+_HANDLER = _StandardErrorHandler()
 
 
 def show_messages(level: int) -> None:

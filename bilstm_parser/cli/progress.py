@@ -28,8 +28,9 @@ class ProgressMonitor(Monitor):
     def __init__(self, path: str | None) -> None:
         super().__init__(path)
         self._bar: Progress | None = None
-        self._first: tuple[float, int] | None = None  # when, and after how many words
-        self._last_line = self._epoch = 0.0
+        self._first_update: tuple[float, int] | None = None  # when, and after how many words
+        self._epoch = 0
+        self._last_line_time = 0.0
 
     @contextmanager
     def shown(self) -> Iterator[None]:
@@ -41,17 +42,19 @@ class ProgressMonitor(Monitor):
             yield
 
     def progress(self, epoch: int, words: int, all_words: int, loss: float) -> None:
-        now, done = time.perf_counter(), (epoch - 1) * all_words + words
+        now = time.perf_counter()
+        done = (epoch - 1) * all_words + words
         if epoch != self._epoch:
-            self._epoch, self._last_line = epoch, now
-        if self._first is None:
-            self._first = now, done
+            self._epoch, self._last_line_time = epoch, now
+        if self._first_update is None:
+            self._first_update = now, done
             return
-        speed = (done - self._first[1]) / (now - self._first[0])
+        started, done_before = self._first_update
+        speed = (done - done_before) / (now - started)
         left = timedelta(seconds=round((self.epochs * all_words - done) / speed))
         status = f"epoch {epoch}/{self.epochs}: loss {loss:.3f}, {speed:,.0f} words/s, {left} left"
         if self._bar:
             self._bar.update(self._task, description=status, completed=words, total=all_words)
-        elif now - self._last_line >= _SECONDS_BETWEEN_LINES:
-            self._last_line = now
+        elif now - self._last_line_time >= _SECONDS_BETWEEN_LINES:
+            self._last_line_time = now
             log.info(status)

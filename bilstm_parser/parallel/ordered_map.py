@@ -21,19 +21,20 @@ _AHEAD_PER_WORKER = 2  # results that may wait for an earlier one
 def ordered_map(
     function: Callable[[Any], Any], items: Iterable[Any], jobs: int
 ) -> Iterator[Iterator[Any]]:
-    """All results come out before an item that is None is passed, or a fault in the items raised.
+    """An item that is None is a pause, at which all pending results come out.
 
+    They also come out before a fault in the items is raised.
     On Linux the workers are forked, and share all that the function holds; elsewhere each gets
     a copy.
     """
-    workers = _Workers(function, jobs)
+    workers = _PipedWorkers(function, jobs)
     try:
         yield workers.results(items)
     finally:
         workers.stop()
 
 
-class _Workers:
+class _PipedWorkers:
     def __init__(self, function: Callable[[Any], Any], jobs: int) -> None:
         self._function = function
         self._jobs = jobs
@@ -41,7 +42,8 @@ class _Workers:
         self._idle: list[Connection] = []
         self._busy: dict[Connection, int] = {}  # with the number of its item
         self._done: dict[int, tuple[Any, Exception | None]] = {}
-        self._sent = self._given = 0
+        self._sent = 0
+        self._yielded = 0
 
     def results(self, items: Iterable[Any]) -> Iterator[Any]:
         faults = []
@@ -53,10 +55,10 @@ class _Workers:
                 faults.append(error)
 
         for item in until_a_fault():
-            yield from self._until(0 if item is None else _AHEAD_PER_WORKER * self._jobs)
+            yield from self._drain_to(0 if item is None else _AHEAD_PER_WORKER * self._jobs)
             if item is not None:
                 self._send(item)
-        yield from self._until(0)
+        yield from self._drain_to(0)
         if faults:
             raise faults[0]
 
@@ -65,15 +67,15 @@ class _Workers:
             process.kill()
             process.join()
 
-    def _until(self, outstanding: int) -> Iterator[Any]:
+    def _drain_to(self, outstanding: int) -> Iterator[Any]:
         """Pass on what is ready, and wait for more until so few are left."""
-        while self._given in self._done or self._sent - self._given > outstanding:
-            while self._given not in self._done:
+        while self._yielded in self._done or self._sent - self._yielded > outstanding:
+            while self._yielded not in self._done:
                 self._receive()
-            result, error = self._done.pop(self._given)
+            result, error = self._done.pop(self._yielded)
             if error:
                 raise error
-            self._given += 1
+            self._yielded += 1
             yield result
 
     def _send(self, item: Any) -> None:
@@ -82,7 +84,8 @@ class _Workers:
         while not self._idle:
             self._receive()
         pipe = self._idle.pop()
-        self._busy[pipe], self._sent = self._sent, self._sent + 1
+        self._busy[pipe] = self._sent
+        self._sent += 1
         with suppress(OSError):  # a dead worker shows when its result is due
             pipe.send(item)
 
