@@ -1,14 +1,13 @@
 """Scores by kind of word, sentence and label, and the commonest confusions."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Sequence, Set
 
 import numpy as np
 
 from bilstm_parser.analysis.evaluation import Evaluation
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.table import Row, Table, percent
+from bilstm_parser.analysis.table import Table, percent
 from bilstm_parser.errors import DataError
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.scoring.scorer import METRICS
@@ -18,8 +17,6 @@ from bilstm_parser.treebank.trees import dependents, is_projective
 from bilstm_parser.vocabulary.vocabulary import word_key
 
 _SENTENCE_BINS = ["1-10", "11-20", "21-30", "31-40", "41-50", "51+"]
-_EXAMPLES = 3
-_CONFUSIONS_SHOWN = 10
 
 
 def by_group(evaluation: Evaluation, known: Sequence[Set[str]] = ()) -> Table:
@@ -75,25 +72,6 @@ def by_label(evaluation: Evaluation) -> Table:
         ]
     title = "Recall and precision by label"
     return Table("labels", title, tuple(rows[0]), rows, across=("system",))
-
-
-def confusions(evaluation: Evaluation) -> Table:
-    gold = evaluation.gold
-    columns = "system", "error", "gold_label", "predicted_label", "count", "examples"
-    rows: list[Row] = []
-    for output in evaluation.outputs:
-        labels = evaluation.compared(gold.labels), evaluation.compared(output.labels)
-        kinds = zip(evaluation.errors(output), *labels, strict=True)
-        places = defaultdict(list)
-        for kind, sentence in zip(kinds, gold.sentence_of.tolist(), strict=True):
-            if kind[0]:
-                places[kind].append(sentence)
-        for kind, sentences in sorted(places.items(), key=lambda item: -len(item[1])):
-            examples = [gold.ids[index] for index in sorted(set(sentences))[:_EXAMPLES]]
-            values = output.name, *kind, len(sentences), examples
-            rows.append(dict(zip(columns, values, strict=True)))
-    brief = {output.name: _CONFUSIONS_SHOWN for output in evaluation.outputs}
-    return Table("confusions", "Commonest errors", columns, rows, brief=brief)
 
 
 def known_words(path: PathLike, reader: Reader) -> set[str]:

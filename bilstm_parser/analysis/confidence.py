@@ -6,7 +6,7 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.table import Percent, Row, Table, percent
 from bilstm_parser.arrays import Bools
-from bilstm_parser.treebank.confidence import read_probabilities
+from bilstm_parser.treebank.confidence import key_for, read_probabilities
 
 _BINS = 10
 _CHECKED = (5, 10, 20, 30, 40, 50, 75, 100)  # percent of the words
@@ -16,7 +16,7 @@ _FIFTH = 20
 def calibration(subjects: Subjects) -> list[Table]:
     """A summary, equally wide bins of confidence, and the errors among the least sure words."""
     assert subjects.metric
-    gold, key = subjects.gold, "HeadProb" if subjects.metric == "uas" else "Confidence"
+    gold, key = subjects.gold, key_for(subjects.metric)
     outputs, probabilities = [], []
     for system in subjects.systems:
         parsed = list(system.predictions(gold, subjects.reader, subjects.tags, confidence=True))

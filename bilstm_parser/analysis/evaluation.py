@@ -15,12 +15,13 @@ from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import DataError
 from bilstm_parser.scoring.caveats import warn_of_letter_case, warn_of_no_punctuation
 from bilstm_parser.scoring.scorer import METRICS, judge_arc, universal_label
+from bilstm_parser.treebank.confidence import probabilities_if_any
 from bilstm_parser.treebank.sentence import DEPREL, Sentence
 from bilstm_parser.treebank.trees import read_heads
 
 K = TypeVar("K")
 # By whether the head is wrong, and whether the label is.
-_ERRORS = {
+ERRORS = {
     (False, False): None,
     (True, False): "head",
     (False, True): "label",
@@ -37,18 +38,29 @@ class Output:
     heads: Ints
     labels: list[str]
     right: dict[str, Bools]  # by metric
+    confidences: list[float | None]  # empty unless they were asked for
 
     @classmethod
     def judge(
-        cls, name: str, gold: Gold, predicted: Iterable[Sentence], reads_gold: bool = False
+        cls,
+        name: str,
+        gold: Gold,
+        predicted: Iterable[Sentence],
+        reads_gold: bool = False,
+        confidence_key: str | None = None,
     ) -> "Output":
         heads: list[int] = []
         labels: list[str] = []
+        confidences: list[float | None] = []
         for sentence in predicted:
+            if confidence_key:
+                confidences += probabilities_if_any(sentence, confidence_key)
             heads += read_heads(sentence)[1:]
             labels += map(sys.intern, sentence.column(DEPREL))
         right = _judge_arcs(np.array(heads) == gold.heads, gold.labels, labels)
-        return cls(flagged(name, reads_gold), reads_gold, np.array(heads), labels, right)
+        return cls(
+            flagged(name, reads_gold), reads_gold, np.array(heads), labels, right, confidences
+        )
 
 
 class Evaluation:
@@ -96,7 +108,7 @@ class Evaluation:
         wrong_head = ~output.right["uas"] & self.counted
         wrong_label = ~if_attached[self.metric] & self.counted
         return [
-            _ERRORS[kind] for kind in zip(wrong_head.tolist(), wrong_label.tolist(), strict=True)
+            ERRORS[kind] for kind in zip(wrong_head.tolist(), wrong_label.tolist(), strict=True)
         ]
 
 

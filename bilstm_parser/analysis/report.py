@@ -3,73 +3,140 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from typing import NamedTuple
 
 from bilstm_parser.analysis import impact_tables, trees
-from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
+from bilstm_parser.analysis.breakdown import by_group, by_label
 from bilstm_parser.analysis.compare import compare, group_runs
+from bilstm_parser.analysis.confusions import (
+    SHOWN,
+    arc_words,
+    confusion_table,
+    confusions,
+    example_words,
+)
 from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import gradient_cost
 from bilstm_parser.analysis.length import by_length
 from bilstm_parser.analysis.subjects import Subjects
+from bilstm_parser.analysis.suspects import READABLE_COLUMNS, Suspects, opinions
 from bilstm_parser.analysis.systems import System
+from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
-from bilstm_parser.analysis.views.page import Section, page
+from bilstm_parser.analysis.views.page import Link, Section, page
 from bilstm_parser.scoring.scorer import METRICS
 from bilstm_parser.treebank.sentence import Sentence
 
 Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]
 
 _HEAT_MAP_WORDS = 10
+_PAIRS_DRAWN = 10
+
+
+class Sizes(NamedTuple):
+    worst: int
+    suspects: int
+    impact_sentences: int
 
 
 def report_page(
     subjects: Subjects,
     groups: Mapping[str, Sequence[str]],
     train: Sequence[str],
-    worst: int,
-    impact_sentences: int,
+    sizes: Sizes,
     progress: Progress,
 ) -> str:
-    gold, evaluation = subjects.gold, subjects.evaluate()
-    sections = on_errors(evaluation, subjects.known_words(train))
+    gold, evaluation = subjects.gold, subjects.evaluate(confidence=True)
+    sections = [on_scores(evaluation)]
     if groups:
-        sections.insert(1, on_groups(evaluation, group_runs(evaluation, groups)))
-    if impact_sentences:
-        sections += on_impact(subjects.systems, gold, impact_sentences, subjects.tags, progress)
+        sections.append(on_groups(evaluation, group_runs(evaluation, groups)))
+    sections += [
+        on_length(evaluation),
+        on_kinds(evaluation, subjects.known_words(train)),
+        on_confusions(evaluation),
+    ]
+    if sizes.impact_sentences:
+        count = sizes.impact_sentences
+        sections += on_impact(subjects.systems, gold, count, subjects.tags, progress)
+    if sizes.suspects:
+        sections += _on_suspects_of_first_model(subjects, sizes.suspects)
+    sections.append(on_worst(evaluation, sizes.worst))
     title = ", ".join(treebank[0].source for treebank in gold.treebanks)
     size = f"{int(evaluation.counted.sum()):,} words in {len(gold.sentences):,} sentences"
-    sentences = list(trees.parses(evaluation, trees.worst(evaluation, worst)))
-    return page(title, {"scored": size} | subjects.conditions(), sections, sentences)
+    return page(title, {"scored": size} | subjects.conditions(), sections)
 
 
-def on_errors(evaluation: Evaluation, known: Sequence[Set[str]]) -> list[Section]:
-    kinds = on_kinds(evaluation, known)
-    scores = kinds.tables[0]
-    overall = replace(
-        scores,
-        title="Scores of all words",
-        columns=("system", *METRICS),
-        rows=scores.where(by="all"),
-        across=(),
+def on_scores(evaluation: Evaluation) -> Section:
+    rows = by_group(evaluation).where(by="all")
+    scores = Table("scores", "Scores of all words", ("system", *METRICS), rows)
+    text = "las cuts labels at the colon; las_full compares them whole."
+    if len(evaluation.outputs) == 1:
+        return Section("Scores", text, [scores])
+    tests = compare(evaluation, {run.name: [run] for run in evaluation.outputs})[0]
+    text += (
+        " Each pair is tested by a paired bootstrap over sentences, with the 95% interval from "
+        "low to high. That says nothing of how much another seed would change a score."
     )
-    summary, text = [overall], "las cuts labels at the colon; las_full compares them whole."
-    if len(evaluation.outputs) > 1:
-        summary.append(compare(evaluation, {run.name: [run] for run in evaluation.outputs})[0])
-        text += (
-            " Each pair is tested by a paired bootstrap over sentences, with the 95% interval from "
-            "low to high. That says nothing of how much another seed would change a score."
-        )
-    return [
-        Section("Scores", text, summary),
-        on_length(evaluation),
-        kinds,
-        Section(
-            "Confusions",
-            "The error is in the head, the label or both. The examples are sentence ids.",
-            [confusions(evaluation)],
-        ),
+    few_pairs = len(tests.rows) <= _PAIRS_DRAWN
+    panels = plots.differences(tests, evaluation.metric) if few_pairs else []
+    return Section("Scores", text, [scores, tests], panels, leads_with_tables=True)
+
+
+def on_confusions(evaluation: Evaluation) -> Section:
+    gold = evaluation.gold
+    shown = [own for output in evaluation.outputs for own in confusions(evaluation, output)[:SHOWN]]
+    examples: list[tuple[str, int]] = []  # a system, and a word
+    links = []
+    for confusion in shown:
+        words = example_words(gold, confusion)
+        links.append([Link(arc_words(gold, w), len(examples) + at) for at, w in enumerate(words)])
+        examples += [(confusion.output.name, word) for word in words]
+    sentences = trees.parses(evaluation, [int(gold.sentence_of[word]) for _, word in examples])
+    focused = [
+        replace(sentence, predicted={name: sentence.predicted[name]}, focus=int(gold.nodes[word]))
+        for sentence, (name, word) in zip(sentences, examples, strict=True)
     ]
+    table = confusion_table(gold, shown)
+    without_ids = tuple(column for column in table.columns if column != "examples")
+    text = (
+        "The error is in the head, the label or both. Each example shows the gold head and its "
+        "word, and leads to the tree."
+    )
+    tables = [replace(table, columns=without_ids)]
+    return Section("Confusions", text, tables, trees=focused, links=links, folds_trees=True)
+
+
+def on_worst(evaluation: Evaluation, count: int) -> Section:
+    text = (
+        f"Sentences rank by their wrong words, divided by their length plus {trees.EXTRA_WORDS}, "
+        "so that neither long ones nor fragments fill the list. Open one to see its arcs."
+    )
+    sentences = list(trees.parses(evaluation, trees.worst(evaluation, count)))
+    return Section("Worst sentences", text, trees=sentences)
+
+
+def on_suspects(suspects: Suspects, judge: str) -> Section:
+    table = suspects.table()
+    links = [[Link(row["words"], place)] for place, row in enumerate(table.rows)]
+    text = (
+        f"The annotations that {judge} finds least probable, beside what it proposes. They may be "
+        "mistakes in the file, or the model's. A model that learned from this file misses most."
+    )
+    tables = [replace(table, columns=READABLE_COLUMNS)]
+    return Section("Suspect annotations", text, tables, trees=suspects.parses(), links=links)
+
+
+def _on_suspects_of_first_model(subjects: Subjects, count: int) -> list[Section]:
+    gold = subjects.gold
+    for system in subjects.systems:
+        models = [model for model in system.models if model and model.config.gives_confidence]
+        if len(models) == len(gold.treebanks):
+            found = []
+            for model, treebank in zip(models, gold.treebanks, strict=True):
+                found += opinions(model, treebank, subjects.tags)
+            return [on_suspects(Suspects(gold, found, subjects.punctuation, count), system.name)]
+    return []
 
 
 def on_length(evaluation: Evaluation) -> Section:

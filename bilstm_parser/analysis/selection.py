@@ -31,10 +31,10 @@ class _LengthBand:
 
     def add(self, candidate: _Candidate) -> None:
         self.seen += 1
-        text = _text(candidate.sentence)
+        text = repeat_key(candidate.sentence)
         self.by_text[text] = min(candidate, self.by_text.get(text, candidate))
         if len(self.by_text) > 2 * self.wanted:
-            self.by_text = {_text(kept.sentence): kept for kept in self.ranking()}
+            self.by_text = {repeat_key(kept.sentence): kept for kept in self.ranking()}
 
     def ranking(self) -> list[_Candidate]:
         return sorted(self.by_text.values())[: self.wanted]
@@ -58,6 +58,6 @@ def least_confident(sentences: Iterable[Sentence], count: int) -> list[Sentence]
     return [candidate.sentence for candidate in sorted(chosen)]
 
 
-def _text(sentence: Sentence) -> str:
-    """Equal for repeats."""
+def repeat_key(sentence: Sentence) -> str:
+    """Equal for sentences of the same words, whatever their letter case."""
     return unicodedata.normalize("NFC", "\t".join(sentence.column(FORM))).casefold()

@@ -9,6 +9,7 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import System, is_model
 from bilstm_parser.errors import ConfigError
+from bilstm_parser.treebank.confidence import key_for
 from bilstm_parser.treebank.reader import Reader
 
 log = logging.getLogger(__name__)
@@ -23,13 +24,16 @@ class Subjects:
     metric: str | None  # None if nothing is scored
     punctuation: bool
 
-    def evaluate(self) -> Evaluation:
-        outputs = []
-        for system in self.systems:
-            predicted = system.predictions(self.gold, self.reader, self.tags)
-            outputs.append(Output.judge(system.name, self.gold, predicted, system.reads_gold))
+    def evaluate(self, confidence: bool = False) -> Evaluation:
+        """With `confidence`, the outputs keep whatever probabilities their systems give."""
         assert self.metric
-        return Evaluation(self.gold, outputs, self.metric, self.punctuation)
+        gold, outputs = self.gold, []
+        for system in self.systems:
+            keeps = confidence and all(m.config.gives_confidence for m in system.models if m)
+            predicted = system.predictions(gold, self.reader, self.tags, keeps)
+            key = key_for(self.metric) if keeps else None
+            outputs.append(Output.judge(system.name, gold, predicted, system.reads_gold, key))
+        return Evaluation(gold, outputs, self.metric, self.punctuation)
 
     def known_words(self, train: Sequence[str]) -> list[set[str]]:
         """For each treebank, if there is training data."""

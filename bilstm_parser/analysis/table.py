@@ -45,5 +45,9 @@ class Percent(float):
     """A share of 100. Tables for people show it with its sign."""
 
 
+class Probability(float):
+    """From 0 to 1. Tables for people show its leading digits, however small it is."""
+
+
 def percent(part: float, whole: float) -> Percent | None:
     return Percent(100 * part / whole) if whole else None

@@ -4,7 +4,8 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import counted
-from bilstm_parser.io.files import check_distinct, check_readable, check_writable, write_file
+from bilstm_parser.io.files import check_readable, write_file
+from bilstm_parser.io.overwriting import check_outputs
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +33,7 @@ def select(files: tuple[str, ...], count: int, output: str, encoding: str) -> No
     from bilstm_parser.treebank.reader import Reader
     from bilstm_parser.treebank.sentence import to_bytes
 
-    check_distinct([output], files)
-    check_writable(output)
+    check_outputs([output], files or ["-"])
     for path in files:
         check_readable(path)
     chosen = least_confident(Reader(encoding).read(*files or "-"), count)

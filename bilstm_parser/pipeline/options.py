@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bilstm_parser.config import PARTIAL_TREE_PARSERS
+from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
 from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.network import check_beam
@@ -28,10 +28,15 @@ class Options:
         check_beam(config, self.beam)
         if self.keep_deps and self.clear_deps:
             raise ConfigError("give either --keep-deps or --clear-deps")
-        if self.confidence and not config.gives_confidence:
-            raise ConfigError(
-                f"{config.arch} cannot give a confidence, as it has no probabilities of arcs; "
-                "use a biaffine model"
-            )
+        if self.confidence:
+            check_confidence(config)
         if self.keep_arcs and not config.takes_partial_trees:
             raise ConfigError(f"this {config.arch} model cannot keep arcs; {PARTIAL_TREE_PARSERS}")
+
+
+def check_confidence(config: Config) -> None:
+    if not config.gives_confidence:
+        raise ConfigError(
+            f"{config.arch} cannot give a confidence, as it has no probabilities of arcs; "
+            "use a biaffine model"
+        )

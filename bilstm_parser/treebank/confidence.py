@@ -38,16 +38,32 @@ def misc_values(misc: str) -> dict[str, str]:
     return {key: value for key, _, value in pairs if key in WORD_KEYS}
 
 
+def key_for(metric: str) -> str:
+    """The probability that an arc is right by this metric."""
+    return "HeadProb" if metric == "uas" else "Confidence"
+
+
+def probabilities_if_any(sentence: Sentence, key: str) -> list[float | None]:
+    """None where a word has no number from 0 to 1 under this key."""
+    return [_probability(misc_values(misc).get(key, "")) for misc in sentence.column(MISC)]
+
+
 def read_probabilities(sentence: Sentence, key: str) -> list[float]:
     found = []
     for index, misc in enumerate(sentence.column(MISC)):
         text = misc_values(misc).get(key)
         if text is None:
             raise sentence.fault(index, f"MISC has no {key}; parse with --confidence")
-        try:
-            found.append(float(text))
-        except ValueError:
-            found.append(-1)
-        if not 0 <= found[-1] <= 1:
+        probability = _probability(text)
+        if probability is None:
             raise sentence.fault(index, f"{key} is {quote(text)}; it must be a number from 0 to 1")
+        found.append(probability)
     return found
+
+
+def _probability(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if 0 <= number <= 1 else None

@@ -4,28 +4,30 @@ import itertools
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from typing import TypeVar
 
 from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.treebank.splits import folds
 
-# Learns from the first list, and returns an annotated copy of the second.
-Annotate = Callable[[list[Sentence], list[Sentence]], list[Sentence]]
+T = TypeVar("T")
+# Learns from the first list, and annotates the second: as copies, or in any other form.
+Annotate = Callable[[list[Sentence], list[Sentence]], list[T]]
 log = logging.getLogger(__name__)
 
 
 def jackknife(
     sentences: Sequence[Sentence],
-    annotate: Annotate,
+    annotate: Annotate[T],
     count: int,
     documents: bool = False,
     executor: Executor | None = None,
-) -> list[Sentence]:
-    """Annotated copies of the sentences, in their own order."""
+) -> list[T]:
+    """What `annotate` makes of each fold, in the order of the sentences."""
     tasks = folds(sentences, count, documents)
     results = (
         itertools.starmap(annotate, tasks) if executor is None else _run(executor, annotate, tasks)
     )
-    annotated: list[Sentence] = []
+    annotated: list[T] = []
     for number, fold in enumerate(results, 1):
         log.info(f"jackknifed fold {number} of {count}")
         annotated += fold
@@ -33,8 +35,8 @@ def jackknife(
 
 
 def _run(
-    executor: Executor, annotate: Annotate, tasks: list[tuple[list[Sentence], list[Sentence]]]
-) -> Iterator[list[Sentence]]:
+    executor: Executor, annotate: Annotate[T], tasks: list[tuple[list[Sentence], list[Sentence]]]
+) -> Iterator[list[T]]:
     # Not `executor.map`: it cancels futures after an error, and a process pool whose workers
     # are then killed hangs on those.
     futures = [executor.submit(annotate, *task) for task in tasks]

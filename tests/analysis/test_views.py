@@ -3,6 +3,7 @@
 import base64
 import csv
 import io
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,6 +14,7 @@ from rich.cells import cell_len
 
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
+from bilstm_parser.treebank.sentence import MISC
 
 from support import DEV, TRAIN, bparse, sentence_of
 
@@ -49,13 +51,19 @@ class Page(HTMLParser):
     def __init__(self, source):
         super().__init__()
         self.tags, self.links, self.texts = set(), [], []
+        self.ids, self.plots, self.windows = set(), 0, []
         self.feed(source)
         images = [link.partition(";base64,")[2] for link in self.links]
         self.images = [svg_texts(base64.b64decode(image)) for image in images if image]
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
-        self.links += [value for name, value in attributes if name in ("src", "href")]
+        self.links += [value for name, value in attributes if name in ("src", "srcset", "href")]
+        values = dict(attributes)
+        self.ids.add(values.get("id"))
+        self.plots += tag == "img" and not values["alt"].startswith("The arcs")
+        if tag == "source":
+            self.windows.append(int(re.search(r"\d+", values["media"])[0]))
 
     def handle_data(self, data):
         self.texts.append(data)
@@ -130,7 +138,7 @@ def test_the_page_holds_every_analysis_and_links_to_nothing(save):
     bparse("analyze", "report", DEV, *models, DEV, *flags)
     page = Page(Path("report.html").read_text(encoding="utf-8"))
     assert all(link.startswith(("data:", "#")) for link in page.links)
-    assert len(page.images) == 2 + 4 + 3 + 3  # length, errors, impact, sentences
+    assert page.plots == 1 + 2 + 4 + 3  # differences, length, errors, impact
     text = " ".join(page.texts)
     for part in ("bootstrap", "unseen", "over 4 of the", "no BiLSTM", "ablate-s (reads gold)"):
         assert part in text
@@ -182,3 +190,53 @@ def test_impact_bars_side_by_side_share_a_scale():
         drawn(panel).get_xlim() for panel in plots.impact(Table("decisions", "", (), rows))
     )
     assert low == high and low[0] == 0 and low[1] >= 40
+
+
+def chain(length, wrong=0):
+    return sentence_of(range(length), ["root", *["x"] * wrong, *["obj"] * (length - 1 - wrong)])
+
+
+def test_neither_the_longest_sentence_nor_a_fragment_is_the_worst(write, analyze):
+    gold = write("gold", chain(60), chain(2), chain(10))
+    out = write("out", chain(60, wrong=8), chain(2, wrong=1), chain(10, wrong=4))
+    assert analyze("trees", gold, out, "--worst=1")["words"][0]["sentence"] == "3"
+
+
+def test_a_diagram_stands_in_a_line_only_in_a_window_that_holds_it(write):
+    path = write("gold", chain(80), chain(6))
+    page = Page(bparse("analyze", "report", path, path).stdout)
+    images = [base64.b64decode(link.partition(",")[2]) for link in page.links[-3:]]
+    long, line, column = (int(ElementTree.fromstring(image).get("width")) for image in images)
+    assert long < 340 and column < 340
+    assert len(page.windows) == 1 and page.windows[0] > 0.8 * line
+
+
+def test_a_confusion_shows_its_words_and_leads_to_its_tree(worked, analyze):
+    words = [row["words"] for row in analyze("errors", *worked)["confusions"]]
+    assert words == [["dog → My"], ["saw → ."], ["talk → about"]]
+    source = bparse("analyze", "report", *worked).stdout
+    page = Page(source)
+    assert all(link[1:] in page.ids for link in page.links if link.startswith("#"))
+    anchor = re.search('href="#([^"]+)"><bdi>talk → about', source)[1]
+    heading = source.partition(f'id="{anchor}"')[0].rpartition("<summary>")[2]
+    assert "A talk began <mark>about</mark>" in heading
+
+
+@pytest.mark.parametrize("gold", [[], ["gold"]])
+def test_arcs_are_shaded_where_the_file_has_a_confidence(write, gold):
+    sentence = sentence_of([0, 1, 1, 1])
+    write("gold", sentence)
+    sentence.set_column(MISC, ["Confidence=0.95", "Confidence=0.25", "_", "Confidence=high"])
+    drawn = bparse("analyze", "trees", *gold, write("out", sentence), "--plot=trees.svg").stdout
+    assert re.findall(r"(\S) +(\d+%) +(w\d)", drawn) == [("█", "95%", "w0"), ("░", "25%", "w1")]
+    strokes = [path for path in ElementTree.parse("trees.svg").iter() if path.get("stroke")]
+    sure, unsure, *unknown = (path.get("opacity") for path in strokes[-4:])
+    assert float(sure) > 2 * float(unsure) and unknown == [None, None]
+    assert "obj 25%" in svg_texts(Path("trees.svg").read_bytes())
+
+
+def test_a_model_without_confidence_does_not_inherit_that_of_the_file(write, save, analyze):
+    sentence = sentence_of([0, 1])
+    sentence.set_column(MISC, ["Confidence=0.5"] * 2)
+    rows = analyze("trees", write("gold", sentence), save("gbmin"), save("biaffine"))["words"]
+    assert [row["confidence"] is None for row in rows] == [True, True, False, False]

@@ -120,7 +120,7 @@ def differences(tests: Table, metric: str) -> list[Panel]:
             dot = axes.plot(difference, place, "D", color=INK)
             figures = f"{difference:+.2f} ({low:+.2f} to {high:+.2f})"
             axes.text((low + high) / 2, place - 0.2, figures, size=8, ha="center")
-        pairs = [f"{shortened(row['second'])}\n− {shortened(row['first'])}" for row in rows]
+        pairs = [f"{shortened(row['second'])}\nminus {shortened(row['first'])}" for row in rows]
         axes.set_yticks(range(len(rows)), pairs)
         axes.set(xlabel=f"Difference in {METRICS[metric]}, points", ylim=(len(rows) - 0.5, -0.7))
         axes.margins(x=0.25)
@@ -151,6 +151,8 @@ def _vectors(table: Table) -> list[Panel]:
             lines += axes.plot(_values(rows, "distance"), impacts, **_series_style(index))
             sizes = [row["samples"] for row in rows if drawn(row)]
             names.append(f"{relation} ({min(sizes):,}–{max(sizes):,})" if sizes else relation)
+        if not any(map(drawn, table.where(system=system))):
+            axes.text(0.5, 0.4, "Too few sentences", ha="center", transform=axes.transAxes)
         far = max(table.distinct("distance"))
         inner = range(5 - far, far, 5)
         axes.set_xticks([-far, *inner, far], [f"≤{-far}", *map(str, inner), f"≥{far}"])

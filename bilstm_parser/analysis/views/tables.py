@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from bilstm_parser.analysis.table import Percent, Table
+from bilstm_parser.analysis.table import Percent, Probability, Table
 from bilstm_parser.analysis.views.text import padded, printable
 
 _GAP = "  "
@@ -79,6 +79,8 @@ def _cell(column: str, value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, Percent):
         return f"{value:.2f}%"
+    if isinstance(value, Probability):
+        return f"{value:.2f}" if value >= 0.1 else f"{value:.2g}"
     if isinstance(value, float):
         return f"{value:.2g}" if column == "p" else f"{value:.2f}"
     if isinstance(value, int):

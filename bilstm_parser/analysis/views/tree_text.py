@@ -4,15 +4,18 @@ A word has a line to itself and stands last in it, so neither its width nor its 
 disturb the arcs. Each head has one vertical trunk, from which its dependents branch to the right.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from bilstm_parser.analysis.trees import Arc, Parses, summary
+from bilstm_parser.analysis.trees import Arc, Parses
 from bilstm_parser.analysis.views.text import isolated, padded, printable
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the sum of the directions
+_SHADES = "░▒▓█"
+_SHADE_STEPS = 0.5, 0.7, 0.9
 
 
 def draw(sentence: Parses) -> str:
@@ -22,7 +25,7 @@ def draw(sentence: Parses) -> str:
         [title, *_tree(sentence.gold)],
     ]
     for name, arcs in sentence.predicted.items():
-        columns.append([printable(summary(name, arcs)), *_tree(arcs)])
+        columns.append([printable(sentence.summary(name)), *_tree(arcs)])
     widths = [max(map(cell_len, column)) for column in columns]
     lines = [f"Sentence {printable(sentence.id)}"]
     for number, *cells, form in zip(*columns, ["", *sentence.forms], strict=True):
@@ -43,18 +46,30 @@ def _tree(arcs: Sequence[Arc]) -> list[str]:
     # [word, place]: place 0 is beside the label, and higher places are further left.
     cells = [[0] * (place[0] + 1) for _ in range(len(arcs) + 1)]
     for head, lines in reach.items():
-        for line in lines:
-            cells[line][place[head]] = _UP * (line > lines[0]) + _DOWN * (line < lines[-1])
-    drawn = []
-    for head, word, label, error, _ in arcs:
-        row, joints = cells[word], (place[head], place.get(word, 0))
+        for line in lines[1:]:
+            cells[line - 1][place[head]] |= _DOWN
+            cells[line][place[head]] |= _UP
+    drawn, digits = [], len(str(len(arcs)))
+    for arc in arcs:
+        row, joints = cells[arc.dependent], (place[arc.head], place.get(arc.dependent, 0))
         for at in range(max(joints) + 1):
             if at in joints or not row[at]:  # it passes behind any other trunk
-                row[at] |= _RIGHT + _LEFT * (at < max(joints) or head == 0)
+                row[at] |= _RIGHT
+                if at < max(joints) or arc.head == 0:
+                    row[at] |= _LEFT
         strokes = "".join(_STROKES[cell] for cell in reversed(row))
-        mark = f" ✗ {error}" if error else ""
-        drawn.append(f"{strokes} {head:>{len(str(len(arcs)))}} {printable(label)}{mark}")
-    return drawn
+        mark = f" ✗ {arc.error}" if arc.error else ""
+        drawn.append(f"{strokes} {arc.head:>{digits}} {printable(arc.label)}{mark}")
+    if all(arc.confidence is None for arc in arcs):
+        return drawn
+    width = max(map(cell_len, drawn))
+    return [f"{padded(line, width)} {_shade(arc)}" for line, arc in zip(drawn, arcs, strict=True)]
+
+
+def _shade(arc: Arc) -> str:
+    if arc.confidence is None:
+        return ""
+    return f"{_SHADES[bisect(_SHADE_STEPS, arc.confidence)]} {arc.confidence:>4.0%}"
 
 
 def _places(arcs: Sequence[Arc], reach: dict[int, range]) -> dict[int, int]:

@@ -6,10 +6,11 @@ from bilstm_parser.cli.analyze.errors import errors
 from bilstm_parser.cli.analyze.impact import impact
 from bilstm_parser.cli.analyze.length import length
 from bilstm_parser.cli.analyze.report import report
+from bilstm_parser.cli.analyze.suspects import suspects
 from bilstm_parser.cli.analyze.trees import trees
 
 
-@click.group(commands=[length, errors, compare, confidence, impact, trees, report])
+@click.group(commands=[length, errors, compare, confidence, suspects, impact, trees, report])
 def analyze() -> None:
     """Show where a parser errs, and what its BiLSTM knows.
 

@@ -32,7 +32,8 @@ def errors(
     Example:
       bparse analyze errors dev.conllu out.conllu --train train.conllu
     """
-    from bilstm_parser.analysis.breakdown import by_group, by_label, confusions
+    from bilstm_parser.analysis.breakdown import by_group, by_label
+    from bilstm_parser.analysis.confusions import confusion_table, confusions
 
     given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
     display = results.Display(as_json, as_tsv, plot, only, top)
@@ -44,4 +45,5 @@ def errors(
         from bilstm_parser.analysis.views import plots
 
         display.draw(plots.errors(scores, labels, evaluation.metric))
-    display.show([scores, labels, confusions(evaluation)], subjects.conditions())
+    found = [own for output in evaluation.outputs for own in confusions(evaluation, output)]
+    display.show([scores, labels, confusion_table(subjects.gold, found)], subjects.conditions())

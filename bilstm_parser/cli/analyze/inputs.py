@@ -21,15 +21,19 @@ def files(metavar: str = "GOLD PREDICTED...") -> Callable[[F], F]:
     return click.argument("files", nargs=-1, required=True, metavar=f"{metavar} [+ {metavar}]...")
 
 
+tags = click.option(
+    "--tags", type=click.Choice(["predicted", "given"]), default="predicted",
+    help="For models: predict UPOS, or take it from GOLD.",
+)  # fmt: skip
+no_punct = click.option(
+    "--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation."
+)
 reading = together(
     click.option(
         "--name", "names", multiple=True, metavar="NAME",
         help="Repeat it to name each system in turn. By default, after its file.",
     ),
-    click.option(
-        "--tags", type=click.Choice(["predicted", "given"]), default="predicted",
-        help="For models: predict UPOS, or take it from GOLD.",
-    ),
+    tags,
     options.encoding,
     options.quiet,
 )  # fmt: skip
@@ -38,7 +42,7 @@ scoring = together(
         "--metric", type=click.Choice(["las_full", "las", "uas"]), default="las_full",
         help="An arc is right by head and whole label, by head and label up to :, or by head.",
     ),
-    click.option("--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation."),
+    no_punct,
 )  # fmt: skip
 train = click.option(
     "--train", multiple=True, metavar="FILE",

@@ -4,7 +4,8 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze import inputs, results
-from bilstm_parser.io.files import is_stream, write_file
+from bilstm_parser.io.files import write_file
+from bilstm_parser.io.overwriting import check_outputs
 
 
 @click.command()
@@ -16,15 +17,24 @@ from bilstm_parser.io.files import is_stream, write_file
 @inputs.train
 @click.option(
     "--worst", type=click.IntRange(1), default=20, metavar="N",
-    help="Draw this many of the sentences with the most wrong words.",
+    help="Draw this many of the sentences with the most wrong words for their length.",
+)  # fmt: skip
+@click.option(
+    "--suspects", type=click.IntRange(0), default=20, metavar="N",
+    help="With a biaffine model: list this many suspect annotations. 0 leaves them out.",
 )  # fmt: skip
 @options.impact_sentences
 @inputs.scoring
 @inputs.reading
 def report(
-    files: tuple[str, ...], output: str, worst: int, impact_sentences: int, **reading: Any
+    files: tuple[str, ...],
+    output: str,
+    worst: int,
+    suspects: int,
+    impact_sentences: int,
+    **reading: Any,
 ) -> None:
-    """Write all analyses but confidence as one HTML page that needs no network.
+    """Write scores, errors, impact and trees as one HTML page that needs no network.
 
     As in compare, the word vs separates groups of runs.
 
@@ -39,16 +49,15 @@ def report(
     else:
         treebanks, grouped = inputs.split_at(files, inputs.POOL), []
     given = inputs.Arguments(treebanks, **reading)
-    results.check_output(output, given)
-    if not is_stream(output) and not output.lower().endswith((".html", ".htm", ".html.gz")):
-        raise click.UsageError("the report is a web page; give it a name that ends in .html")
-    require("the report", "matplotlib", "jinja2")
+    check_outputs([output], given.paths)
+    results.check_page(output)
     if grouped:
         require("the rank-sum test", "scipy")
 
-    from bilstm_parser.analysis.report import report_page
+    from bilstm_parser.analysis.report import Sizes, report_page
     from bilstm_parser.cli.analyze.progress import progress
 
     groups = dict(zip(inputs.chosen_names((), grouped), grouped, strict=True))
-    page = report_page(given.open(), groups, given.train, worst, impact_sentences, progress)
+    sizes = Sizes(worst, suspects, impact_sentences)
+    page = report_page(given.open(), groups, given.train, sizes, progress)
     write_file(output, page.encode())

@@ -10,7 +10,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze.inputs import Arguments
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.files import STANDARD_STREAM, is_stream, write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
@@ -38,8 +38,12 @@ def top(what: str, usual: str) -> Callable[..., Callable[..., None]]:
     )  # fmt: skip
 
 
-def check_output(path: str, inputs: Arguments) -> None:
-    check_outputs([path], inputs.paths)
+def check_page(path: str) -> None:
+    from bilstm_parser.extras import require
+
+    if not is_stream(path) and not path.lower().endswith((".html", ".htm", ".html.gz")):
+        raise click.UsageError("the report is a web page; give it a name that ends in .html")
+    require("the report", "matplotlib", "jinja2")
 
 
 @dataclass(frozen=True)
@@ -62,10 +66,10 @@ class Display:
         """Fail before the work starts."""
         from bilstm_parser.extras import require
 
+        if self.plot is not None and self.kind not in options.PLOT_KINDS:
+            raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
+        check_outputs([STANDARD_STREAM, self.plot], inputs.paths)
         if self.plot is not None:
-            if self.kind not in options.PLOT_KINDS:
-                raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
-            check_output(self.plot, inputs)
             require("--plot", "matplotlib")
 
     def show(self, tables: "Sequence[Table]", conditions: Mapping[str, str]) -> None:

@@ -4,7 +4,8 @@ import click
 
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.messages import print_result
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.files import STANDARD_STREAM, write_file
+from bilstm_parser.io.overwriting import check_outputs
 
 _WORST = 5
 
@@ -17,7 +18,7 @@ _WORST = 5
 )  # fmt: skip
 @click.option(
     "--worst", type=click.IntRange(1), metavar="N", show_default=f"{_WORST}, without --sentence",
-    help="Show the sentences with the most wrong words.",
+    help="Show the sentences with the most wrong words for their length.",
 )  # fmt: skip
 @click.option("--plot", metavar="FILE", help="Also draw the trees in an .svg file.")
 @results.forms
@@ -34,7 +35,7 @@ def trees(
 ) -> None:
     """Draw gold and predicted trees, with the errors marked.
 
-    Of one file alone, it draws the first trees.
+    Of one file alone, it draws the first trees. Arcs that have a confidence are shaded by it.
 
     \b
     Examples:
@@ -49,16 +50,13 @@ def trees(
     if alone and (worst or as_json or as_tsv):
         raise click.UsageError("--worst, --json and --tsv need at least one output or model")
     display = results.Display(as_json, as_tsv, plot)
-    if plot is not None:
-        if display.kind != "svg":
-            raise click.UsageError(
-                "trees are drawn as SVG; end the name of the --plot file in .svg"
-            )
-        results.check_output(plot, given)
+    if plot is not None and display.kind != "svg":
+        raise click.UsageError("trees are drawn as SVG; end the name of the --plot file in .svg")
+    check_outputs([STANDARD_STREAM, plot], given.paths)
     subjects = given.open()
     gold = subjects.gold
     chosen = list(map(gold.find, sentences))
-    evaluation = subjects.evaluate()
+    evaluation = subjects.evaluate(confidence=True)
     if alone:
         chosen = chosen or list(range(len(gold.sentences)))[:_WORST]
     elif worst or not chosen:

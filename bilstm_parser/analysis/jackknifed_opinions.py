@@ -1,0 +1,50 @@
+"""Opinions on a treebank without a model: each fold is judged by one trained on the others."""
+
+import logging
+from concurrent.futures import Executor
+from functools import partial
+
+from bilstm_parser.analysis.gold import Gold
+from bilstm_parser.analysis.selection import repeat_key
+from bilstm_parser.analysis.suspects import Opinion, opinions
+from bilstm_parser.config import Config
+from bilstm_parser.errors import DataError, counted
+from bilstm_parser.pipeline.options import check_confidence
+from bilstm_parser.training.data import TrainingData, check_tree
+from bilstm_parser.training.loop import train
+from bilstm_parser.treebank.jackknife import jackknife
+from bilstm_parser.treebank.sentence import Sentence
+
+log = logging.getLogger(__name__)
+
+
+def jackknifed_opinions(
+    gold: Gold, config: Config, tags: str, documents: bool, executor: Executor | None
+) -> list[Opinion]:
+    check_confidence(config)
+    sentences = list(gold.sentences)
+    problems = (sentence.problem(partial(check_tree, config)) for sentence in sentences)
+    if faults := list(filter(None, problems)):
+        count = counted(len(faults), "invalid sentence")
+        log.warning(f"{count} will be judged, but not learned from; the first is {faults[0]}")
+    log.info(f"training {config.folds} models, each without one fold; --model would need none")
+    return jackknife(
+        sentences, partial(_judge_fold, config, tags), config.folds, documents, executor
+    )
+
+
+def _judge_fold(
+    config: Config, tags: str, others: list[Sentence], fold: list[Sentence]
+) -> list[Opinion]:
+    # A copy in another fold would teach the model the very mistake that it is to find.
+    judged = set(map(repeat_key, fold))
+    lessons = [
+        sentence
+        for sentence in others
+        if repeat_key(sentence) not in judged and not sentence.problem(partial(check_tree, config))
+    ]
+    if not lessons:
+        raise DataError(
+            f"{fold[0].source}: too few different valid sentences to learn from; give --model"
+        )
+    return opinions(train(config, TrainingData.of(config, lessons)), fold, tags)

@@ -1,0 +1,109 @@
+import csv
+import html
+import io
+from pathlib import Path
+
+import pytest
+
+from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD
+
+from support import DEV, TRAIN, bparse, read, small_flags
+
+QUICK = "--folds=2", "--epochs=3", "--set=learning_rate=0.02", "--set=batch_size=8"
+QUICK += tuple(small_flags("biaffine")[2:])
+
+
+def determiners(sentences):
+    """Sentence and word, from 0. Even a tiny model is sure of these."""
+    return [
+        (index, sentence.column(FORM).index("the"))
+        for index, sentence in enumerate(sentences)
+        if "the" in sentence.column(FORM)
+    ]
+
+
+def places(rows):
+    return [(int(row["sentence"]) - 1, int(row["word"]) - 1) for row in rows]
+
+
+def test_a_planted_label_and_a_planted_head_come_first(write, analyze, biaffine_file):
+    sentences = read(DEV)
+    planted = (first, word), (second, other) = determiners(sentences)[:2]
+    head = int(sentences[first].words[word][HEAD])
+    sentences[first].words[word][DEPREL] = "dett"
+    sentences[second].words[other][HEAD] = str(other + 1)  # a cycle is a mistake like any other
+    rows = analyze("suspects", write("gold", *sentences), "--model", biaffine_file)["suspects"]
+    assert set(places(rows[:2])) == set(planted)
+    (row,) = [row for row in rows if row["label"] == "dett"]
+    assert row["sent_id"] == sentences[first].comment("sent_id") and "[the]" in row["words"]
+    assert row["proposal"] == f"det of {sentences[first].words[head - 1][FORM]} ({head})"
+    assert row["probability"] == 0 and row["proposal_probability"] > 0.5
+    assert [row["probability"] for row in rows] == sorted(row["probability"] for row in rows)
+
+
+def test_the_list_holds_exactly_the_disagreements(analyze, biaffine_file):
+    score = analyze("errors", DEV, biaffine_file)["scores"][0]
+    stdout = bparse("analyze", "suspects", DEV, "--model", biaffine_file, "--tsv").stdout
+    rows, sentences = list(csv.DictReader(io.StringIO(stdout), delimiter="\t")), read(DEV)
+    assert len(rows) == round(score["words"] * (1 - score["las_full"] / 100)) > 3
+    for row, (sentence, word) in zip(rows, places(rows), strict=True):
+        assert sentences[sentence].words[word][HEAD : DEPREL + 1] == [row["head"], row["label"]]
+    top = analyze("suspects", DEV, "--model", biaffine_file, "--top=3")["suspects"]
+    assert places(top) == places(rows[:3])
+
+
+def test_what_the_model_cannot_judge_is_no_suspect(write, biaffine_file):
+    sentences = read(DEV)
+    (first, word), *others = determiners(sentences)
+    sentences[first].words[word][HEAD] = "_"
+    sentences[first].words[word][DEPREL] = "typo"
+    for sentence, word in others:
+        sentences[sentence].words[word][DEPREL] = "det:own"
+    path = write("gold", *sentences)
+    result = bparse("analyze", "suspects", path, "--model", biaffine_file, "--report=page.html")
+    assert "does not know 'det:own'" in result.stderr and "typo" not in result.stdout
+    assert result.stdout.count("det:own") < len(others) / 2
+
+
+def test_jackknifing_finds_a_mistake_that_the_file_repeats(write, analyze):
+    sentences = read(TRAIN)
+    index, word = determiners(sentences)[0]
+    sentences[index].words[word][DEPREL] = "dett"
+    sentences[-1].words[0][HEAD] = "1"
+    rows = analyze("suspects", write("gold", *sentences, sentences[index]), *QUICK)["suspects"]
+    impossible = places(row for row in rows if row["probability"] == 0)
+    assert {(index, word), (len(sentences), word), (len(sentences) - 1, 0)} <= set(impossible)
+    assert len(impossible) < len(rows) / 10
+
+
+def test_both_pages_hold_the_list_with_its_trees(own_folder, analyze, biaffine_file):
+    flags = "--model", biaffine_file, "--top=4", "--report=alone.html"
+    rows = analyze("suspects", DEV, *flags)["suspects"]
+    report = bparse("analyze", "report", DEV, biaffine_file, "--suspects=4", "--impact-sentences=0")
+    for page in (Path("alone.html").read_text(encoding="utf-8"), report.stdout):
+        section = html.unescape(page.rpartition("Suspect annotations")[2].partition("<h2")[0])
+        assert section.count("<picture>") == 4
+        assert all(row["words"] in section and row["proposal"] in section for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("gold --model gbmin.model", 2, "use a biaffine model"),
+        ("gold --model gbmin.model --folds=3", 2, "trains nothing"),
+        ("gold --report gold", 2, "would destroy"),
+        ("gold --report list.txt", 2, ".html"),
+        ("gold --folds=2", 1, "too few different valid sentences"),
+        ("blank", 1, "every HEAD is _"),
+        ("gbmin.model", 2, "is a model"),
+        ("absent", 1, "cannot read absent"),
+    ],
+)
+def test_mistakes(write, save, arguments, status, message):
+    sentence = read(DEV)[0]
+    save("gbmin")
+    write("gold", sentence, sentence)
+    sentence.set_column(HEAD, ["_"] * len(sentence))
+    write("blank", sentence)
+    result = bparse("analyze", "suspects", *arguments.split(), status=status)
+    assert message in result.stderr and not result.stdout
