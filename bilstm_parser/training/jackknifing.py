@@ -11,6 +11,7 @@ from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import to_bytes
+from bilstm_parser.treebank.splits import warn_of_repeats_in_folds
 
 
 def jackknife_files(
@@ -27,6 +28,7 @@ def jackknife_files(
     check_workers(jobs, scheduler)
     check = partial(check_tree, config) if parses else None
     (sentences,) = read_checked([files], reader, check, keep_skipped=True)
+    warn_of_repeats_in_folds(sentences, config.folds, documents)
     if parses:  # late: only parsers need DyNet
         from bilstm_parser.training.loop import parse_unseen as annotate
     else:

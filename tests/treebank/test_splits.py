@@ -48,5 +48,6 @@ def test_data_without_repeats_is_drawn_by_one_shuffle():
 def test_folds_warn_of_repeats():
     write("abcabd")
     assert "share 2 repeated sentences" in bparse("split", "in", "--fold=2/2").stderr
+    assert "share 2 repeated" in bparse("jackknife", "in", "--folds=2", status=1).stderr
     write("aabbcc")
     assert "Warning" not in bparse("split", "in", "--fold=2/3").stderr
