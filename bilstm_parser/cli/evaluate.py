@@ -10,6 +10,19 @@ from bilstm_parser.io.overwriting import check_outputs
 if TYPE_CHECKING:
     from bilstm_parser.scoring.report import Report
 
+_SHARED_TASK_LABELS = {
+    "tokens": "Token F1",
+    "sentences": "Sentence F1",
+    "words": "Word F1",
+    "xpos": "XPOS",
+    "ufeats": "UFeats",
+    "alltags": "AllTags",
+    "lemmas": "Lemmas",
+    "clas": "CLAS",
+    "mlas": "MLAS",
+    "blex": "BLEX",
+}
+
 
 @click.command("eval")
 @click.argument("gold")
@@ -38,7 +51,8 @@ def evaluate(
 ) -> None:
     """Score PREDICTED, or a model, against GOLD.
 
-    Official LAS cuts labels at the colon; the papers compare whole labels.
+    Official LAS cuts labels at the colon; the papers compare whole labels. Where the tokens or
+    sentences differ, words are aligned as in the CoNLL 2018 shared task, and each score is an F1.
 
     \b
     Examples:
@@ -80,10 +94,14 @@ def _print_table(report: "Report") -> None:
     if not report.is_official:
         labels["las"] = "LAS (no subtypes)"
     figures = {label: getattr(scores, name) for name, label in labels.items()}
+    if report.conditions["punctuation"] == "counted":  # as it always is in these metrics
+        for name, label in _SHARED_TASK_LABELS.items():
+            figures[label] = None if name in report.empty_metrics else scores.f1[name]
+    conditions = {name.replace("_", " "): value for name, value in report.conditions.items()}
     print_pairs(
         [
             *((label, f"{value:6.2f}") for label, value in figures.items() if value is not None),
             ("Scored", f"{scores.words:,} words in {scores.sentences:,} sentences"),
-            *((name.capitalize(), value) for name, value in report.conditions.items()),
+            *((name.capitalize(), value) for name, value in conditions.items()),
         ]
     )

@@ -4,16 +4,19 @@ import itertools
 
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts
-from bilstm_parser.scoring.alignment import Alignment
-from bilstm_parser.scoring.report import Report, report
-from bilstm_parser.treebank.gold import Source, read_source
+from bilstm_parser.scoring.pairing import Named
+from bilstm_parser.scoring.report import Report, read_named, report
+from bilstm_parser.treebank.gold import Source
 from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import Sentence
 
 
 def evaluate_model(pipeline: Pipeline, gold: Source, reader: Reader, punctuation: bool) -> Report:
     counts = Counts()
-    pairs = pipeline.predictions(read_source(gold, reader), counts)
-    found = report(itertools.starmap(Alignment.of_same_words, pairs), punctuation)
+    name, sentences = read_named(gold, reader)
+    originals, inputs = itertools.tee(sentences)
+    parsed = pipeline.annotated(map(Sentence.copy, inputs), counts)
+    found = report(Named(name, originals), Named("the model's output", parsed), punctuation)
     if counts.tagged:  # even if every tag came out right
         found.conditions["tags"] = "predicted"
     if pipeline.model.config.reads_gold:

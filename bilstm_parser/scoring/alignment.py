@@ -1,12 +1,13 @@
 """Which predicted word stands for which gold word."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.treebank.trees import read_heads, read_partial_tree, read_whole_tree
 
 Word = list[str]
+Span = tuple[int, int]  # characters of a passage's text without its spaces
 UNALIGNED = -2  # unlike any node, and unlike the head of a word whose HEAD is _
 
 
@@ -14,9 +15,17 @@ UNALIGNED = -2  # unlike any node, and unlike the head of a word whose HEAD is _
 class Passage:
     """Consecutive sentences as one tree: node 0 is ROOT, and the words are numbered through."""
 
-    sentences: Sequence[Sentence]
+    sentences: list[Sentence]
     words: list[Word]  # by node; ROOT has no columns
     heads: list[int]
+    token_spans: list[Span] = field(default_factory=list)  # only where texts were aligned
+    sentence_spans: list[Span] = field(default_factory=list)
+
+    def add(self, sentence: Sentence, tree: Sequence[int]) -> None:
+        before = len(self.words) - 1
+        self.sentences.append(sentence)
+        self.words += sentence.words
+        self.heads += [head + before if head > 0 else head for head in tree[1:]]
 
     def nodes(self) -> Iterator[tuple[Sentence, range]]:
         start = 1
@@ -34,9 +43,7 @@ class Alignment:
     to_gold: Sequence[int]  # for each predicted node
 
     @classmethod
-    def of_same_words(
-        cls, gold: Sentence, predicted: Sentence, partial: bool = False
-    ) -> "Alignment":
+    def of_same_words(cls, gold: Sentence, predicted: Sentence, partial: bool) -> "Alignment":
         gold_tree = read_partial_tree(gold) if partial else read_whole_tree(gold)
         return cls(
             Passage([gold], [[], *gold.words], gold_tree),

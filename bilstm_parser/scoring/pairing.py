@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.treebank.sentence import FORM, Sentence
 
-_SAME_WORDS = "both files must hold the same sentences and words"
+_SAME_WORDS = "both files must hold the same sentences and words (only eval aligns other tokens)"
 
 
 class Named(NamedTuple):

@@ -1,20 +1,28 @@
 """All that `bparse eval` finds out: the scores, and the conditions under which they hold."""
 
-import itertools
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
-from bilstm_parser.scoring.alignment import Alignment
 from bilstm_parser.scoring.caveats import Caveats
-from bilstm_parser.scoring.pairing import Named, pair_sentences
+from bilstm_parser.scoring.pairing import Named
 from bilstm_parser.scoring.scorer import AttachmentCounts, AttachmentScores
+from bilstm_parser.scoring.shared_task import SharedTaskCounts
+from bilstm_parser.scoring.texts import align_texts
 from bilstm_parser.treebank.gold import Source, listed, read_source, source_name
 from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import COLUMNS, FEATS, LEMMA, UPOS, XPOS
+
+# Each column, and the metrics that mean nothing if the gold data lacks it.
+_NEEDED_BY = {
+    UPOS: ("upos", "alltags", "mlas"),
+    XPOS: ("xpos",),
+    FEATS: ("ufeats",),
+    LEMMA: ("lemmas", "blex"),
+}
 
 
 @dataclass(frozen=True)
 class Scores(AttachmentScores):
-    pass
+    f1: dict[str, float | None] = field(hash=False)  # as the official scorer gives them
 
 
 @dataclass(frozen=True)
@@ -22,12 +30,12 @@ class Report:
     scores: Scores
     conditions: dict[str, str]
     is_official: bool
+    empty_metrics: set[str]  # the gold data lacks their columns
 
 
 def evaluate_output(gold: Source, predicted: Source, reader: Reader, punctuation: bool) -> Report:
     ours, theirs = read_named(gold, reader), read_named(predicted, replace(reader, or_utf8=True))
-    pairs = pair_sentences(ours, theirs)
-    return report(itertools.starmap(Alignment.of_same_words, pairs), punctuation)
+    return report(ours, theirs, punctuation)
 
 
 def read_named(source: Source, reader: Reader) -> Named:
@@ -35,16 +43,24 @@ def read_named(source: Source, reader: Reader) -> Named:
     return Named(source_name(items), read_source(items, reader))
 
 
-def report(alignments: Iterable[Alignment], punctuation: bool) -> Report:
-    counts, caveats = AttachmentCounts(punctuation), Caveats()
-    for alignment in alignments:
-        counts.add(alignment)
+def report(gold: Named, predicted: Named, punctuation: bool) -> Report:
+    attachment, shared_task, caveats = AttachmentCounts(punctuation), SharedTaskCounts(), Caveats()
+    for alignment in align_texts(gold, predicted):
+        attachment.add(alignment)
+        shared_task.add(alignment)
         caveats.add(alignment)
-    scores = Scores(**asdict(counts.scores()))
+    f1: dict[str, float | None] = dict(shared_task.f1())
+    if UPOS not in caveats.gold_columns:
+        f1 |= dict.fromkeys(_NEEDED_BY[UPOS])
+    scores = Scores(**asdict(attachment.scores()), f1=f1)
     caveats.warn(punctuation)
     conditions = {
         "punctuation": "counted" if punctuation else "left out",
-        "tokens": "gold",
+        "tokens": "gold" if f1["words"] == f1["sentences"] == 100 else "predicted",
         "tags": caveats.tags,
     }
-    return Report(scores, conditions, caveats.is_official)
+    if copied := sorted(caveats.gold_columns - caveats.differing_columns - {UPOS}):
+        conditions["same_as_gold"] = ", ".join(COLUMNS[column] for column in copied)
+    lacking = _NEEDED_BY.keys() - caveats.gold_columns
+    empty_metrics = {name for column in lacking for name in _NEEDED_BY[column]}
+    return Report(scores, conditions, caveats.is_official, empty_metrics)

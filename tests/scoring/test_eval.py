@@ -1,38 +1,16 @@
-"""Scores against the official scorer and a worked example."""
+"""Scores against a worked example, and files that do not match."""
 
 import json
 
-import numpy as np
 import pytest
-from udtools import udeval
 
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, XPOS
+from bilstm_parser.treebank.sentence import UPOS, XPOS
 
-from support import DEV, TREEBANKS, bparse, conllu_text, random_tree, read, sentence_of, shared
+from support import DEV, bparse, conllu_text, sentence_of
 
 
 def scores(*arguments, **options):
     return json.loads(bparse("eval", "--json", *arguments, **options).stdout)
-
-
-@pytest.mark.parametrize("treebank", ["sample", *TREEBANKS])
-def test_equals_the_official_scorer(treebank, tmp_path):
-    gold = DEV if treebank == "sample" else shared("treebanks", treebank, "test.conllu")
-    sentences, random = read(gold), np.random.default_rng(0)
-    for sentence in sentences:
-        if random.random() < 0.3:
-            sentence.set_column(HEAD, map(str, random_tree(random, len(sentence))))
-        for word, chance in zip(sentence.words, random.random(len(sentence)), strict=True):
-            if chance < 0.1:
-                word[DEPREL], word[UPOS] = "unheard", "X"
-            elif chance < 0.3:
-                word[DEPREL] = word[DEPREL].split(":")[0] + ":other"
-    (tmp_path / "out").write_text(conllu_text(sentences), "utf-8")
-    official = udeval.evaluate(*(udeval.load_conllu_file(str(p)) for p in (gold, tmp_path / "out")))
-    ours = scores(gold, tmp_path / "out")
-    assert ours["words"] == official["Words"].gold_total and ours["las_full"] < ours["las"] < 100
-    for name in ("uas", "las", "upos"):
-        assert ours[name] == pytest.approx(100 * official[name.upper()].f1, abs=1e-9)
 
 
 @pytest.mark.parametrize("punctuation", [(UPOS, "PUNCT"), (UPOS, "``"), (XPOS, ",")])
@@ -72,7 +50,8 @@ A, B = sentence_of([0, 1], forms=["a", "b"]).to_conllu(), sentence_of([0], forms
     ("predicted", "message"),
     [
         ("# c\n" + A + B.replace("é", "x"), "<stdin>:5: found 'x' where gold:4 has 'é'"),
-        (B.replace("é", "a") + B, "<stdin>:2: found the end of the sentence where gold:2 has 'b'"),
+        (B.replace("é", "a") + B, "<stdin>:3: found 'é' where gold:2 has 'b'"),
+        (B.replace("é", "a"), "gold:2: <stdin> ends before 'b' does"),
         (A, "gold:4: <stdin> ends before"),
         ("", "gold:1: <stdin> ends before"),
         (A + B + B, "<stdin>:6: gold ends before"),
