@@ -48,7 +48,8 @@ class Subjects:
             found["punctuation"] = "counted" if self.punctuation else "left out"
         if models := [model for system in self.systems for model in system.models if model]:
             # A model that learned no tags ignores those of the gold file.
-            used = {self.tags if m.can_tag else "given" for m in models if m.vocabulary.tags}
+            wanted = "gold" if self.tags == "given" else self.tags
+            used = {wanted if m.can_tag else "gold" for m in models if m.vocabulary.tags}
             found["tags"] = "mixed" if len(used) > 1 else next(iter(used), "none")
         if any(system.reads_gold for system in self.systems):
             found["note"] = "a diagnostic: an ablated model marked (reads gold) reads the gold tree"

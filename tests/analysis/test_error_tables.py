@@ -92,6 +92,7 @@ def test_a_model_and_its_output_score_as_in_eval(write, model_file, analyze, tre
     expected = json.loads(bparse("eval", gold, "out", "--json", *flags).stdout)
     result = analyze("errors", gold, "out", model_file, *flags)
     assert result["tags"] == "predicted"
+    assert analyze("length", DEV, model_file, "--tags=given")["tags"] == "gold"
     overall = [row for row in result["scores"] if row["by"] == "all"]
     assert [row["system"] for row in overall] == ["out", "model"]
     for key in ("words", "uas", "las", "las_full"):
