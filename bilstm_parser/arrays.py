@@ -32,6 +32,12 @@ class Layout:
     def spans(self) -> list[slice]:
         return list(map(slice, self.starts.tolist(), (self.starts + self.lengths + 1).tolist()))
 
+    def with_roots(self, values: Ints) -> Ints:
+        """From a value for each word to one for each row, which for ROOT is NONE."""
+        rows = np.full(self.size, NONE, np.int64)
+        rows[self.word_rows] = values
+        return rows
+
     def rows_in(self, whole: "Layout", sentences: Ints) -> Ints:
         """Where each row lies in `whole`, of which this layout holds these sentences."""
         return whole.starts[sentences][self.sentence_of] + self.node_of

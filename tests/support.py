@@ -15,6 +15,7 @@ from bilstm_parser.config import architectures, resolve
 from bilstm_parser.pipeline.model import Model, build_network, weight_shapes
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import DEPREL, HEAD, Sentence
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
@@ -104,13 +105,15 @@ def random_model(variant, seed=0, scale=0.5, sentences=None, **settings):
     """An untrained model whose weights are large enough to give varied trees."""
     config = small_config(variant, **settings)
     vectors = (["the", "She", "dog", "zebra"], 5) if "vectors" in variant else ()
-    network = build_network(config, Vocabulary.learn(sentences or read(TRAIN), config, *vectors))
+    network = build_network(
+        config, Vocabulary.learn(Corpus.of(sentences or read(TRAIN)), config, *vectors)
+    )
     random = np.random.default_rng(seed)
     weights = {
         name: (scale * random.uniform(-1, 1, shape)).astype(np.float32)
         for name, shape in weight_shapes(network).items()
     }
-    return Model(network, weights, None, {})
+    return Model(network, weights, {})
 
 
 def parsed(model, sentences, **options):

@@ -1,7 +1,7 @@
 """Impact (Falenska & Kuhn 2019): each input's share of the gradient of a vector or a decision."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,9 +63,9 @@ def measure(
     trees = [np.array(read_tree(sentence)) for sentence in gold] if on == "vectors" else []
     parsed = list(parse(model, gold, tags, "float32"))
     whole = Batch.encode(parsed, model.vocabulary, model.config, gold=True)  # predicted heads
-    if network.tags_itself:  # it wrote the tags, and saw only those that it was given
+    if network.config.tags_itself:  # it wrote the tags, and saw only those that it was given
         given = Batch.encode(gold, model.vocabulary, model.config)
-        whole = replace(whole, tags=(given.untagged() if tags == "predicted" else given).tags)
+        whole = whole.with_inputs(tags=(given.untagged() if tags == "predicted" else given).tags)
     gradients = Gradients(network, model.weights, lambda share: advance(share * batch_cost))
     for group in group_by_size(whole.layout.lengths + 1, _BATCH_ROWS):
         batch, sentences = whole.select(group), [parsed[index] for index in group]

@@ -31,7 +31,7 @@ class System:
 
     @property
     def reads_gold(self) -> bool:
-        return any(model and model.network.reads_gold for model in self.models)
+        return any(model and model.config.reads_gold for model in self.models)
 
     def predictions(
         self, gold: Gold, reader: Reader, tags: str, confidence: bool = False

@@ -40,6 +40,10 @@ Oracle = Annotated[str, one_of("lazy", "eager")]
 
 @dataclass(frozen=True)
 class Config:
+    # By name, so that a command imports only what it runs.
+    network_class: ClassVar[str]  # in runtime/parsers/
+    learner_class: ClassVar[str]  # in models/
+    reads_spelling: ClassVar[bool] = False  # the character n-grams of each word
     tags_itself: ClassVar[bool] = False  # or else the model holds a CRF
     takes_beam: ClassVar[bool] = False
     gives_confidence: ClassVar[bool] = False
@@ -137,6 +141,9 @@ class PaperBilstmConfig(BilstmConfig):
 
 @dataclass(frozen=True)
 class GraphConfig(PaperBilstmConfig):
+    network_class = "graph:GraphNetwork"
+    learner_class = "graph:GraphLearner"
+
     ablate: Annotated[str, one_of("none", *GRAPH_POSITIONS)]
     siblings: Annotated[Flag, FIXED]
     surface: Annotated[
@@ -167,6 +174,9 @@ class GraphConfig(PaperBilstmConfig):
 
 @dataclass(frozen=True)
 class BiaffineConfig(BilstmConfig):
+    network_class = "biaffine:BiaffineNetwork"
+    learner_class = "biaffine:BiaffineLearner"
+    reads_spelling = True
     tags_itself = True
     gives_confidence = True
 
@@ -206,12 +216,18 @@ class BiaffineConfig(BilstmConfig):
 
 @dataclass(frozen=True)
 class ArcSwapConfig(PaperBilstmConfig):
+    network_class = "transition:ArcSwapNetwork"
+    learner_class = "arc_swap:ArcSwapLearner"
+
     features: Features
     oracle: Oracle
 
 
 @dataclass(frozen=True)
 class ArcHybridConfig(PaperBilstmConfig):
+    network_class = "transition:ArcHybridNetwork"
+    learner_class = "arc_hybrid:ArcHybridLearner"
+
     features: Features
     explore: Flag
     explore_probability: Probability
@@ -219,6 +235,8 @@ class ArcHybridConfig(PaperBilstmConfig):
 
 @dataclass(frozen=True)
 class StackLstmConfig(Config):
+    network_class = "stack_lstm:StackLstmNetwork"
+    learner_class = "stack_lstm:StackLstmLearner"
     takes_beam = True
 
     action_dim: Width
@@ -233,6 +251,8 @@ class StackLstmConfig(Config):
 
 @dataclass(frozen=True)
 class ChenManningConfig(Config):
+    network_class = "chen_manning:ChenManningNetwork"
+    learner_class = "chen_manning:ChenManningLearner"
     takes_beam = True
 
     features: Features

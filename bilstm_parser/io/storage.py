@@ -17,24 +17,24 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from bilstm_parser import limits
-from bilstm_parser.arrays import Floats
 from bilstm_parser.errors import ConfigError, ModelError, quote
 from bilstm_parser.io.files import PathLike, atomic_output, open_input
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _PACKAGED = Path(__file__).parents[1] / "pretrained"
 _STAMP = "bparse"  # the one metadata key: with several, their order would vary between runs
 _DESCRIPTION = "description"
+_TYPES = ("F32", "F16", "I8", "U8", "I16", "I32", "I64")
 _REMEDY = "copy it again, or train it anew"
 
 
 @dataclass
 class Archive:
     description: dict[str, Any]
-    arrays: dict[str, Floats]
+    arrays: dict[str, NDArray[Any]]  # floats are read as float32
     version: int = FORMAT_VERSION
 
-    def group(self, prefix: str) -> dict[str, Floats]:
+    def group(self, prefix: str) -> dict[str, NDArray[Any]]:
         """The arrays named `prefix/...`, without the prefix."""
         start = f"{prefix}/"
         return {
@@ -43,13 +43,13 @@ class Archive:
             if name.startswith(start)
         }
 
-    def add_group(self, prefix: str, arrays: Mapping[str, Floats]) -> None:
+    def add_group(self, prefix: str, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.arrays |= {f"{prefix}/{name}": array for name, array in arrays.items()}
 
 
 def write_archive(path: PathLike, archive: Archive) -> None:
-    tensors: dict[str, NDArray[Any]] = {
-        name: np.ascontiguousarray(array, np.float16 if array.dtype == np.float16 else np.float32)
+    tensors = {
+        name: np.ascontiguousarray(array, np.float32 if array.dtype == np.float64 else None)
         for name, array in archive.arrays.items()
     }
     description = json.dumps(archive.description, ensure_ascii=False).encode()
@@ -78,7 +78,7 @@ def read_archive(path: PathLike) -> Archive:
             )
         keys = file.keys()
         for key in keys:
-            wanted = ("U8",) if key == _DESCRIPTION else ("F32", "F16")
+            wanted = ("U8",) if key == _DESCRIPTION else _TYPES
             require(file.get_slice(key).get_dtype() in wanted, f"{quote(key)} has the wrong type")
         (size,) = file.get_slice(_DESCRIPTION).get_shape()
         _check_size(name, "description", size, limits.MODEL_DESCRIPTION_BYTES)
@@ -86,7 +86,10 @@ def read_archive(path: PathLike) -> Archive:
         require(_checksum(tensors) == stamp["sha256"], "it was altered, as its checksum shows")
         description = json.loads(tensors.pop(_DESCRIPTION).tobytes())
         require(isinstance(description, dict), "it has no description")
-        arrays = {key: array.astype(np.float32, copy=False) for key, array in tensors.items()}
+        arrays = {
+            key: array.astype(np.float32) if array.dtype == np.float16 else array
+            for key, array in tensors.items()
+        }
         return Archive(description, arrays, version)
 
 
@@ -110,10 +113,15 @@ def require(condition: object, otherwise: str) -> None:
         raise ValueError(otherwise)
 
 
-def require_shapes(arrays: Mapping[str, Floats], shapes: Mapping[str, tuple[int, ...]]) -> None:
+def require_shapes(
+    arrays: Mapping[str, NDArray[Any]],
+    shapes: Mapping[str, tuple[int, ...]],
+    dtype: type = np.float32,
+) -> None:
     require(arrays.keys() == shapes.keys(), "its arrays do not match its settings")
     for name, shape in shapes.items():
         require(arrays[name].shape == shape, f"the shape of '{name}' does not match its settings")
+        require(arrays[name].dtype == dtype, f"'{name}' has the wrong type")
         require(np.isfinite(arrays[name]).all(), f"'{name}' holds values that are not finite")
 
 

@@ -9,6 +9,7 @@ from bilstm_parser.decoders import best_allowed
 from bilstm_parser.models.backend import Expression, dy, entries
 from bilstm_parser.models.derivations import Steps, buildable, join
 from bilstm_parser.models.encoder import Dropout, encode
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import MARGIN, hinge
 from bilstm_parser.models.mlp import SlotMlp
@@ -20,8 +21,8 @@ from bilstm_parser.transitions.states import States
 
 
 class ArcHybridLearner(Learner[ArcHybridNetwork]):
-    def study(self, corpus: Batch) -> Bools:
-        return buildable(self.network.system, corpus)
+    def prepare(self, examples: Examples) -> Bools:
+        return buildable(self.network.system, examples.corpus)
 
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
         network = self.network

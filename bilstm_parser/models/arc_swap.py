@@ -6,6 +6,7 @@ from bilstm_parser.arrays import Bools, rows_of
 from bilstm_parser.models.backend import Expression
 from bilstm_parser.models.derivations import Derivations
 from bilstm_parser.models.encoder import Dropout, encode
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import close_rivals, multiclass_hinge
 from bilstm_parser.models.mlp import SlotMlp
@@ -15,11 +16,11 @@ from bilstm_parser.runtime.parsers.transition import ArcSwapNetwork
 
 
 class ArcSwapLearner(Learner[ArcSwapNetwork]):
-    def study(self, corpus: Batch) -> Bools:
+    def prepare(self, examples: Examples) -> Bools:
         network = self.network
         self.derivations = Derivations(
             network.system,
-            corpus,
+            examples,
             lazy=network.config.oracle == "lazy",
             observe=lambda states: {"nodes": network.slots.nodes(states)},
         )

@@ -1,6 +1,6 @@
 """The biaffine parser: cross-entropy on each word's head, label and tags."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from bilstm_parser.models.losses import FORBIDDEN, softmax_loss, total
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.parsers.biaffine import ROLES, BiaffineNetwork, distance_bins
-from bilstm_parser.vocabulary.vocabulary import RESERVED, ROOT, UNKNOWN
+from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -65,19 +65,19 @@ class BiaffineLearner(Learner[BiaffineNetwork]):
         network, config, layout = self.network, self.network.config, batch.layout
         share = config.hide_tags if config.tag_dim else 1
         hidden = (random.random(len(layout.lengths)) < share)[layout.sentence_of]
-        inputs = self.parameters.embed(self._disguised(batch, hidden, random))
+        inputs = self.parameters.embed(self._with_gaps(batch, hidden, random))
         dropout = Dropout(config.input_dropout, config.dropout, config.recurrent_dropout)
         vectors = encode(network, self.parameters, inputs, network.reading(layout), dropout)
         vectors = drop_by_sentence(vectors, layout, config.dropout)
         return total(self._tree_loss(vectors, batch), self._tagging_loss(vectors, batch, hidden))
 
-    def _disguised(self, batch: Batch, hidden: Bools, random: np.random.Generator) -> Batch:
+    def _with_gaps(self, batch: Batch, hidden: Bools, random: np.random.Generator) -> Batch:
         """Without the hidden tags, and with some words and grams made unknown."""
-        items = np.column_stack([batch.words, batch.grams])
+        items = np.column_stack([batch.inputs["words"], batch.inputs["grams"]])
         dropped = random.random(items.shape) < self.network.config.gram_dropout
         items[dropped & (items != ROOT)] = UNKNOWN
         tags = np.where(hidden, batch.untagged().tags, batch.tags)
-        return replace(batch, words=items[:, 0], grams=items[:, 1:], tags=tags)
+        return batch.with_inputs(words=items[:, 0], grams=items[:, 1:], tags=tags)
 
     def _tree_loss(self, vectors: Expression, batch: Batch) -> Expression | None:
         layout, attached = batch.layout, np.flatnonzero(batch.heads != NONE)
@@ -98,12 +98,12 @@ class BiaffineLearner(Learner[BiaffineNetwork]):
 
     def _tagging_loss(self, vectors: Expression, batch: Batch, hidden: Bools) -> Expression | None:
         """UPOS counts only where it was hidden, since a shown tag teaches only copying."""
-        targets = {"upos": np.where(hidden & (batch.tags >= RESERVED), batch.tags - RESERVED, NONE)}
-        targets |= zip(self.network.vocabulary.auxiliary, batch.auxiliary.T, strict=True)
         losses = [
-            softmax_loss(self.parameters.dense(name, vectors), gold)
-            for name, gold in targets.items()
-            if f"{name}.matrix" in self.parameters
+            softmax_loss(
+                self.parameters.dense(name, vectors),
+                np.where(hidden, gold, NONE) if name == "upos" else gold,
+            )
+            for name, gold in batch.targets.items()
         ]
         loss = total(*losses)
         return None if loss is None else loss * self.network.config.tag_weight

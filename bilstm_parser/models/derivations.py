@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.lazy_swap import SwapOracle
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import System
+from bilstm_parser.treebank.corpus import Corpus
 
 Steps = dict[str, NDArray[Any]]  # named arrays with a row for each step
 Observer = Callable[[States], Mapping[str, NDArray[Any]]]
@@ -19,9 +21,9 @@ Observer = Callable[[States], Mapping[str, NDArray[Any]]]
 _BATCH_ROWS = 20_000
 
 
-def buildable(system: System, corpus: Batch) -> Bools:
+def buildable(system: System, corpus: Corpus) -> Bools:
     """Which gold trees the system can build."""
-    rooted = np.array([not system.single_root or tree.count(0) == 1 for tree in corpus.trees()])
+    rooted = np.logical_or(not system.single_root, corpus.root_counts == 1)
     return rooted if system.swap else rooted & ~corpus.crossing
 
 
@@ -32,13 +34,15 @@ def join(pieces: list[Steps]) -> Steps:
 class Derivations:
     """For each step: its `action`, its `legal` moves, and whatever `observe` returns."""
 
-    def __init__(self, system: ArcStandard, corpus: Batch, lazy: bool, observe: Observer) -> None:
+    def __init__(
+        self, system: ArcStandard, examples: Examples, lazy: bool, observe: Observer
+    ) -> None:
         self.system = system
-        self.learnable = buildable(system, corpus)
+        self.learnable = buildable(system, examples.corpus)
         self._steps: dict[int, Steps] = {}
         chosen = np.flatnonzero(self.learnable)
-        for group in group_by_size(corpus.layout.lengths[chosen] + 1, _BATCH_ROWS):
-            batch = corpus.select(chosen[group])
+        for group in group_by_size(examples.corpus.lengths[chosen] + 1, _BATCH_ROWS):
+            batch = examples.select(chosen[group])
             oracle = SwapOracle(system, batch.layout, batch.heads, batch.labels, lazy)
             steps = self._record(batch, observe, oracle)
             order = np.argsort(steps["sentence"], kind="stable")

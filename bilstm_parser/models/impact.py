@@ -20,10 +20,10 @@ from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.reading import Reading
-from bilstm_parser.runtime.network import Weights
 from bilstm_parser.runtime.parsers.biaffine import BiaffineNetwork
 from bilstm_parser.runtime.parsers.graph import GraphNetwork
 from bilstm_parser.runtime.parsers.transition import TransitionNetwork
+from bilstm_parser.runtime.weights import Weights
 
 Norms = NDArray[np.float64]  # [scalar, node], zero past the end of the sentence
 # From the copies' vectors and layout, and the scalars that they serve, to those scalars.

@@ -8,9 +8,11 @@ import numpy as np
 
 from bilstm_parser.arrays import Bools
 from bilstm_parser.models.backend import Expression
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.network import Network, Weights
+from bilstm_parser.runtime.network import Network
+from bilstm_parser.runtime.weights import Weights
 
 N = TypeVar("N", bound=Network[Any])
 
@@ -20,12 +22,12 @@ class Learner(ABC, Generic[N]):
         self.network = network
         self.parameters = Parameters(network.specs(), weights)
 
-    def study(self, corpus: Batch) -> Bools:
+    def prepare(self, examples: Examples) -> Bools:
         """Look at the training trees once, and say which of them can be learned from.
 
-        Batches for `loss` are then selected from this corpus.
+        Batches for `loss` are then selected from these examples.
         """
-        return np.ones(len(corpus.layout.lengths), bool)
+        return np.ones(len(examples.corpus.lengths), bool)
 
     @abstractmethod
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:

@@ -9,7 +9,7 @@ from bilstm_parser.config import Config
 from bilstm_parser.models.backend import Expression, columns, constant, dy, is_out_of_memory, values
 from bilstm_parser.models.losses import finite_values
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.network import Specs, Weights, embedding_ids
+from bilstm_parser.runtime.weights import Specs, Weights
 
 _EXPORT_ROWS = 256  # values leave DyNet as Python floats, which should stay in the cache
 _UPDATES_PER_DECAY = 8  # it touches every row of every table, unlike an update
@@ -52,13 +52,15 @@ class Parameters:
         return self._looked_up[-1]
 
     def embed(self, batch: Batch) -> Expression:
-        wanted = embedding_ids(batch).items()
-        parts = [self.look_up(name, ids) for name, ids in wanted if name in self]
-        if "grams" in self:
-            distinct, places = np.unique(batch.grams.reshape(-1), return_inverse=True)
-            grams = self.look_up("grams", distinct)
-            slots = places.reshape(batch.grams.shape).T
-            parts[0] = dy.esum([parts[0], *(columns(grams, slot) for slot in slots)])
+        """The twin of `runtime.network.embed`."""
+        parts: list[Expression] = []
+        for name, ids in batch.inputs.items():
+            if ids.ndim > 1:
+                distinct, places = np.unique(ids.reshape(-1), return_inverse=True)
+                rows, slots = self.look_up(name, distinct), places.reshape(ids.shape).T
+                parts[-1] = dy.esum([parts[-1], *(columns(rows, slot) for slot in slots)])
+            elif name in self:
+                parts.append(self.look_up(name, ids))
         return dy.concatenate(parts)
 
     def dense(self, name: str, inputs: Expression) -> Expression:
@@ -79,7 +81,7 @@ class Parameters:
 
     def export(self, only_for: Batch | None = None) -> dict[str, Floats]:
         """Starts a new graph. Embedding rows that `only_for` does not use are left at zero."""
-        weights, used = dict(self._fixed), embedding_ids(only_for) if only_for else {}
+        weights, used = dict(self._fixed), only_for.inputs if only_for else {}
         for name, spec in self.specs.items():
             self.new_graph()
             if name in used:

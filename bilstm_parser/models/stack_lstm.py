@@ -9,6 +9,7 @@ import numpy as np
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.models.backend import Expression, columns, drop_out, dy
 from bilstm_parser.models.derivations import Derivations, Steps
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import cross_entropy
 from bilstm_parser.models.recurrent import Level, unroll
@@ -56,9 +57,9 @@ def _grouped(levels: Ints) -> tuple[list[Ints], Ints]:
 
 
 class StackLstmLearner(Learner[StackLstmNetwork]):
-    def study(self, corpus: Batch) -> Bools:
+    def prepare(self, examples: Examples) -> Bools:
         lazy = self.network.config.oracle == "lazy"
-        self.derivations = Derivations(self.network.system, corpus, lazy, lambda states: {})
+        self.derivations = Derivations(self.network.system, examples, lazy, lambda states: {})
         return self.derivations.learnable
 
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:

@@ -2,14 +2,14 @@
 
 import math
 import pkgutil
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol, Self
 
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.config import BiaffineConfig, Config, from_stored
+from bilstm_parser.config import Config, from_stored
 from bilstm_parser.errors import ConfigError, ModelError
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.storage import (
@@ -17,30 +17,34 @@ from bilstm_parser.io.storage import (
     read_archive,
     reading,
     require,
-    require_classes,
     require_shapes,
-    require_strings,
     write_archive,
 )
+from bilstm_parser.pipeline.migrations import migrated
 from bilstm_parser.runtime.layers.quantized import Quantized
-from bilstm_parser.runtime.network import Network, Weights
+from bilstm_parser.runtime.network import Network
+from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
-# By name, so that a command imports only the one that it runs.
-_NETWORKS = {
-    "biaffine": "biaffine:BiaffineNetwork",
-    "graph": "graph:GraphNetwork",
-    "arc-swap": "transition:ArcSwapNetwork",
-    "arc-hybrid": "transition:ArcHybridNetwork",
-    "stack-lstm": "stack_lstm:StackLstmNetwork",
-    "chen-manning": "chen_manning:ChenManningNetwork",
+
+class Part(Protocol):
+    """What a model may hold beside its parser. It stores itself under its own name."""
+
+    def add_to(self, archive: Archive) -> None: ...
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> Self | None:
+        """None if the archive lacks it. It checks all that it reads, with `storage.require`."""
+
+
+PARTS: dict[str, type[Part]] = {  # each is a field of `Model`
+    "tagger": Tagger,
 }
-_KNOWN_IN_FORMAT_1 = {"crossing_share": 0.0, "grams": [], "auxiliary": {}}
 
 
 def build_network(config: Config, vocabulary: Vocabulary) -> Network[Any]:
-    kind = pkgutil.resolve_name(f"bilstm_parser.runtime.parsers.{_NETWORKS[config.parser]}")
+    kind = pkgutil.resolve_name(f"bilstm_parser.runtime.parsers.{config.network_class}")
     network: Network[Any] = kind(config, vocabulary)
     count = sum(map(math.prod, weight_shapes(network).values()))
     if count > limits.MODEL_WEIGHTS:
@@ -71,8 +75,8 @@ def holds_parser(archive: Archive) -> bool:
 class Model:
     network: Network[Any]
     weights: Weights
-    tagger: Tagger | None
     training: dict[str, Any]  # how it was trained; never needed for parsing
+    tagger: Tagger | None = None
 
     @property
     def config(self) -> Config:
@@ -97,20 +101,17 @@ class Model:
 
     @property
     def can_tag(self) -> bool:
-        return bool(self.vocabulary.tags if self.network.tags_itself else self.tagger)
+        return bool(self.vocabulary.tags if self.config.tags_itself else self.tagger)
 
     def save(self, path: PathLike) -> None:
         write_archive(path, self.to_archive())
 
     def to_archive(self) -> Archive:
-        vocabulary = {f.name: getattr(self.vocabulary, f.name) for f in fields(Vocabulary)}
-        archive = Archive(
-            {"config": self.config.to_dict(), "vocabulary": vocabulary, "training": self.training},
-            {},
-        )
+        archive = Archive({"config": self.config.to_dict(), "training": self.training}, {})
         archive.add_group("parser", stored_weights(self.config, self.weights))
-        if self.tagger:
-            self.tagger.add_to(archive)
+        for part in (self.vocabulary, *(getattr(self, name) for name in PARTS)):
+            if part is not None:
+                part.add_to(archive)
         return archive
 
     @classmethod
@@ -119,41 +120,15 @@ class Model:
 
     @classmethod
     def from_archive(cls, archive: Archive, name: PathLike) -> "Model":
-        description = archive.description
         if not holds_parser(archive):
             raise ModelError(f"{name} holds a tagger and no parser; use it with `bparse tag`")
         with reading(name):
-            for part in ("config", "vocabulary", "training"):
-                require(isinstance(description[part], dict), f"its {part} is malformed")
-            settings, known = description["config"], description["vocabulary"]
-            if archive.version == 1:
-                known = _KNOWN_IN_FORMAT_1 | known
-            config, vocabulary = from_stored(settings), Vocabulary(**known)
-            _require_sound(vocabulary, config)
-            network = build_network(config, vocabulary)
+            for key in ("config", "vocabulary", "training"):
+                require(isinstance(archive.description[key], dict), f"its {key} is malformed")
+            archive = migrated(archive)
+            config = from_stored(archive.description["config"])
+            network = build_network(config, Vocabulary.from_archive(archive, config))
             weights = archive.group("parser")
             require_shapes(weights, weight_shapes(network))
-            return cls(network, weights, Tagger.from_archive(archive), description["training"])
-
-
-def _require_sound(vocabulary: Vocabulary, config: Config) -> None:
-    for name in ("words", "tags", "vector_words", "grams"):
-        require_strings(getattr(vocabulary, name), f"its {name}")
-    if isinstance(config, BiaffineConfig) and vocabulary.tags:
-        require_classes(vocabulary.tags, "its tags")
-    auxiliary, share = vocabulary.auxiliary, vocabulary.crossing_share
-    columns = config.to_dict().get("auxiliary", [])
-    require(type(auxiliary) is dict and [*auxiliary] == columns, "its auxiliary columns are wrong")
-    for name, classes in auxiliary.items():
-        require_strings(classes, f"its classes of {name}")
-    require(type(share) is float and 0 <= share <= 1, "crossing_share is not from 0 to 1")
-    for name in ("labels", "root_labels", "inner_labels"):
-        require_classes(getattr(vocabulary, name), f"its {name}")
-    known = {*vocabulary.root_labels, *vocabulary.inner_labels} <= set(vocabulary.labels)
-    require(known, "it allows labels that it does not have")
-    require(type(vocabulary.single_root) is bool, "single_root is neither true nor false")
-    width = vocabulary.vector_dim
-    require(
-        type(width) is int and 0 <= width <= limits.VECTOR_WIDTH,
-        f"its vectors are past the limit of {limits.VECTOR_WIDTH:,} values",
-    )
+            parts: dict[str, Any] = {key: kind.from_archive(archive) for key, kind in PARTS.items()}
+            return cls(network, weights, archive.description["training"], **parts)

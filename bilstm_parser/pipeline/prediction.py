@@ -1,10 +1,8 @@
 """From the columns of many sentences, through the network, back to the columns."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,9 +14,9 @@ from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import chosen_precision
-from bilstm_parser.runtime.lexicon import Lexicon
-from bilstm_parser.runtime.network import Network, Prediction, Weights
+from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.parsers.biaffine import BiaffineNetwork
+from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.treebank.columns import Columns, SentenceColumns
 from bilstm_parser.treebank.confidence import write_confidence
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, UPOS, Sentence
@@ -26,14 +24,6 @@ from bilstm_parser.treebank.trees import read_heads
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN
 
 _HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
-
-
-class _Caches(threading.local):
-    def __init__(self) -> None:
-        self.lexicons: WeakKeyDictionary[Network[Any], Lexicon] = WeakKeyDictionary()
-
-
-_CACHES = _Caches()
 
 
 def prepared_weights(model: Model, options: Options) -> Weights:
@@ -95,12 +85,9 @@ def annotation_probabilities(
 def _encode(
     columns: Columns, sentences: Sequence[Sentence], model: Model, options: Options
 ) -> Batch:
-    network, lexicons = model.network, _CACHES.lexicons
-    if network not in lexicons:
-        lexicons[network] = Lexicon(model.vocabulary, model.config)
-    batch = Batch.of(columns, lexicons[network])
+    batch = Batch.of(columns, model.network.inputs)
     if model.config.reads_gold:
-        batch = batch.with_gold(sentences, model.vocabulary)
+        batch = batch.with_gold(columns, model.vocabulary)
     if model.config.tags_itself and options.tags == "predicted":
         batch = batch.untagged()
     if not options.keep_arcs:

@@ -1,19 +1,18 @@
 """Sentences as arrays, and their grouping into windows and batches."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Bools, Ints, Layout
+from bilstm_parser.arrays import NONE, Ints, Layout
 from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
-from bilstm_parser.runtime.lexicon import GRAMS, VECTOR, WORD, Lexicon
-from bilstm_parser.treebank.columns import Columns, SentenceColumns
-from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS, Sentence, column_named
-from bilstm_parser.treebank.trees import is_projective, read_partial_tree
-from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN, Vocabulary, numbered
+from bilstm_parser.runtime.inputs import inputs_of
+from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.treebank.columns import ReadableColumns, SentenceColumns
+from bilstm_parser.treebank.sentence import DEPREL, FORM, Sentence
+from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN, Vocabulary
 
 _WINDOW_LINES = 20_000
 _WINDOW_CHARACTERS = 4_000_000
@@ -24,16 +23,13 @@ class Batch:
     """A value or several for each row of the layout. Gold ones are NONE unless asked for."""
 
     layout: Layout
-    sentence_ids: Ints  # places in the batch that this one was selected from
+    sentence_ids: Ints  # places in what this batch was selected from
     forms: Ints  # equal numbers for equal forms
-    words: Ints
-    grams: Ints  # [row, gram]
-    tags: Ints
-    vectors: Ints
+    inputs: Mapping[str, Ints]  # by the name of each `Input`
     fixed: Ints  # heads that parsing must keep; see decoders/completion.py
     heads: Ints
     labels: Ints
-    auxiliary: Ints  # [row, column of `Vocabulary.auxiliary`]
+    targets: Mapping[str, Ints]  # the gold classes, by the name of each `ColumnHead`
 
     @classmethod
     def encode(
@@ -44,51 +40,59 @@ class Batch:
         gold: bool = False,
     ) -> "Batch":
         columns = SentenceColumns(sentences)
-        batch = cls.of(columns, Lexicon(vocabulary, config))
-        return batch.with_gold(sentences, vocabulary) if gold else batch
+        batch = cls.of(columns, inputs_of(config, vocabulary))
+        return batch.with_gold(columns, vocabulary) if gold else batch
 
     @classmethod
-    def of(cls, columns: Columns, lexicon: Lexicon) -> "Batch":
+    def of(cls, columns: ReadableColumns, inputs: Sequence[Input]) -> "Batch":
         layout = Layout(columns.lengths)
-        distinct, places = columns.read(FORM)
-        # Numbered by this text alone: the order of a product's rows can change its rounding.
-        forms = np.zeros(layout.size, np.int64)
-        forms[layout.word_rows] = places + 1
-        entries = lexicon.entries(distinct)
+        read = {column: columns.read(column) for column in {part.column for part in inputs}}
+        _, places = read[FORM]
         unknown = np.full(layout.size, NONE, np.int64)
         return cls(
             layout=layout,
             sentence_ids=np.arange(len(layout.lengths)),
-            forms=forms,
-            words=entries[forms, WORD],
-            grams=entries[forms, GRAMS],
-            tags=_ids(columns, layout, UPOS, lexicon.vocabulary.tag_ids, UNKNOWN, ROOT),
-            vectors=entries[forms, VECTOR],
+            # Numbered by this text alone: the order of a product's rows can change its rounding.
+            forms=layout.with_roots(places) + 1,
+            inputs={part.name: part.encode(*read[part.column], layout) for part in inputs},
             fixed=unknown,
             heads=unknown,
             labels=unknown,
-            auxiliary=np.empty((layout.size, 0), np.int64),
+            targets={},
         )
 
-    def with_gold(self, sentences: Sequence[Sentence], vocabulary: Vocabulary) -> "Batch":
-        columns, layout = SentenceColumns(sentences), self.layout
-        auxiliary = np.empty((layout.size, len(vocabulary.auxiliary)), np.int64)
-        for place, (name, classes) in enumerate(vocabulary.auxiliary.items()):
-            auxiliary[:, place] = _ids(columns, layout, column_named(name), numbered(classes, 0))
+    @property
+    def tags(self) -> Ints:
+        return self.inputs["tags"]
+
+    def with_inputs(self, **ids: Ints) -> "Batch":
+        return replace(self, inputs={**self.inputs, **ids})
+
+    def with_gold(self, columns: ReadableColumns, vocabulary: Vocabulary) -> "Batch":
+        with_roots = self.layout.with_roots
         return replace(
             self,
-            heads=np.array([head for s in sentences for head in read_partial_tree(s)], np.int64),
-            labels=_ids(columns, layout, DEPREL, vocabulary.label_ids),
-            auxiliary=auxiliary,
+            heads=with_roots(columns.heads()),
+            labels=with_roots(columns.ids(DEPREL, vocabulary.label_ids)),
+            targets={h.name: with_roots(h.targets(columns)) for h in vocabulary.column_heads},
         )
 
     def select(self, sentences: Ints) -> "Batch":
         layout = Layout(self.layout.lengths[sentences])
         rows = layout.rows_in(self.layout, sentences)
-        return Batch(layout, sentences, *(getattr(self, f.name)[rows] for f in fields(self)[2:]))
+        return Batch(
+            layout=layout,
+            sentence_ids=sentences,
+            forms=self.forms[rows],
+            inputs={name: ids[rows] for name, ids in self.inputs.items()},
+            fixed=self.fixed[rows],
+            heads=self.heads[rows],
+            labels=self.labels[rows],
+            targets={name: classes[rows] for name, classes in self.targets.items()},
+        )
 
     def untagged(self) -> "Batch":
-        return replace(self, tags=np.where(self.tags == ROOT, ROOT, UNKNOWN))
+        return self.with_inputs(tags=np.where(self.tags == ROOT, ROOT, UNKNOWN))
 
     def distinct_rows(self) -> tuple[Ints, Ints]:
         """A row for each distinct (form, tag), and each row's place among them."""
@@ -98,25 +102,6 @@ class Batch:
 
     def trees(self) -> list[list[int]]:
         return [self.heads[span].tolist() for span in self.layout.spans()]
-
-    @cached_property
-    def crossing(self) -> Bools:
-        """Which gold trees have crossing arcs."""
-        return np.array([not is_projective(tree) for tree in self.trees()])
-
-
-def _ids(
-    columns: Columns,
-    layout: Layout,
-    column: int,
-    known: Mapping[str, int],
-    unknown: int = NONE,
-    at_root: int = NONE,
-) -> Ints:
-    values, places = columns.read(column)
-    found = np.full(layout.size, at_root, np.int64)
-    found[layout.word_rows] = np.array([known.get(value, unknown) for value in values])[places]
-    return found
 
 
 def group_by_size(sizes: Ints, budget: int) -> Iterator[Ints]:

@@ -26,7 +26,7 @@ def fit_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger | None:
     if not tagged:
         return None
     tags = sorted({tag for sentence in tagged for tag in sentence.column(UPOS)})
-    check_class_count(tags, "UPOS", tagged)
+    check_class_count(tags, "UPOS", tagged[0].source)
     # CRFsuite sees only numbers: it exports weights as text, which arbitrary words would break.
     tag_ids = {tag: str(number) for number, tag in enumerate(tags)}
     feature_ids: dict[str, str] = {}

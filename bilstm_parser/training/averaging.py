@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bilstm_parser.runtime.network import Weights
+from bilstm_parser.runtime.weights import Weights
 
 # Copying the weights out of DyNet costs as much as several updates, so the average samples them.
 _UPDATES_PER_SNAPSHOT = 64

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import logging
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.gold import Source, read_checked
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.reader import Reader
@@ -62,7 +64,7 @@ class Tagging(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingData:
-    train: list[Sentence]
+    train: Sequence[Sentence]
     dev: list[Sentence]
     vectors: Vectors | None = None
     start: Model | None = None
@@ -102,6 +104,10 @@ class TrainingData:
             train, dev = hold_out(train, config.seed)
         return cls(train, list(filter(len, dev)), vectors)
 
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus.of(self.train)
+
     def checksum(self, config: Config) -> str:
         """Of all that training reads, so that a file saved another way is the same data."""
         auxiliary = map(column_named, config.to_dict().get("auxiliary", ()))
@@ -121,11 +127,11 @@ class TrainingData:
     def vocabulary(self, config: Config) -> Vocabulary:
         if self.start:
             old = self.start.vocabulary
-            return Vocabulary.learn(self.train, config, old.vector_words, old.vector_dim, old)
+            return Vocabulary.learn(self.corpus, config, old.vector_words, old.vector_dim, old)
         if self.vectors is None:
-            return Vocabulary.learn(self.train, config)
+            return Vocabulary.learn(self.corpus, config)
         words, table = self.vectors.words, self.vectors.table
-        vocabulary = Vocabulary.learn(self.train, config, words, table.shape[1])
+        vocabulary = Vocabulary.learn(self.corpus, config, words, table.shape[1])
         shares = []
         for part in (self.train, self.dev):
             found = [

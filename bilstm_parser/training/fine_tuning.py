@@ -19,7 +19,8 @@ from bilstm_parser.errors import counted, quote
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.runtime.network import Network, Weights
+from bilstm_parser.runtime.network import Network
+from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.transitions.system import System
 from bilstm_parser.treebank.sentence import DEPREL, UPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary

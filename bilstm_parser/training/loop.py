@@ -17,7 +17,8 @@ from bilstm_parser.models.backend import using_dynet
 from bilstm_parser.pipeline.model import Model, build_network, stored_weights
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.runtime.network import VECTORS, Network, Weights
+from bilstm_parser.runtime.network import Network
+from bilstm_parser.runtime.weights import VECTORS, Weights
 from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint, RunFiles, run_id
 from bilstm_parser.training.data import TrainingData
@@ -121,7 +122,7 @@ class _Trainer:
             warn_of_new_names(data.start.vocabulary, data.train)
         raw = checkpoint.raw if checkpoint else initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
-        self.model = Model(network, raw, None, _provenance(config, data, checksum))
+        self.model = Model(network, raw, _provenance(config, data, checksum))
         check_dev(self.model, data.dev)
         if checkpoint:
             log.info(f"resuming after {place_name(checkpoint.history[-1])}")
@@ -130,7 +131,7 @@ class _Trainer:
             begun = checkpoint.best.training
             self.model.training.update({key: begun[key] for key in _IDENTITY if key in begun})
         else:
-            tagger = None if network.tags_itself else data.tagger(config)
+            tagger = None if network.config.tags_itself else data.tagger(config)
         self.model = replace(self.model, tagger=tagger)
         if not self.model.can_tag:
             log.warning("no training sentence has UPOS on every word: the model will not tag")

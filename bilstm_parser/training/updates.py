@@ -2,19 +2,23 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Floats, Ints
+from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import Config
 from bilstm_parser.errors import DataError
 from bilstm_parser.models import build_learner
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.parameters import Optimizer
 from bilstm_parser.runtime.batches import Batch, group_by_size
-from bilstm_parser.runtime.network import Network, Weights
+from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.network import Network
+from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.data import TrainingData
+from bilstm_parser.treebank.corpus import Corpus
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN
 
 _GRAPH_ROWS = 2500  # a larger minibatch is split, and its gradients are added up
@@ -27,15 +31,15 @@ class Updater:
         self.network = network
         self.learner = build_learner(network, weights)
         self.optimizer = Optimizer(self.learner.parameters, config)
-        self.corpus = corpus = Batch.encode(data.train, network.vocabulary, config, gold=True)
-        self.lengths = corpus.layout.lengths
+        self.examples = Examples(data.corpus, network)
+        self.lengths = data.corpus.lengths
         self._describe(data)
-        self.usable = self._usable_sentences(data.train[0].source)
-        self.word_rates = _unknown_rates(
-            corpus.words, config.word_dropout, config.singleton_dropout
-        )
-        self.gram_rates = _unknown_rates(corpus.grams.reshape(-1), config.word_dropout, 0)
-        self.tag_rates = _unknown_rates(corpus.tags, config.tag_dropout, 0)
+        self.usable = self._usable_sentences(data.corpus)
+        self._unknown_rates = {
+            part: _unknown_rates(part, data.corpus)
+            for part in network.inputs
+            if part.has_unknown_row
+        }
 
     def update(self, minibatch: Ints, random: np.random.Generator) -> float:
         """Learn from these sentences, and return their summed loss."""
@@ -51,26 +55,25 @@ class Updater:
 
     def _noisy_batches(self, minibatch: Ints, random: np.random.Generator) -> Iterator[Batch]:
         for group in group_by_size(self.network.sizes(self.lengths[minibatch]), _GRAPH_ROWS):
-            batch = self.corpus.select(minibatch[group])
-            drop_word, drop_tag = random.random((2, batch.layout.size))
+            batch = self.examples.select(minibatch[group])
             # One draw for a word and its grams: the rare ones go together, as in an unseen word.
-            drop_gram = drop_word[:, None] < self.gram_rates[batch.grams]
-            yield replace(
-                batch,
-                words=np.where(drop_word < self.word_rates[batch.words], UNKNOWN, batch.words),
-                grams=np.where(drop_gram, UNKNOWN, batch.grams),
-                tags=np.where(drop_tag < self.tag_rates[batch.tags], UNKNOWN, batch.tags),
-            )
+            columns = dict.fromkeys(part.column for part in self._unknown_rates)
+            draws = {column: random.random(batch.layout.size) for column in columns}
+            noisy = {}
+            for part, rates in self._unknown_rates.items():
+                ids = batch.inputs[part.name]  # [row] or [row, gram]
+                dropped = (draws[part.column] < rates[ids].T).T
+                noisy[part.name] = np.where(dropped, UNKNOWN, ids)
+            yield batch.with_inputs(**noisy)
 
     def _describe(self, data: TrainingData) -> None:
-        corpus, lengths = self.corpus, self.lengths
+        corpus, lengths = data.corpus, self.lengths
         log.info(
             f"training {self.network.config.arch} on {len(lengths):,} sentences "
             f"({lengths.sum():,} words, {corpus.crossing.sum():,} non-projective), "
             f"with {len(data.dev):,} dev sentences"
         )
-        no_head = corpus.heads[corpus.layout.word_rows] == NONE
-        no_label = corpus.labels[corpus.layout.word_rows] == NONE
+        no_head, no_label = corpus.holds(HEAD, BLANK), corpus.holds(DEPREL, BLANK)
         if no_head.any() or no_label.any():
             log.warning(
                 f"learning from partial trees: {no_head.sum():,} words have no HEAD, and "
@@ -79,10 +82,10 @@ class Updater:
         if not self.network.vocabulary.single_root:
             log.warning("the model may give a sentence several roots; for UD, set roots=single")
 
-    def _usable_sentences(self, source: str) -> Ints:
-        usable = self.learner.study(self.corpus) & (self.lengths <= self.network.word_limit)
+    def _usable_sentences(self, corpus: Corpus) -> Ints:
+        usable = self.learner.prepare(self.examples) & (self.lengths <= self.network.word_limit)
         if left_out := int((~usable).sum()):
-            crossing = int((self.corpus.crossing & ~usable).sum())
+            crossing = int((corpus.crossing & ~usable).sum())
             causes = f"{crossing:,} non-projective"
             if left_out > crossing:
                 causes += f", {left_out - crossing:,} with several roots or too long"
@@ -91,13 +94,17 @@ class Updater:
                 f"cannot build: {causes}"
             )
         if not usable.any():
-            raise DataError(f"{source}: no training sentence is left; choose another --arch")
+            raise DataError(f"{corpus.source}: no training sentence is left; choose another --arch")
         return np.flatnonzero(usable)
 
 
-def _unknown_rates(ids: Ints, alpha: float, singleton: float) -> Floats:
+def _unknown_rates(part: Input, corpus: Corpus) -> Floats:
     """For each id, the chance that an occurrence stands in for unknown items."""
-    counts = np.bincount(ids, minlength=RESERVED).clip(min=1)
-    rates: Floats = np.maximum(alpha / (alpha + counts), singleton * (counts == 1))
+    values = corpus.counts(part.column)
+    ids = part.ids(list(values)).reshape(len(values), -1)
+    occurrences = np.repeat(list(values.values()), ids.shape[1])
+    counts = np.bincount(ids.reshape(-1), occurrences, RESERVED).clip(min=1)
+    rates: Floats = part.dropout / (part.dropout + counts)
+    rates = np.maximum(rates, part.singleton_dropout * (counts == 1))
     rates[:RESERVED] = 0
     return rates

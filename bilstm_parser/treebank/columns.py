@@ -1,31 +1,42 @@
 """The words of many sentences, read and written a column at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.arrays import NONE, Bools, Ints
-from bilstm_parser.treebank.sentence import BLANK, ID, STANDARD, ColumnOrder, Sentence
+from bilstm_parser.treebank.sentence import BLANK, HEAD, ID, STANDARD, ColumnOrder, Sentence
 
 _HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
 
 
-class Columns(ABC):
+class ReadableColumns(ABC):
     lengths: Ints  # of the sentences
 
     @abstractmethod
     def read(self, column: int) -> tuple[list[str], Ints]:
         """The distinct values as they came, and each word's place among them."""
 
+    def holds(self, column: int, value: str) -> Bools:
+        return self.ids(column, {value: 0}) == 0
+
+    def ids(self, column: int, known: Mapping[str, int]) -> Ints:
+        """For each word. A value that is not known has NONE."""
+        values, places = self.read(column)
+        return np.array([known.get(value, NONE) for value in values], np.int64)[places]
+
+    def heads(self) -> Ints:
+        """For each word of trees that were checked. A HEAD that is _ is NONE."""
+        values, places = self.read(HEAD)
+        return np.array([NONE if value == BLANK else int(value) for value in values])[places]
+
+
+class Columns(ReadableColumns):
     @abstractmethod
     def write(self, column: int, values: Sequence[str], places: Ints) -> None:
         """A word whose place is NONE keeps its value."""
-
-    def holds(self, column: int, value: str) -> Bools:
-        values, places = self.read(column)
-        return np.array([found == value for found in values])[places]
 
 
 class SentenceColumns(Columns):

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Final
 
@@ -14,8 +14,10 @@ from bilstm_parser.arrays import Bools, Floats, Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.errors import DataError
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
-from bilstm_parser.treebank.trees import is_projective, read_heads
+from bilstm_parser.io.storage import Archive, require, require_classes, require_strings
+from bilstm_parser.treebank.corpus import Corpus
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, column_named
+from bilstm_parser.vocabulary.column_heads import ColumnHead
 from bilstm_parser.vocabulary.spelling import grams
 
 # Reserved rows of the word and tag tables. They have no spelling that a word could share.
@@ -52,48 +54,48 @@ class Vocabulary:
     vector_dim: int
     grams: list[str]  # see spelling.py
     auxiliary: dict[str, list[str]]  # the classes of the further columns that training predicts
+    words_hold_spaces: bool | None  # in the training data; None if the model does not record it
 
     @classmethod
     def learn(
         cls,
-        sentences: Sequence[Sentence],
+        corpus: Corpus,
         config: Config,
         vector_words: Sequence[str] = (),
         vector_dim: int = 0,
         before: "Vocabulary | None" = None,
     ) -> "Vocabulary":
         """What `before` holds keeps its place, ahead of all that is new."""
-        rows = [word for sentence in sentences for word in sentence.words]
-        words = Counter(word_key(row[FORM], config.normalize_words) for row in rows)
-        trees = [read_heads(sentence, partial=True) for sentence in sentences]
-        arcs = Counter(
-            (row[DEPREL], int(row[HEAD]) == 0)
-            for row in rows
-            if BLANK not in row[HEAD : DEPREL + 1]
-        )
-        single_root, root_labels, inner_labels = _root_rules(arcs, trees, config, before)
-        _require_labels(root_labels, inner_labels, sentences[0].source)
-        most_words, known_grams, auxiliary = None, [], {}
-        if isinstance(config, BiaffineConfig):
-            most_words, known_grams = config.max_words, _frequent_grams(rows, config)
-            auxiliary = {name: _frequent_classes(rows, name) for name in config.auxiliary}
+        forms = corpus.counts(FORM)
+        words: Counter[str] = Counter()
+        for form, count in forms.items():
+            words[word_key(form, config.normalize_words)] += count
+        arcs: Counter[tuple[str, bool]] = Counter()
+        for (head, label), count in corpus.joint_counts(HEAD, DEPREL).items():
+            if BLANK not in (head, label):
+                arcs[label, int(head) == 0] += count
+        single_root, root_labels, inner_labels = _root_rules(arcs, corpus, config, before)
+        _require_labels(root_labels, inner_labels, corpus.source)
+        settings = config.to_dict()
+        auxiliary = {name: _classes(corpus, name) for name in settings.get("auxiliary", ())}
         found = cls(
-            words=[word for word, _ in words.most_common(most_words)],
-            tags=sorted({row[UPOS] for row in rows} - {BLANK}),
+            words=[word for word, _ in words.most_common(settings.get("max_words"))],
+            tags=sorted(corpus.counts(UPOS).keys() - {BLANK}),
             labels=sorted({label for label, _ in arcs}),
             root_labels=sorted(root_labels),
             inner_labels=sorted(inner_labels),
             single_root=single_root,
-            crossing_share=sum(not is_projective(tree) for tree in trees) / len(trees),
+            crossing_share=int(corpus.crossing.sum()) / len(corpus.lengths),
             vector_words=list(vector_words),
             vector_dim=vector_dim,
-            grams=known_grams,
+            grams=_frequent_grams(forms, config) if config.reads_spelling else [],
             auxiliary=auxiliary,
+            words_hold_spaces=any(" " in form for form in forms),
         )
         found = found._following(before) if before else found
-        check_class_count(found.labels, "DEPREL", sentences)
-        if isinstance(config, BiaffineConfig):
-            check_class_count(found.tags, "UPOS", sentences)
+        check_class_count(found.labels, "DEPREL", corpus.source)
+        if config.tags_itself:
+            check_class_count(found.tags, "UPOS", corpus.source)
         return found
 
     def _following(self, before: "Vocabulary") -> "Vocabulary":
@@ -108,7 +110,37 @@ class Vocabulary:
             grams=joined(before.grams, self.grams),
             auxiliary={n: joined(before.auxiliary[n], own) for n, own in self.auxiliary.items()},
             crossing_share=(before.crossing_share + self.crossing_share) / 2,
+            words_hold_spaces=self.words_hold_spaces or before.words_hold_spaces,
         )
+
+    def add_to(self, archive: Archive) -> None:
+        archive.description["vocabulary"] = {f.name: getattr(self, f.name) for f in fields(self)}
+
+    @classmethod
+    def from_archive(cls, archive: Archive, config: Config) -> "Vocabulary":
+        found = cls(**archive.description["vocabulary"])
+        for name in ("words", "tags", "vector_words", "grams"):
+            require_strings(getattr(found, name), f"its {name}")
+        if config.tags_itself and found.tags:
+            require_classes(found.tags, "its tags")
+        columns = config.to_dict().get("auxiliary", [])
+        named = type(found.auxiliary) is dict and list(found.auxiliary) == columns
+        require(named, "its auxiliary columns are wrong")
+        for name, classes in found.auxiliary.items():
+            require_strings(classes, f"its classes of {name}")
+        for name in ("labels", "root_labels", "inner_labels"):
+            require_classes(getattr(found, name), f"its {name}")
+        known = {*found.root_labels, *found.inner_labels} <= set(found.labels)
+        require(known, "it allows labels that it does not have")
+        share, width = found.crossing_share, found.vector_dim
+        require(type(share) is float and 0 <= share <= 1, "crossing_share is not from 0 to 1")
+        require(type(found.single_root) is bool, "single_root is neither true nor false")
+        require(isinstance(found.words_hold_spaces, bool | None), "words_hold_spaces is malformed")
+        require(
+            type(width) is int and 0 <= width <= limits.VECTOR_WIDTH,
+            f"its vectors are past the limit of {limits.VECTOR_WIDTH:,} values",
+        )
+        return found
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
@@ -125,6 +157,11 @@ class Vocabulary:
     @cached_property
     def label_ids(self) -> dict[str, int]:
         return numbered(self.labels, 0)
+
+    @cached_property
+    def column_heads(self) -> list[ColumnHead]:
+        named = {"upos": self.tags, **self.auxiliary}
+        return [ColumnHead(name, classes) for name, classes in named.items() if classes]
 
     @cached_property
     def allowed_labels(self) -> Bools:
@@ -147,7 +184,7 @@ class Vocabulary:
 
 def _root_rules(
     arcs: Counter[tuple[str, bool]],
-    trees: list[list[int]],
+    corpus: Corpus,
     config: Config,
     before: Vocabulary | None,
 ) -> tuple[bool, set[str], set[str]]:
@@ -155,8 +192,8 @@ def _root_rules(
     on_root = Counter({label: count for (label, from_root), count in arcs.items() if from_root})
     root_labels, inner_labels = set(on_root), {label for label, from_root in arcs if not from_root}
     usual = on_root.most_common(1)[0][0] if on_root else None
-    slips = _UD_SLIP_SHARE * len(trees) if usual == _UD_ROOT_LABEL else 0
-    single_root = sum(tree.count(0) > 1 for tree in trees) <= slips
+    slips = _UD_SLIP_SHARE * len(corpus.lengths) if usual == _UD_ROOT_LABEL else 0
+    single_root = int((corpus.root_counts > 1).sum()) <= slips
     if before:
         root_labels.update(before.root_labels)
         inner_labels.update(before.inner_labels)
@@ -184,24 +221,24 @@ def _require_labels(root_labels: set[str], inner_labels: set[str], source: str) 
         )
 
 
-def _frequent_grams(rows: Sequence[Sequence[str]], config: BiaffineConfig) -> list[str]:
+def _frequent_grams(forms: Counter[str], config: Config) -> list[str]:
+    assert isinstance(config, BiaffineConfig)
     counts: Counter[str] = Counter()
-    for form, count in Counter(row[FORM] for row in rows).items():
+    for form, count in forms.items():
         counts.update(dict.fromkeys(filter(None, grams(form, config)), count))
     return [gram for gram, _ in counts.most_common(config.max_grams)]
 
 
-def _frequent_classes(rows: Sequence[Sequence[str]], name: str) -> list[str]:
+def _classes(corpus: Corpus, name: str) -> list[str]:
     """None for a column that is the same throughout. `_` is a class: it means no features."""
-    column = column_named(name)
-    counts = Counter(row[column] for row in rows).most_common(_MOST_AUXILIARY_CLASSES)
+    counts = corpus.counts(column_named(name)).most_common(_MOST_AUXILIARY_CLASSES)
     return [value for value, _ in counts] if len(counts) > 1 else []
 
 
-def check_class_count(classes: Sequence[str], column: str, sentences: Sequence[Sentence]) -> None:
+def check_class_count(classes: Sequence[str], column: str, source: str) -> None:
     if len(classes) > limits.LABELS:
         raise DataError(
-            f"{sentences[0].source}: {column} has {len(classes):,} distinct values, more than "
+            f"{source}: {column} has {len(classes):,} distinct values, more than "
             f"the limit of {limits.LABELS:,}; check the order of the columns"
         )
 

@@ -9,7 +9,7 @@ from bilstm_parser.analysis.impact import Impacts, gradient_cost, measure
 from bilstm_parser.analysis.impact_tables import GroupMeans
 from bilstm_parser.decoders import best_allowed
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.network import embed, embedding_ids
+from bilstm_parser.runtime.network import embed
 from bilstm_parser.treebank.sentence import FORM
 
 from support import DEV, bparse, random_model, read, sentence_of
@@ -56,9 +56,13 @@ def finite_differences(model, on):
     batch = Batch.encode([SENTENCE], model.vocabulary, model.config)
     # One table with a row for each node, so that every input can be moved on its own.
     inputs = embed(model.weights, batch)
-    tables = "grams", *embedding_ids(batch)
+    tables = batch.inputs
     weights = {k: v for k, v in model.prepared_weights.items() if k not in tables}
-    batch = replace(batch, forms=np.arange(len(inputs)), words=np.arange(len(inputs)))
+    batch = replace(
+        batch,
+        forms=np.arange(len(inputs)),
+        inputs={"words": np.arange(len(inputs)), "tags": batch.tags},
+    )
     values = scalars(model, weights | {"words": inputs}, batch, on)
     slopes = np.zeros((*inputs.shape, len(values())))
     for place, value in np.ndenumerate(inputs.copy()):

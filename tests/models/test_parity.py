@@ -8,11 +8,13 @@ from bilstm_parser.models import build_learner
 from bilstm_parser.models.backend import dy, values
 from bilstm_parser.models.biaffine import BiaffineScorer
 from bilstm_parser.models.encoder import encode
+from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.graph import PartMlp
 from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.transitions.lazy_swap import SwapOracle
+from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, XPOS
 
 from support import (
@@ -38,9 +40,9 @@ def variants_of(*parsers):
 def both_faces(variant, sentences=None, **settings):
     model = random_model(variant, **settings)
     sentences = sentences or [*read(TRAIN)[:10], sentence_of([0])]
-    corpus = Batch.encode(sentences, model.vocabulary, model.config, gold=True)
+    examples = Examples(Corpus.of(sentences), model.network)
     learner = build_learner(model.network, model.weights)
-    batch = corpus.select(np.flatnonzero(learner.study(corpus)))
+    batch = examples.select(np.flatnonzero(learner.prepare(examples)))
     learner.parameters.new_graph()
     return model, learner, batch
 

@@ -7,7 +7,7 @@ import pytest
 
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.runtime import lexicon
+from bilstm_parser.runtime.inputs import cache
 from bilstm_parser.treebank.sentence import UPOS
 
 from support import DEV, blanked, conllu_text, random_model, read
@@ -19,7 +19,7 @@ def parsed_text(pipeline, sentences):
 
 @pytest.mark.parametrize("variant", ["biaffine", "tbmin"])
 def test_threads_share_a_pipeline(variant, monkeypatch, request):
-    monkeypatch.setattr(lexicon, "_MOST_FORMS", 5)  # a shared cache would be emptied under them
+    monkeypatch.setattr(cache, "_MOST_VALUES", 5)  # a shared cache would be emptied under them
     usual = sys.getswitchinterval()
     request.addfinalizer(lambda: sys.setswitchinterval(usual))
     sys.setswitchinterval(1e-6)

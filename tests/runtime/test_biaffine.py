@@ -12,9 +12,9 @@ import bilstm_parser
 from bilstm_parser.config import resolve
 from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.runtime import lexicon
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature
+from bilstm_parser.runtime.inputs import cache
 from bilstm_parser.runtime.parsers.biaffine import TEMPERATURES
 from bilstm_parser.treebank.columns import SentenceColumns
 from bilstm_parser.treebank.confidence import read_probabilities
@@ -89,16 +89,15 @@ def test_crossing_arcs_need_a_treebank_that_has_them():
     assert crossing(projective) == 0 < crossing(read(TRAIN))
 
 
-def test_a_full_lexicon_starts_again_with_the_same_result(monkeypatch):
-    model, sentences = random_model("biaffine-vectors"), read(DEV)
-    monkeypatch.setattr(lexicon, "_MOST_FORMS", 20)
-    cache = lexicon.Lexicon(model.vocabulary, model.config)
-    for sentence in sentences:
-        fresh = Batch.encode([sentence], model.vocabulary, model.config)
-        cached = Batch.of(SentenceColumns([sentence]), cache)
-        for column in ("words", "grams", "vectors"):
-            np.testing.assert_array_equal(getattr(cached, column), getattr(fresh, column))
-        assert len(cache.rows) < 100
+def test_a_full_cache_starts_again_with_the_same_result(monkeypatch):
+    model = random_model("biaffine-vectors")
+    monkeypatch.setattr(cache, "_MOST_VALUES", 20)
+    for sentence in read(DEV):
+        batch = Batch.of(SentenceColumns([sentence]), model.network.inputs)
+        for part in model.network.inputs:
+            expected = list(map(part.look_up, sentence.column(part.column)))
+            assert batch.inputs[part.name][1:].tolist() == expected
+            assert len(part._cache._ids) < 100
 
 
 def test_confidence_is_the_tempered_softmax_of_the_scores():

@@ -75,7 +75,7 @@ def test_overfits_and_parses_the_same_after_reloading(variant, tmp_path):
     if not builds_crossing_arcs(config):
         sentences = [s for s in sentences if not has_crossing_arcs(read_tree(s)[1:])]
     model = fit(variant, sentences)
-    found = parsed(model, sentences, tags="predicted" if model.network.tags_itself else "given")
+    found = parsed(model, sentences, tags="predicted" if model.config.tags_itself else "given")
     assert score(zip(sentences, found, strict=True)).las_full == 100
     model.save(tmp_path / "model")
     unseen = read(DEV)
@@ -159,7 +159,7 @@ def test_composed_and_decomposed_words_are_one_word(variant):
     for sentence, tags in zip(seen, (["A", "B", "C"], ["C", "B", "A"]), strict=True):
         sentence.set_column(UPOS, tags)
     model, twins = fit(variant, seen), [chain(composed), chain(decomposed)]
-    words = Batch.encode(twins, model.vocabulary, model.config).words.reshape(2, -1)
+    words = Batch.encode(twins, model.vocabulary, model.config).inputs["words"].reshape(2, -1)
     assert words[0].tolist() == words[1].tolist() and UNKNOWN not in words
     first, second = parsed(model, twins)
     assert [word[2:] for word in first.words] == [word[2:] for word in second.words]

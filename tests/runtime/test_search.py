@@ -162,8 +162,8 @@ def test_precomputation_changes_no_score(variant, precomputed):
         nodes, labels = network.features(states)
         assert (nodes.shape[1], labels.shape[1]) == (18, 12)
         rows, absent = nodes + states.start[:, None], nodes == NONE
-        words = weights["words"][np.where(absent, 2, batch.words[rows])]
-        words = words + vectors[np.where(absent, 0, batch.vectors[rows])]
+        words = weights["words"][np.where(absent, 2, batch.inputs["words"][rows])]
+        words = words + vectors[np.where(absent, 0, batch.inputs["vectors"][rows])]
         tags = weights["tags"][np.where(absent, 2, batch.tags[rows])]
         total = weights["bias"].astype(float)
         for kind, x in {"words": words, "tags": tags, "labels": weights["labels"][labels]}.items():

@@ -49,7 +49,7 @@ def test_it_learns_new_words_and_labels(start, request):
     flags = "--dev", "new", "--epochs", 40, "--patience", 0, "--lr", 0.01, "--set", "word_dropout=0"
     bparse("train", "--init", start, "--train", "new", *flags)
     model = Model.load("model")
-    found = parsed(model, sentences, tags="predicted" if model.network.tags_itself else "given")
+    found = parsed(model, sentences, tags="predicted" if model.config.tags_itself else "given")
     assert [s.column(DEPREL) for s in found] == [["a:new", "root", "z:new"]] * 2
     assert start.read_bytes() == before
     assert model.training["init"] == Model.load(start).training["run"]

@@ -8,7 +8,7 @@ import pytest
 
 from bilstm_parser.config import resolve
 from bilstm_parser.models.parameters import Optimizer, Parameters
-from bilstm_parser.runtime.network import Spec
+from bilstm_parser.runtime.weights import Spec
 from bilstm_parser.training import rounds
 from bilstm_parser.training.checkpoint import Checkpoint, read_archive
 

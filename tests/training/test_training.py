@@ -14,7 +14,7 @@ import pytest
 from bilstm_parser.config import architectures, resolve
 from bilstm_parser.models.parameters import Optimizer, Parameters
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.runtime.network import Spec
+from bilstm_parser.runtime.weights import Spec
 from bilstm_parser.training import checkpoint
 from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint

@@ -12,17 +12,8 @@ from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.cells import GATES, cell_specs, join_gates
 from bilstm_parser.runtime.layers.quantized import Quantized, product
 from bilstm_parser.runtime.layers.reading import Reading
-from bilstm_parser.runtime.network import (
-    Network,
-    Specs,
-    Weights,
-    dense,
-    dense_specs,
-    embed,
-    embedding_specs,
-    embedding_width,
-    vector,
-)
+from bilstm_parser.runtime.network import Network, embed
+from bilstm_parser.runtime.weights import Specs, Weights, dense, dense_specs, vector
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 B = TypeVar("B", bound=BilstmConfig)
@@ -38,7 +29,6 @@ class BilstmNetwork(Network[B]):
 
     def __init__(self, config: B, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
-        self.input_width = embedding_width(config, vocabulary)
         self.width = 2 * config.lstm_dim if config.lstm_layers else self.input_width
         if config.ablated:
             self.word_limit = limits.ABLATED_SENTENCE_WORDS
@@ -49,7 +39,7 @@ class BilstmNetwork(Network[B]):
             yield f"lstm.{layer}.forward", f"lstm.{layer}.backward"
 
     def specs(self) -> Specs:
-        specs = embedding_specs(self.config, self.vocabulary)
+        specs = self.input_specs()
         for depth, layer in enumerate(self.layers()):
             for name in layer:
                 inputs = self.width if depth else self.input_width

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bilstm_parser.arrays import Floats
-from bilstm_parser.runtime.network import Spec, Specs, Weights, matrix
+from bilstm_parser.runtime.weights import Spec, Specs, Weights, matrix
 
 GATES = {
     "vanilla": ("input", "forget", "output", "candidate"),

@@ -7,7 +7,7 @@ import numpy as np
 from bilstm_parser import native
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.runtime.layers.quantized import product
-from bilstm_parser.runtime.network import Spec, Specs, Weights, dense_specs, matrix, vector
+from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense_specs, matrix, vector
 
 
 def mlp_specs(name: str, slots: int, inputs: int, hidden: int, outputs: int) -> Specs:

@@ -13,9 +13,10 @@ from bilstm_parser.decoders.completion import barred_arcs, complete
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
-from bilstm_parser.runtime.network import Prediction, Spec, Specs, Weights, dense, dense_specs
+from bilstm_parser.runtime.network import Prediction
+from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense, dense_specs
 from bilstm_parser.transitions.system import Trees
-from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
+from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
 TEMPERATURES = "log_temperatures"  # of heads and of labels
@@ -40,8 +41,6 @@ class _Parse(NamedTuple):
 class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
     batch_rows = 2048
     has_missing = False
-    has_confidence = True
-    tags_itself = True
 
     def __init__(self, config: BiaffineConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -53,8 +52,9 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
 
     def specs(self) -> Specs:
         config, vocabulary, specs = self.config, self.vocabulary, super().specs()
-        for name, items in (("words", vocabulary.words), ("grams", vocabulary.grams)):
-            specs[name] = Spec((RESERVED + len(items), config.word_dim), _EMBEDDING_BOUND, True)
+        specs["grams"] = specs.pop("grams")  # this order decides which random values each gets
+        for name in ("words", "grams"):
+            specs[name] = specs[name]._replace(bound=_EMBEDDING_BOUND)
         for role in ROLES:
             width = config.hidden_dim if role.startswith("arcs") else config.label_dim
             specs |= dense_specs(role, self.width, width)
@@ -64,9 +64,8 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
             scorers["arcs.head.distance"] = (config.hidden_dim, _DISTANCES)
             scorers["arcs.dependent.distance"] = (config.hidden_dim, _DISTANCES)
             specs["labels.distance"] = Spec((_DISTANCES, len(vocabulary.labels)), 0)
-        for name, classes in {"upos": vocabulary.tags, **vocabulary.auxiliary}.items():
-            if classes:
-                scorers[name] = (self.width, len(classes))
+        for head in vocabulary.column_heads:
+            scorers[head.name] = (self.width, len(head.classes))
         for name, shape in scorers.items():
             specs |= {f"{name}.matrix": Spec(shape, 0), f"{name}.bias": Spec(shape[1:], 0)}
         return specs

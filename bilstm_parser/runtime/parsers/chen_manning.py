@@ -7,8 +7,9 @@ from bilstm_parser.arrays import NONE, Floats, Ints, rows_of
 from bilstm_parser.config import ChenManningConfig
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.mlp import slot_cells
-from bilstm_parser.runtime.network import VECTORS, Network, Spec, Specs, Weights
+from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.parsers.search import Scorer, Search
+from bilstm_parser.runtime.weights import VECTORS, Spec, Specs, Weights
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.slots import Slots
 from bilstm_parser.transitions.states import States
@@ -77,12 +78,17 @@ def word_rows(weights: Weights, words: Ints, vectors: Ints) -> Floats:
     return rows + weights[VECTORS][vectors] if VECTORS in weights else rows
 
 
+def vector_ids(batch: Batch) -> Ints:
+    """With one more entry, for row NONE."""
+    return np.append(batch.inputs.get(VECTORS, np.zeros(batch.layout.size, np.int64)), 0)
+
+
 class FeedForwardScorer(Scorer):
     def __init__(self, network: ChenManningNetwork, weights: Weights, batch: Batch) -> None:
         self.network = network
         self.weights = weights
         # One more entry, for row NONE.
-        words, vectors = np.append(batch.words, MISSING), np.append(batch.vectors, 0)
+        words, vectors = np.append(batch.inputs["words"], MISSING), vector_ids(batch)
         usual_vectors = weights["words.vector_ids"]
         known = words < len(usual_vectors)
         known[known] = usual_vectors[words[known]] == vectors[known]

@@ -15,7 +15,7 @@ from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.mlp import ProjectedMlp, mlp_specs
 from bilstm_parser.runtime.layers.reading import Reading
-from bilstm_parser.runtime.network import Specs, Weights, matrix, table
+from bilstm_parser.runtime.weights import Specs, Weights, matrix, table
 from bilstm_parser.transitions.system import Trees
 from bilstm_parser.treebank.trees import inner_siblings
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
@@ -52,7 +52,6 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
         self.slots = {"arcs": labeller + [PartSlot("s", 0)] * config.siblings, "labels": labeller}
         self.signed = "signed-dist" in config.surface
         self.has_distance = self.signed or "dist" in config.surface
-        self.reads_gold = config.ablate not in ("none", "h", "d")
 
     def specs(self) -> Specs:
         specs, hidden = super().specs(), self.config.hidden_dim

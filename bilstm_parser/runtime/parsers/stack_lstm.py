@@ -6,20 +6,10 @@ from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.config import StackLstmConfig
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.cells import GATES, cell_specs, join_gates
-from bilstm_parser.runtime.network import (
-    Network,
-    Specs,
-    Weights,
-    dense,
-    dense_specs,
-    embed,
-    embedding_specs,
-    embedding_width,
-    table,
-    vector,
-)
+from bilstm_parser.runtime.network import Network, embed
 from bilstm_parser.runtime.parsers.search import Scorer, Search
 from bilstm_parser.runtime.parsers.stack_memory import STACKS, StackMemory
+from bilstm_parser.runtime.weights import Specs, Weights, dense, dense_specs, table, vector
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import Trees
@@ -40,9 +30,9 @@ class StackLstmNetwork(Network[StackLstmConfig]):
 
     def specs(self) -> Specs:
         config, actions, width = self.config, len(self.system.move_of), self.config.hidden_dim
-        specs = embedding_specs(config, self.vocabulary)
+        specs = self.input_specs()
         specs["actions"] = table(actions, config.action_dim)
-        specs |= dense_specs("token", embedding_width(config, self.vocabulary), width)
+        specs |= dense_specs("token", self.input_width, width)
         if config.composition:
             specs["relations"] = table(actions, config.relation_dim)
             specs |= dense_specs("composition", 2 * width + config.relation_dim, width)

@@ -13,8 +13,8 @@ from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.mlp import ProjectedMlp, mlp_specs
 from bilstm_parser.runtime.layers.reading import Reading
-from bilstm_parser.runtime.network import Specs, Weights
 from bilstm_parser.runtime.parsers.search import Scorer, Search
+from bilstm_parser.runtime.weights import Specs, Weights
 from bilstm_parser.transitions.arc_hybrid import ArcHybrid
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.slots import Slots

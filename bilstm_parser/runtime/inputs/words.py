@@ -1,0 +1,42 @@
+"""A word's own embedding, and those of the character n-grams that spell it."""
+
+from bilstm_parser.config import BiaffineConfig, Config
+from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.weights import Specs, table
+from bilstm_parser.vocabulary.spelling import grams
+from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, word_key
+
+
+class Words(Input):
+    name = "words"
+
+    def __init__(self, config: Config, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self.width = config.word_dim
+        self.dropout, self.singleton_dropout = config.word_dropout, config.singleton_dropout
+
+    def look_up(self, value: str) -> int:
+        return self.vocabulary.word_ids.get(word_key(value, self.config.normalize_words), UNKNOWN)
+
+    def specs(self) -> Specs:
+        return {self.name: table(RESERVED + len(self.vocabulary.words), self.width)}
+
+
+class Grams(Input):
+    name = "grams"
+    config: BiaffineConfig
+
+    def __init__(self, config: Config, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self.dropout = config.word_dropout
+
+    @classmethod
+    def applies(cls, config: Config, vocabulary: Vocabulary) -> bool:
+        return config.reads_spelling
+
+    def look_up(self, value: str) -> list[int]:
+        known = self.vocabulary.gram_ids.get
+        return [known(gram, UNKNOWN) for gram in grams(value, self.config)]
+
+    def specs(self) -> Specs:
+        return {self.name: table(RESERVED + len(self.vocabulary.grams), self.config.word_dim)}

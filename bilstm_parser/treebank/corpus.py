@@ -1,0 +1,83 @@
+"""The words of a treebank as integer arrays: four bytes a cell, and each value stored once."""
+
+import itertools
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.treebank.columns import ReadableColumns
+from bilstm_parser.treebank.sentence import DEPREL, FORM, Sentence
+from bilstm_parser.treebank.trees import is_projective
+
+_COLUMNS = range(FORM, DEPREL + 1)
+
+
+@dataclass
+class Corpus(ReadableColumns):
+    source: str  # of the first sentence, for messages
+    lengths: Ints
+    _values: Mapping[int, list[str]]  # for each column, in the order in which they came
+    _places: Mapping[int, NDArray[np.int32]]  # of each word's value among them
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> "Corpus":
+        source, lengths = "", array("q")
+        numbers = {c: defaultdict[str, int](itertools.count().__next__) for c in _COLUMNS}
+        places = {column: array("i") for column in _COLUMNS}
+        for sentence in filter(len, sentences):
+            source = source or sentence.source
+            lengths.append(len(sentence))
+            for column in _COLUMNS:
+                places[column].extend(map(numbers[column].__getitem__, sentence.column(column)))
+        return cls(
+            source,
+            np.array(lengths, np.int64),
+            {column: list(numbers[column]) for column in _COLUMNS},
+            {column: np.array(places[column], np.int32) for column in _COLUMNS},
+        )
+
+    def select(self, sentences: Ints) -> "Corpus":
+        lengths = self.lengths[sentences]
+        shifts = self._starts[sentences] - (np.cumsum(lengths) - lengths)
+        words = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        places = {column: own[words] for column, own in self._places.items()}
+        return Corpus(self.source, lengths, self._values, places)
+
+    def read(self, column: int) -> tuple[list[str], Ints]:
+        used, places = np.unique(self._places[column], return_inverse=True)
+        return [self._values[column][place] for place in used.tolist()], places
+
+    def counts(self, column: int) -> Counter[str]:
+        used, counts = np.unique(self._places[column], return_counts=True)
+        values = [self._values[column][place] for place in used.tolist()]
+        return Counter(dict(zip(values, counts.tolist(), strict=True)))
+
+    def joint_counts(self, *columns: int) -> Counter[tuple[str, ...]]:
+        """Of the values that words have in these columns together, as they first came."""
+        places = Counter(zip(*(self._places[column].data for column in columns), strict=True))
+        values = [self._values[column] for column in columns]
+        return Counter({tuple(map(list.__getitem__, values, key)): n for key, n in places.items()})
+
+    def trees(self) -> Iterator[list[int]]:
+        heads = self.heads()
+        for start, length in zip(self._starts.tolist(), self.lengths.tolist(), strict=True):
+            yield [-1, *heads[start : start + length].tolist()]
+
+    @cached_property
+    def crossing(self) -> Bools:
+        """Which trees have crossing arcs."""
+        return np.array([not is_projective(tree) for tree in self.trees()])
+
+    @cached_property
+    def root_counts(self) -> Ints:
+        return np.add.reduceat(self.heads() == 0, self._starts, dtype=np.int64)
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.cumsum(self.lengths) - self.lengths

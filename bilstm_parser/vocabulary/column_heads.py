@@ -1,0 +1,25 @@
+"""A column that `biaffine` predicts for each word from its encoder: UPOS, XPOS or FEATS."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bilstm_parser.arrays import Ints
+from bilstm_parser.treebank.columns import Columns, ReadableColumns
+from bilstm_parser.treebank.sentence import column_named
+
+
+@dataclass(frozen=True)
+class ColumnHead:
+    name: str  # of the column, and of the layer that scores its classes
+    classes: list[str]
+
+    def targets(self, columns: ReadableColumns) -> Ints:
+        """Each word's class, or NONE where its value is none of them."""
+        return columns.ids(column_named(self.name), self.class_ids)
+
+    def write(self, columns: Columns, predicted: Ints) -> None:
+        columns.write(column_named(self.name), self.classes, predicted)
+
+    @cached_property
+    def class_ids(self) -> dict[str, int]:
+        return {value: number for number, value in enumerate(self.classes)}
