@@ -8,7 +8,7 @@ import difflib
 import itertools
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,20 +22,21 @@ from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.transitions.system import System
-from bilstm_parser.treebank.sentence import DEPREL, UPOS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
 _INPUT_TABLES = "words", "grams", "tags"
 _COLUMNS = {"labels": DEPREL, "upos": UPOS}
-# This share of a new class is what the model calls its words now; the rest is all classes alike.
-_LIKENESS = 0.85
+# A new class is mostly the old one that its words get now. It is the more like it, the more it
+# has taken that one's place in the data: a renaming is then learned at once, and a slip is not.
+_LIKENESS_OF_SLIP, _LIKENESS_OF_RENAMING = 0.8, 0.99
 _SENTENCES_COMPARED = 500
 _NAMES_SHOWN = 10
 log = logging.getLogger(__name__)
 
 
 def inherited_weights(
-    start: Model, network: Network[Any], fresh: Weights, sentences: Iterable[Sentence]
+    start: Model, network: Network[Any], fresh: Weights, sentences: Sequence[Sentence]
 ) -> Weights:
     """The weights of `start`, in the network's vocabulary, which has grown at its end."""
     mixtures = _mixtures(start, network.vocabulary, sentences)
@@ -58,14 +59,11 @@ def kept_model(best: Model, start: Model | None) -> Model:
     return replace(start, training=best.training) if start and not best.training["epoch"] else best
 
 
-def warn_of_new_names(known: Vocabulary, sentences: Iterable[Sentence]) -> None:
+def warn_of_new_names(known: Vocabulary, sentences: Sequence[Sentence]) -> None:
     """A new label or tag is often a slip, or another name for an old one."""
-    labels, tags = Counter[str](), Counter[str]()
-    for sentence in sentences:
-        labels.update(sentence.column(DEPREL))
-        tags.update(sentence.column(UPOS))
-    for noun, counts, old in ("label", labels, known.labels), ("UPOS tag", tags, known.tags):
-        new = [name for name, _ in counts.most_common() if name not in (*old, "_")]
+    for noun, column, old in ("label", DEPREL, known.labels), ("UPOS tag", UPOS, known.tags):
+        counts = _counts(sentences, column)
+        new = [name for name, _ in counts.most_common() if name not in (*old, BLANK)]
         if not new or not old:
             continue
         lines = [f"the model of --init lacks {counted(len(new), noun)} of the training data:"]
@@ -92,44 +90,53 @@ def _classes(vocabulary: Vocabulary) -> dict[str, list[str]]:
     return {"labels": vocabulary.labels, "upos": vocabulary.tags, **vocabulary.auxiliary}
 
 
-def _mixtures(start: Model, grown: Vocabulary, sentences: Iterable[Sentence]) -> dict[str, Floats]:
+def _mixtures(start: Model, grown: Vocabulary, sentences: Sequence[Sentence]) -> dict[str, Floats]:
     """For each kind of output, [class, old class]: the shares that make up each class."""
-    before, after = _classes(start.vocabulary), _classes(grown)
-    new = {column: {*after[kind]} - {*before[kind]} for kind, column in _COLUMNS.items()}
-    called = _present_names(start, new, sentences)
-    mixtures = {}
-    for kind, old in before.items():
-        if not old:
-            continue
+    after, mixtures = _classes(grown), {}
+    for kind, old in _classes(start.vocabulary).items():
+        new = after[kind][len(old) :]
         mixture = np.eye(len(after[kind]), len(old), dtype=np.float32)
-        for row, name in enumerate(after[kind][len(old) :], len(old)):
+        likenesses = _likenesses(start, _COLUMNS[kind], new, sentences) if kind in _COLUMNS else {}
+        for row, name in enumerate(new if old else (), len(old)):
             rivals = _rival_labels(name, start.vocabulary, grown) if kind == "labels" else old
-            shares = np.isin(old, rivals) / len(rivals)
-            counts = np.array([called[_COLUMNS.get(kind), name, rival] for rival in old]) * shares
-            if counts.any():
-                shares = _LIKENESS * counts / counts.sum() + (1 - _LIKENESS) * shares
-            mixture[row] = shares
+            mixture[row] = np.isin(old, rivals) / len(rivals)
+            model_name, likeness = likenesses.get(name, ("", 0.0))
+            if model_name in rivals:
+                mixture[row] *= 1 - likeness
+                mixture[row, old.index(model_name)] += likeness
         mixtures[kind] = mixture
     return mixtures
 
 
-def _present_names(
-    start: Model, new: dict[int, set[str]], sentences: Iterable[Sentence]
-) -> Counter[tuple[int | None, str, str]]:
-    """How often the model answers with each name, by (column, new name, its answer)."""
+def _likenesses(
+    start: Model, column: int, new: list[str], sentences: Sequence[Sentence]
+) -> dict[str, tuple[str, float]]:
+    """For each new name, what the model mostly calls its words, and how alike the two begin."""
+    if not new:
+        return {}
     pipeline = Pipeline(start, Options("predicted", precision="float32"), quiet=True)
+    answers = {name: Counter[str]() for name in new}
     telling = (
         sentence
         for sentence in sentences
-        if any(names.intersection(sentence.column(column)) for column, names in new.items())
+        if not answers.keys().isdisjoint(sentence.column(column))
         and not sentence.problem(pipeline.check)
     )
-    return Counter(
-        (column, wanted, found)
-        for gold, parsed in pipeline.predictions(itertools.islice(telling, _SENTENCES_COMPARED))
-        for column in new
-        for wanted, found in zip(gold.column(column), parsed.column(column), strict=True)
-    )
+    for gold, parsed in pipeline.predictions(itertools.islice(telling, _SENTENCES_COMPARED)):
+        for name, answer in zip(gold.column(column), parsed.column(column), strict=True):
+            if name in answers:
+                answers[name][answer] += 1
+    counts, likenesses = _counts(sentences, column), {}
+    for name, own in answers.items():
+        for answer, _ in own.most_common(1):
+            taken = counts[name] / (counts[name] + counts[answer])
+            likeness = taken * _LIKENESS_OF_RENAMING + (1 - taken) * _LIKENESS_OF_SLIP
+            likenesses[name] = answer, likeness
+    return likenesses
+
+
+def _counts(sentences: Sequence[Sentence], column: int) -> Counter[str]:
+    return Counter(name for sentence in sentences for name in sentence.column(column))
 
 
 def _rival_labels(label: str, old: Vocabulary, grown: Vocabulary) -> list[str]:
