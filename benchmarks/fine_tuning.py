@@ -64,7 +64,9 @@ def main() -> None:
             for seed in given.seeds:
                 settings = {"epochs": epochs} if epochs else {}
                 data = sample(blocks, case, seed)
-                las, renamed = score(bilstm_parser.train(data, init=start, seed=seed, **settings), dev)
+                las, renamed = score(
+                    bilstm_parser.train(data, init=start, seed=seed, **settings), dev
+                )
                 print(
                     f"{case}, epochs {epochs or 'default'}, seed {seed}: {las - before:+.2f}, "
                     f"{renamed:.0%} of objects are dobj",

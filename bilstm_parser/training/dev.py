@@ -1,6 +1,7 @@
 """Scoring a model in training on the dev set."""
 
 import logging
+import math
 from dataclasses import replace
 
 from bilstm_parser.arrays import NONE
@@ -40,6 +41,11 @@ class DevSet:
         self._scored = True
         found = {"dev_uas": scores.uas, "dev_las": scores.las, "dev_las_full": scores.las_full}
         return found | {"dev_tags": self.tags}
+
+    def clearly_better(self, scores: Record, other: Record) -> bool:
+        """By more than the standard error of a LAS near 90, which on a few sentences is large."""
+        error = 100 * math.sqrt(0.9 * 0.1 / sum(map(len, self.sentences)))
+        return bool(scores["dev_las_full"] > other["dev_las_full"] + error)
 
     def calibrated(self, model: Model) -> Model:
         return replace(model, weights=model.network.calibrated(model.weights, self.trees))

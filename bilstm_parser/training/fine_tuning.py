@@ -54,6 +54,13 @@ def inherited_weights(
     return weights
 
 
+def halfway(start: Weights, tuned: Weights) -> Weights:
+    """This forgets less than `tuned`, and often gains as much."""
+    return {
+        name: own if own is start[name] else (start[name] + own) / 2 for name, own in tuned.items()
+    }
+
+
 def kept_model(best: Model, start: Model | None) -> Model:
     """Until an epoch beats the starting model, that model stays exactly as it was."""
     return replace(start, training=best.training) if start and not best.training["epoch"] else best

@@ -23,7 +23,12 @@ from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint, RunFiles, run_id
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import DevSet, check_dev, final_scores
-from bilstm_parser.training.fine_tuning import inherited_weights, kept_model, warn_of_new_names
+from bilstm_parser.training.fine_tuning import (
+    halfway,
+    inherited_weights,
+    kept_model,
+    warn_of_new_names,
+)
 from bilstm_parser.training.monitor import Monitor, Record, describe_scores, place_name
 from bilstm_parser.training.rounds import Round, ends_epoch, next_round
 from bilstm_parser.training.updates import Updater
@@ -120,7 +125,8 @@ class _Trainer:
         self.config, self.monitor = config, monitor
         if data.start and not checkpoint:
             warn_of_new_names(data.start.vocabulary, data.train)
-        raw = checkpoint.raw if checkpoint else initial_weights(network, data)
+        self.inherited = initial_weights(network, data) if data.start else None
+        raw = checkpoint.raw if checkpoint else self.inherited or initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
         self.model = Model(network, raw, _provenance(config, data, checksum))
         check_dev(self.model, data.dev)
@@ -163,10 +169,12 @@ class _Trainer:
             ) from None
         speed = words / (time.perf_counter() - started)
 
-        stored = stored_weights(self.config, self.average.weights)
-        weights = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
-        model = replace(self.model, weights=weights)
-        result = this.place | self.dev.scores(model)
+        model, scores = self._scored(self.average.weights)
+        if self.inherited:
+            cautious, cautious_scores = self._scored(halfway(self.inherited, self.average.weights))
+            if not self.dev.clearly_better(scores, cautious_scores):
+                model, scores = cautious, cautious_scores
+        result = this.place | scores
         previous = self.best
         if previous is None or result["dev_las_full"] > previous.training["dev_las_full"]:
             best = replace(self.dev.calibrated(model), training=model.training | result)
@@ -177,6 +185,13 @@ class _Trainer:
         record["seconds"] = time.perf_counter() - started
         self.best, self.history = best, [*self.history, record]
         return Checkpoint(best, raw, self.average.weights, self.average.snapshots, self.history)
+
+    def _scored(self, weights: Weights) -> tuple[Model, Record]:
+        """The model as it would be stored, and its dev scores."""
+        stored = stored_weights(self.config, weights)
+        rounded = {name: array.astype(np.float32, copy=False) for name, array in stored.items()}
+        model = replace(self.model, weights=rounded)
+        return model, self.dev.scores(model)
 
     def _learn(self, this: Round) -> tuple[Weights, float, int]:
         """Returns the weights after the round, its summed loss and its number of words."""

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
+from dataclasses import replace
 
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError
@@ -57,6 +58,7 @@ def set_up_and_train(
         checksum = None
         if resumed and start and isinstance(init, str) and locate(init) != init:
             checksum = _checksum_despite_new_release(resumed, start, data)
+            data = replace(data, start=None) if checksum else data
 
         from bilstm_parser.training import loop  # late: it imports DyNet
 
