@@ -1,32 +1,23 @@
-"""Opening files: standard streams, gzip, and output that is written whole or not at all."""
+"""Opening files: standard streams, and output that is written whole or not at all."""
 
 import glob
-import gzip
 import io
 import os
 import re
-import select
 import shutil
 import sys
-import time
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from bilstm_parser.errors import ConfigError, FileError
+from bilstm_parser.errors import FileError
+from bilstm_parser.io.compression import COMPRESSED_ENDINGS, compressing, decompressed
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 _DESCRIPTOR_FOLDER = re.compile(r"/dev/fd|/proc/\d+(/task/\d+)?/fd")
 _MOST_LINKS = 40
-_PAUSE_SECONDS = 0.005
-_TRICKLE_SECONDS, _TRICKLE_BYTES = 0.1, 1 << 18  # so long a wait for so little
-_GZIP_MAGIC = b"\x1f\x8b\x08"
-_OTHER_ARCHIVES = re.compile(
-    rb"\xfd7zXZ|BZh.1AY&SY|PK\x03\x04|\x28\xb5\x2f\xfd"
-)  # xz, bzip2, zip, zstd
 
 
 def input_name(path: PathLike) -> str:
@@ -35,7 +26,7 @@ def input_name(path: PathLike) -> str:
 
 @contextmanager
 def open_input(path: PathLike, decompress: bool = True) -> Iterator[io.BufferedReader]:
-    """Open a file or standard input for reading bytes, and unpack gzip by its content."""
+    """Open a file or standard input for reading bytes."""
     try:
         with ExitStack() as stack:
             if path != STANDARD_STREAM:
@@ -46,41 +37,9 @@ def open_input(path: PathLike, decompress: bool = True) -> Iterator[io.BufferedR
                 stream = cast(io.BufferedReader, sys.stdin.buffer)
                 if not hasattr(stream, "peek"):
                     stream = io.BufferedReader(stream)
-            if decompress and _OTHER_ARCHIVES.match(stream.peek(10)):
-                raise FileError(
-                    f"{input_name(path)} is compressed, but not by gzip; unpack it first"
-                )
-            if decompress and stream.peek(3).startswith(_GZIP_MAGIC):
-                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=stream)))
-            yield stream
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise FileError(
-            f"{input_name(path)}: the gzip data is cut short or damaged ({error}); "
-            "get the file again"
-        ) from None
+            yield decompressed(stream, input_name(path)) if decompress else stream
     except OSError as error:
         raise FileError(f"cannot read {input_name(path)}: {error.strerror or error}") from None
-
-
-class PipeWatch:
-    """Tells when a pipe has run dry, or only trickles. A busy writer's short gaps do not count."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = stream
-        self._bytes, self._waited = 0, 0.0
-
-    def pauses_after(self, size: int) -> bool:
-        started = time.monotonic()
-        try:
-            dry = not select.select([self._stream], [], [], _PAUSE_SECONDS)[0]
-        except (OSError, ValueError):  # data in memory; or Windows, which cannot watch a pipe
-            return sys.platform == "win32" and not self._stream.seekable()
-        self._bytes += size
-        self._waited += time.monotonic() - started
-        pauses = dry or self._waited > _TRICKLE_SECONDS
-        if pauses or self._bytes > _TRICKLE_BYTES:
-            self._bytes, self._waited = 0, 0.0
-        return pauses
 
 
 def is_stream(path: PathLike) -> bool:
@@ -107,7 +66,7 @@ def _descriptor(path: PathLike) -> Path | None:
 def check_readable(path: PathLike) -> None:
     """Fail before the work starts. Pipes are not opened, since they can be read only once."""
     if not is_stream(path):
-        with open_input(path):
+        with open_input(path, decompress=False):
             pass
 
 
@@ -136,10 +95,8 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
             stream = stack.enter_context(open(path, "ab"))
         else:
             stream = stack.enter_context(_replacing(_target(path)))
-        if os.fspath(path).endswith(".gz"):
-            # No name and no time in the header, so that equal text gives equal bytes.
-            packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
-            stream = cast(BinaryIO, stack.enter_context(packed))
+        if (ending := os.path.splitext(path)[1]) in COMPRESSED_ENDINGS:
+            stream = stack.enter_context(compressing(stream, ending))
         yield stream
 
 
@@ -185,17 +142,6 @@ def remove_leftovers(path: PathLike) -> None:
     target = _target(path)
     for leftover in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
         leftover.unlink(missing_ok=True)
-
-
-def check_distinct(
-    outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()
-) -> None:
-    """No output may take the place of another output, or of these inputs."""
-    taken = {os.path.realpath(path): path for path in inputs if path and not is_stream(path)}
-    for path in filter(None, outputs):
-        if (real := os.path.realpath(path)) in taken and real != os.devnull:
-            raise ConfigError(f"writing {path} would destroy {taken[real]}; name another file")
-        taken[real] = path
 
 
 @contextmanager

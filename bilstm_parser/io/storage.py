@@ -1,6 +1,5 @@
 """The container of models, taggers and checkpoints. docs/model-format.md describes it."""
 
-import gzip
 import hashlib
 import json
 import os
@@ -158,15 +157,17 @@ def _unpacked(name: str) -> Iterator[str]:
         raise ModelError(f"there is no model file {name}; {remedy}")
     if not os.path.isfile(name):
         raise ModelError(f"{name} is not a bparse model: a model is one regular file")
+    with open_input(name, decompress=False) as stream:
+        is_plain = starts_archive(stream.read(256))
+    if is_plain:
+        _check_size(name, "size", os.path.getsize(name), limits.MODEL_BYTES)
+        yield name
+        return
     with open_input(name) as stream:
         data = stream.read(256)
         if not starts_archive(data):
             cause = "is empty or truncated" if len(data) < 40 else "is not a bparse model"
             raise ModelError(f"{name} {cause}; name a file that `bparse train` wrote")
-        if not isinstance(stream.raw, gzip.GzipFile):
-            _check_size(name, "size", os.path.getsize(name), limits.MODEL_BYTES)
-            yield name
-            return
         with tempfile.TemporaryDirectory(prefix="bparse-") as folder:
             with open(os.path.join(folder, "model"), "wb") as plain:
                 while data:

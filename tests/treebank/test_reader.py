@@ -53,9 +53,10 @@ READ_AS_CLEAN = {
         [],
     ),
     "UTF-16 big-endian with a mark": (("\ufeff" + CLEAN).encode("utf-16-be"), []),
-    "UTF-32 with a mark": (CLEAN.encode("utf-32"), []),
+    "UTF-32, with `--encoding utf-32`": (CLEAN.encode("utf-32"), ["--encoding", "utf-32"]),
     "Legacy encoding, with `--encoding`": (CLEAN.encode("cp1252"), ["--encoding", "cp1252"]),
     "gzip, under any name": (gzip.compress(FIRST) + gzip.compress(SECOND), []),
+    "xz, bzip2 or zstd, under any name": (lzma.compress(BYTES), []),
     "No final blank line or newline": (BYTES.rstrip(), []),
     "Extra blank lines anywhere between sentences": (
         b"\n\n" + BYTES.replace(b"\n\n", b"\n" * 4),
@@ -72,8 +73,9 @@ REFUSED = {
     "CR alone as line end": (BYTES.replace(b"\n", b"\r"), r":1: a carriage return.*LF"),
     "Legacy encoding, without the flag": (CLEAN.encode("cp1252"), r":2: byte 0xE9.*--encoding"),
     "UTF-16 without a mark": (CLEAN.encode("utf-16-le"), r":1: .*UTF-16.*--encoding"),
-    "Truncated gzip": (gzip.compress(BYTES)[:-20], r"in: the gzip data is cut short"),
-    "xz, bzip2, zip or zstd": (lzma.compress(BYTES), r"in is compressed, but not by gzip"),
+    "UTF-32, without the flag": (CLEAN.encode("utf-32"), r":1: .*--encoding utf-32"),
+    "Truncated compressed data": (gzip.compress(BYTES)[:-20], r"in: the compressed data is cut"),
+    "A zip or tar archive": (b"PK\3\4\x14\0\0\0" + BYTES, r":1: .*zip.*unpack it"),
     "A title line above the first sentence": (
         b"My corpus\n" + BYTES,
         r":1: .*title.*begin it with #",
