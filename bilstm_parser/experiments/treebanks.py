@@ -11,7 +11,8 @@ from bilstm_parser import limits
 from bilstm_parser.errors import DataError, FileError, counted, quote, suggest
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.io.files import make_folder, write_file
-from bilstm_parser.training.data import check_tree, hold_out
+from bilstm_parser.training.data import check_tree
+from bilstm_parser.training.dev_split import hold_out
 from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, HEAD, UPOS, Sentence, to_bytes
@@ -47,7 +48,7 @@ class Treebank:
         if too_long := sum(len(sentence) > longest for read in treebanks for sentence in read):
             remarks.append(f"without {counted(too_long, 'sentence')} of over {longest:,} words")
         if "dev" not in parts:
-            parts["train"], parts["dev"] = hold_out(parts["train"], _HOLD_OUT_SEED)
+            parts["train"], parts["dev"] = map(list, hold_out(parts["train"], _HOLD_OUT_SEED))
             remarks.append("dev set held out")
         if grid.words:
             parts["train"] = _first(parts["train"], grid.words)

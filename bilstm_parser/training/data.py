@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,22 +11,22 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
-from bilstm_parser.errors import ConfigError
+from bilstm_parser.errors import ConfigError, counted
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2, warn_of_overlap
 from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.gold import Source, read_checked
+from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.jackknife import jackknife
+from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
-from bilstm_parser.treebank.splits import split
-from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.treebank.trees import has_stand_in_heads, read_partial_tree
 from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
 from bilstm_parser.vocabulary.vocabulary import Vocabulary, composed
 
-_DEV_SHARE = 0.1
 log = logging.getLogger(__name__)
 
 
@@ -42,17 +42,29 @@ def check_tree(config: Config, sentence: Sentence) -> None:
             )
 
 
-def hold_out(sentences: list[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:
-    """A training set and a dev set."""
-    if len(sentences) == 1:
-        log.warning("no dev file and one sentence only: it serves as the dev set too")
-        return sentences, sentences
-    train, dev = split(sentences, [1 - _DEV_SHARE, _DEV_SHARE], seed)
-    log.info(
-        f"no dev file: held out a tenth of the training data ({len(dev):,} sentences, "
-        f"drawn with seed {seed})"
-    )
-    return train, dev
+def _packed(blocks: Iterator[Sentence]) -> PackedSentences:
+    return PackedSentences(filter(len, blocks))
+
+
+def _without_stand_ins(sentences: Sequence[Sentence]) -> PackedSentences:
+    """Heads that only stand in for a tree become _."""
+    places = []
+
+    def cleared(sentence: Sentence) -> Sentence:
+        if not has_stand_in_heads(sentence):
+            return sentence
+        places.append(f"{sentence.source}:{sentence.line_of(0)}")
+        copy = sentence.copy()
+        copy.set_column(HEAD, [BLANK] * len(copy))
+        return copy
+
+    packed = PackedSentences(map(cleared, filter(len, sentences)))
+    if places:
+        log.warning(
+            f"the heads of {counted(len(places), 'sentence')} only stand in for a tree (no DEPREL, "
+            f"and heads such as 0, 0, 0 or 0, 1, 2), so they count as unannotated; see {places[0]}"
+        )
+    return packed
 
 
 class Tagging(NamedTuple):
@@ -79,30 +91,45 @@ class TrainingData:
         dev: Source | None = None,
         vectors: PathLike | None = None,
         start: Model | None = None,
+        resumed: Model | None = None,
     ) -> "TrainingData":
         if start and vectors is not None:
             raise ConfigError("the model of --init keeps the vectors it has; drop --vectors")
         sources = [train] if dev is None else [train, dev]
-        sentences, *rest = read_checked(sources, reader, partial(check_tree, config))
+        sentences, *rest = read_into(_packed, sources, reader, partial(check_tree, config))
+        given_dev = list(rest[0]) if rest else None
         pretrained = None
         if vectors is not None and config.max_vectors:
-            pretrained = read_vectors(vectors, config.max_vectors)
-        return replace(
-            cls.of(config, sentences, rest[0] if rest else None, pretrained), start=start
+            pretrained = read_vectors(vectors, config.max_vectors, reader.encoding)
+        data = replace(cls.of(config, sentences, given_dev, pretrained), start=start)
+        wanted = resumed.training.get("data_checksum") if resumed else None
+        if wanted is None or data.checksum(config) == wanted:
+            return data
+        if given_dev is None:
+            sentences, given_dev = hold_out_as_format_2(sentences, config.seed)
+        earlier = replace(data, train=sentences, dev=given_dev)
+        if earlier.checksum(config) != wanted:
+            return data
+        log.warning(
+            "this run goes on with the training and dev sets that it began with, which hold "
+            "copies of one sentence or unannotated ones; start it anew to have those set apart"
         )
+        return earlier
 
     @classmethod
     def of(
         cls,
         config: Config,
-        train: list[Sentence],
-        dev: list[Sentence] | None = None,
+        train: Sequence[Sentence],
+        dev: Sequence[Sentence] | None = None,
         vectors: Vectors | None = None,
     ) -> "TrainingData":
-        train = list(filter(len, train))
+        train = _without_stand_ins(train)
         if dev is None:
-            train, dev = hold_out(train, config.seed)
-        return cls(train, list(filter(len, dev)), vectors)
+            return cls(*hold_out(train, config.seed), vectors)
+        dev = list(_without_stand_ins(dev))
+        warn_of_overlap(train, dev)
+        return cls(train, dev, vectors)
 
     @cached_property
     def corpus(self) -> Corpus:

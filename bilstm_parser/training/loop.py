@@ -223,6 +223,6 @@ def _provenance(config: Config, data: TrainingData, checksum: str) -> dict[str, 
         "seed": config.seed,
         "data_checksum": checksum,
         "sentences": len(data.train),
-        "words": sum(map(len, data.train)),
+        "words": int(data.corpus.lengths.sum()),
         "versions": {"bparse": __version__, **versions},
     }

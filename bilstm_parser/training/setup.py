@@ -54,7 +54,7 @@ def set_up_and_train(
         inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
         check_outputs([*(files.paths if files else ()), monitor.log], inputs)
         monitor.check_log()
-        data = TrainingData.read(config, reader, train, dev, vectors, start)
+        data = TrainingData.read(config, reader, train, dev, vectors, start, resumed)
         checksum = None
         if resumed and start and isinstance(init, str) and locate(init) != init:
             checksum = _checksum_despite_new_release(resumed, start, data)

@@ -19,18 +19,27 @@ class _Block(NamedTuple):
 
 
 class PackedSentences(Sequence[Sentence]):
-    """Sound sentences as they were read. Each access gives a new object."""
+    """Sound sentences. Each access gives a new object."""
 
     def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
         self._blocks = [
             _Block(
-                "\n".join(sentence.lines).encode(),
+                sentence.to_conllu().removesuffix("\n\n").encode(),
                 sentence.source,
                 sentence.first_line,
                 sentence.order,
             )
             for sentence in sentences
         ]
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> "PackedSentences":
+        return sentences if isinstance(sentences, cls) else cls(sentences)
+
+    def select(self, indices: Iterable[int]) -> "PackedSentences":
+        part = PackedSentences()
+        part._blocks = [self._blocks[index] for index in indices]
+        return part
 
     def __len__(self) -> int:
         return len(self._blocks)
@@ -42,6 +51,4 @@ class PackedSentences(Sequence[Sentence]):
     def __getitem__(self, index: int | slice) -> "Sentence | PackedSentences":
         if not isinstance(index, slice):
             return self._blocks[index].unpack()
-        part = PackedSentences()
-        part._blocks = self._blocks[index]
-        return part
+        return self.select(range(len(self))[index])

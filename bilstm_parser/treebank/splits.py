@@ -33,6 +33,10 @@ def divide(
     return _divide(sentences, shares, seed, documents)[0]
 
 
+def text_of(sentence: Sentence) -> Text:
+    return unicodedata.normalize("NFC", "\t".join(sentence.column(FORM))).encode()
+
+
 def _divide(
     sentences: Sequence[Sentence], shares: Sequence[float], seed: int | None, documents: bool
 ) -> tuple[list[Part], list[Text]]:
@@ -130,7 +134,7 @@ def _units(sentences: Iterable[Sentence], documents: bool) -> tuple[list[Part], 
     opens_unit = True
     for index, sentence in enumerate(sentences):
         waiting.append(index)
-        texts.append(unicodedata.normalize("NFC", "\t".join(sentence.column(FORM))).encode())
+        texts.append(text_of(sentence))
         opens_unit = opens_unit or not documents or _opens_document(sentence)
         if sentence.words:
             if opens_unit:

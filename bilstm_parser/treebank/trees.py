@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from bilstm_parser.errors import quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, Sentence
 
+_LONGEST_CHANCE_PATTERN = 5  # up to here, real trees often hang on the next word or the first
+
 
 def read_heads(sentence: Sentence, partial: bool = False) -> list[int]:
     """The HEAD column, which must name nodes of the sentence but need not be a tree."""
@@ -50,6 +52,17 @@ def read_tree(sentence: Sentence) -> list[int]:
     if BLANK in labels:
         raise sentence.fault(labels.index(BLANK), "DEPREL is _; give every gold arc a label")
     return heads
+
+
+def has_stand_in_heads(sentence: Sentence) -> bool:
+    """Whether HEAD holds only what tools write for want of a tree, with no DEPREL beside it."""
+    count, heads = len(sentence), sentence.column(HEAD)
+    if count < 2 or set(sentence.column(DEPREL)) != {BLANK}:
+        return False
+    patterns = [[0] * count, [*range(count)]]
+    if count > _LONGEST_CHANCE_PATTERN:
+        patterns += [[*range(2, count + 1), 0], [0, *[1] * (count - 1)]]
+    return any(heads == list(map(str, pattern)) for pattern in patterns)
 
 
 def word_in_cycle(heads: Sequence[int]) -> int | None:
