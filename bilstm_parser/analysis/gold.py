@@ -28,7 +28,9 @@ class Gold:
         self._names: list[str] = []
         self._ends = [0]  # of the treebanks
         self.sentences = PackedSentences(self._read(paths, reader))
-        self.treebanks = [self.sentences[a:b] for a, b in itertools.pairwise(self._ends)]
+        self.treebanks = [
+            self.sentences[start:end] for start, end in itertools.pairwise(self._ends)
+        ]
         self.punctuation: Bools = np.array(self._punctuation)
         self.lengths: Ints = np.array(self._lengths)
         self.starts: Ints = np.cumsum(self.lengths) - self.lengths

@@ -9,7 +9,7 @@ from bilstm_parser.analysis import impact
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import Impacts
 from bilstm_parser.analysis.positions import FARTHEST, OTHER, RELATIONS
-from bilstm_parser.analysis.systems import System
+from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.table import FEWEST_SAMPLES, Row, Table
 from bilstm_parser.errors import ModelError
 from bilstm_parser.treebank.sentence import FORM, Sentence
@@ -54,7 +54,7 @@ class GroupMeans:
                 self.occurrences[name] += int(occurrences)
 
 
-def obstacle(system: System) -> str | None:
+def obstacle(system: AnalysedSystem) -> str | None:
     for path, model in zip(system.paths, system.models, strict=True):
         cause = impact.obstacle(model) if model else "it is an output, not a model"
         if cause:
@@ -67,13 +67,13 @@ def obstacle(system: System) -> str | None:
     return None
 
 
-def check(systems: Iterable[System]) -> None:
+def check(systems: Iterable[AnalysedSystem]) -> None:
     for cause in filter(None, map(obstacle, systems)):
         raise ModelError(cause)
 
 
 def on_vectors(
-    systems: Sequence[System], treebanks: Treebanks, tags: str, advance: Advance
+    systems: Sequence[AnalysedSystem], treebanks: Treebanks, tags: str, advance: Advance
 ) -> Table:
     rows: list[Row] = []
     for system in systems:
@@ -94,7 +94,7 @@ def on_vectors(
 
 
 def on_decisions(
-    systems: Sequence[System], treebanks: Treebanks, tags: str, advance: Advance
+    systems: Sequence[AnalysedSystem], treebanks: Treebanks, tags: str, advance: Advance
 ) -> Table:
     rows: list[Row] = []
     for system in systems:
@@ -119,7 +119,7 @@ def on_decisions(
 
 
 def in_sentence(
-    systems: Sequence[System], gold: Gold, index: int, on: str, tags: str, advance: Advance
+    systems: Sequence[AnalysedSystem], gold: Gold, index: int, on: str, tags: str, advance: Advance
 ) -> Table:
     sentence = gold.sentences[index]
     treebanks = gold.alone(index)
@@ -147,7 +147,7 @@ def in_sentence(
 
 
 def _measure(
-    system: System, treebanks: Treebanks, on: str, tags: str, advance: Advance
+    system: AnalysedSystem, treebanks: Treebanks, on: str, tags: str, advance: Advance
 ) -> Iterator[Impacts]:
     for model, sentences in zip(system.models, treebanks, strict=True):
         if model and sentences:

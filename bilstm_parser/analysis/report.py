@@ -21,7 +21,7 @@ from bilstm_parser.analysis.impact import gradient_cost
 from bilstm_parser.analysis.length import by_length
 from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.suspects import READABLE_COLUMNS, Suspects, opinions
-from bilstm_parser.analysis.systems import System
+from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
 from bilstm_parser.analysis.views.page import Link, Section, page
@@ -164,7 +164,7 @@ def on_groups(evaluation: Evaluation, groups: Mapping[str, Sequence[Output]]) ->
 
 
 def on_impact(
-    systems: Sequence[System],
+    systems: Sequence[AnalysedSystem],
     gold: Gold,
     count: int,
     tags: str,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bilstm_parser.analysis.breakdown import known_words
 from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.systems import System, is_model
+from bilstm_parser.analysis.systems import AnalysedSystem, is_model
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.treebank.confidence import key_for
 from bilstm_parser.treebank.reader import Reader
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Subjects:
     gold: Gold
-    systems: Sequence[System]
+    systems: Sequence[AnalysedSystem]
     reader: Reader
     tags: str
     metric: str | None  # None if nothing is scored
@@ -62,8 +62,8 @@ def open_gold(paths: Sequence[str], reader: Reader) -> Gold:
     return Gold(paths, reader)
 
 
-def open_system(name: str, paths: Sequence[str], only_models: bool) -> System:
-    system = System.open(name, paths, only_models)
+def open_system(name: str, paths: Sequence[str], only_models: bool) -> AnalysedSystem:
+    system = AnalysedSystem.open(name, paths, only_models)
     architectures = {model.config.arch for model in system.models if model}
     if len(architectures) > 1:
         log.warning(

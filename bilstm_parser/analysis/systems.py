@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.io.files import input_name, is_stream, open_input
 from bilstm_parser.io.storage import locate, starts_archive
-from bilstm_parser.scoring.pairing import Named, pair_sentences
+from bilstm_parser.scoring.pairing import NamedSentences, pair_sentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
 
@@ -19,13 +19,13 @@ _READS_GOLD = " (reads gold)"
 
 
 @dataclass(frozen=True)
-class System:
+class AnalysedSystem:
     name: str
     paths: Sequence[str]  # one for each treebank
     models: "Sequence[Model | None]" = field(repr=False)  # None for an output file
 
     @classmethod
-    def open(cls, name: str, paths: Sequence[str], only_models: bool = False) -> "System":
+    def open(cls, name: str, paths: Sequence[str], only_models: bool = False) -> "AnalysedSystem":
         models = [_load(path) if only_models or is_model(path) else None for path in paths]
         return cls(name, paths, models)
 
@@ -40,8 +40,8 @@ class System:
             if model:
                 yield from parse(model, treebank, tags, confidence=confidence)
             else:
-                output = Named(input_name(path), replace(reader, or_utf8=True).read(path))
-                pairs = pair_sentences(Named(treebank[0].source, treebank), output)
+                output = NamedSentences(input_name(path), replace(reader, or_utf8=True).read(path))
+                pairs = pair_sentences(NamedSentences(treebank[0].source, treebank), output)
                 yield from (predicted for _, predicted in pairs)
 
 
@@ -68,7 +68,8 @@ def flagged(name: str, reads_gold: bool) -> str:
 def short_names(groups: Sequence[Sequence[str]]) -> list[str]:
     """A name for each group of files: what its file names share, or its path if that is unclear."""
     stems = [[_stem(path) for path in group] for group in groups]
-    for names in (list(map(_shared, stems)), [_shared(group) for group in groups]):
+    by_stem, by_path = list(map(_shared, stems)), list(map(_shared, groups))
+    for names in (by_stem, by_path):
         if all(names) and len(set(names)) == len(names):
             return names
     return [f"{number}:{group[0]}" for number, group in enumerate(stems, 1)]

@@ -8,7 +8,7 @@ from bilstm_parser.cli.messages import print_json, print_pairs
 from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
-    from bilstm_parser.scoring.report import Report
+    from bilstm_parser.scoring.report import EvalReport
 
 _SHARED_TASK_LABELS = {
     "tokens": "Token F1",
@@ -86,7 +86,7 @@ def evaluate(
         _print_table(report)
 
 
-def _print_table(report: "Report") -> None:
+def _print_table(report: "EvalReport") -> None:
     from bilstm_parser.scoring.scorer import METRICS
 
     scores = report.scores

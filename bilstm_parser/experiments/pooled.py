@@ -4,7 +4,7 @@ from bilstm_parser.analysis import report
 from bilstm_parser.analysis.breakdown import known_words
 from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.systems import System
+from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.views.page import Section
 from bilstm_parser.experiments.results import GridResults
 from bilstm_parser.treebank.reader import Reader
@@ -31,13 +31,17 @@ class PooledDevSets:
 
     def impact(self, sentences: int, progress: report.Progress) -> list[Section]:
         rows = [row for row in self._results.plan.report["impact"] if row in self.rows]
-        systems = [System.open(row, [str(f.model) for f in self._folders[row]]) for row in rows]
+        systems = [
+            AnalysedSystem.open(row, [str(f.model) for f in self._folders[row]]) for row in rows
+        ]
         predicted = all(self._results.samples[row].config["tags"] == "predicted" for row in rows)
         tags = "predicted" if predicted else "given"
         gold = self.evaluation.gold
         return report.on_impact(systems, gold, sentences, tags, progress, heat_map=False)
 
     def _output(self, row: str, gold: Gold) -> Output:
-        system = System.open(row, [str(folder.output("dev")) for folder in self._folders[row]])
+        system = AnalysedSystem.open(
+            row, [str(folder.output("dev")) for folder in self._folders[row]]
+        )
         parsed = system.predictions(gold, self._reader, "given")
         return Output.judge(row, gold, parsed, self._results.samples[row].reads_gold)

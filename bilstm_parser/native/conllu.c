@@ -62,9 +62,10 @@ Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size 
         const char *at = line;
         Size first = read_number(&at);
         if (first < 0 || !has_tidy_columns(line, end, columns)) return -1;
-        char sign = *at++;
+        char sign = *at++; /* a tab for a word, '-' for a range, '.' for an empty node */
         if (sign == '\t') {
-            if (first != ++words || total == room) return -1;
+            words++;
+            if (first != words || total == room) return -1;
             starts[total++] = line - text.bytes;
             continue;
         }
@@ -80,7 +81,7 @@ Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size 
 static Text find_cell(Text text, const char *at, Size columns_ahead) {
     for (; columns_ahead > 0 && at < text.bytes + text.size; columns_ahead--) {
         at = cell_end(text, at);
-        at += at < text.bytes + text.size;
+        if (at < text.bytes + text.size) at++;
     }
     return (Text){at, cell_end(text, at) - at};
 }

@@ -7,12 +7,12 @@ from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.treebank.trees import read_heads, read_partial_tree, read_whole_tree
 
 Word = list[str]
-Span = tuple[int, int]  # characters of a passage's text without its spaces
+Span = tuple[int, int]  # characters of a stretch's text without its spaces
 UNALIGNED = -2  # unlike any node, and unlike the head of a word whose HEAD is _
 
 
 @dataclass
-class Passage:
+class Stretch:
     """Consecutive sentences as one tree: node 0 is ROOT, and the words are numbered through."""
 
     sentences: list[Sentence]
@@ -36,18 +36,18 @@ class Passage:
 
 @dataclass
 class Alignment:
-    """Two passages of the same text."""
+    """Two stretches of the same text."""
 
-    gold: Passage
-    predicted: Passage
+    gold: Stretch
+    predicted: Stretch
     to_gold: Sequence[int]  # for each predicted node
 
     @classmethod
     def of_same_words(cls, gold: Sentence, predicted: Sentence, partial: bool) -> "Alignment":
         gold_tree = read_partial_tree(gold) if partial else read_whole_tree(gold)
         return cls(
-            Passage([gold], [[], *gold.words], gold_tree),
-            Passage([predicted], [[], *predicted.words], read_heads(predicted)),
+            Stretch([gold], [[], *gold.words], gold_tree),
+            Stretch([predicted], [[], *predicted.words], read_heads(predicted)),
             range(len(gold) + 1),
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from bilstm_parser.errors import quote
-from bilstm_parser.scoring.alignment import Alignment, Passage
+from bilstm_parser.scoring.alignment import Alignment, Stretch
 from bilstm_parser.scoring.scorer import is_punctuation
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
 from bilstm_parser.treebank.trees import word_in_cycle
@@ -50,12 +50,12 @@ class Caveats:
         if not punctuation and not self._has_punctuation:
             warn_of_no_punctuation()
 
-    def _check_trees(self, passage: Passage) -> None:
-        in_cycle = word_in_cycle(passage.heads)
-        for sentence, nodes in passage.nodes():
+    def _check_trees(self, stretch: Stretch) -> None:
+        in_cycle = word_in_cycle(stretch.heads)
+        for sentence, nodes in stretch.nodes():
             if in_cycle is not None and in_cycle in nodes:
                 problem = "is no tree"
-            elif passage.heads[nodes.start : nodes.stop].count(0) > 1:
+            elif stretch.heads[nodes.start : nodes.stop].count(0) > 1:
                 problem = "has several roots"
             else:
                 continue

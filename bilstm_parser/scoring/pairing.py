@@ -11,12 +11,14 @@ from bilstm_parser.treebank.sentence import FORM, Sentence
 _SAME_WORDS = "both files must hold the same sentences and words (only eval aligns other tokens)"
 
 
-class Named(NamedTuple):
+class NamedSentences(NamedTuple):
     name: str  # of the file, which may be empty
     sentences: Iterable[Sentence]
 
 
-def pair_sentences(gold: Named, predicted: Named) -> Iterator[tuple[Sentence, Sentence]]:
+def pair_sentences(
+    gold: NamedSentences, predicted: NamedSentences
+) -> Iterator[tuple[Sentence, Sentence]]:
     """The sentences that have words. Fails at the first line whose words differ."""
     both = filter(len, gold.sentences), filter(len, predicted.sentences)
     for ours, theirs in itertools.zip_longest(*both):

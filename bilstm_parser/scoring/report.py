@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 
 from bilstm_parser.scoring.caveats import Caveats
-from bilstm_parser.scoring.pairing import Named
+from bilstm_parser.scoring.pairing import NamedSentences
 from bilstm_parser.scoring.scorer import AttachmentCounts, AttachmentScores
 from bilstm_parser.scoring.shared_task import SharedTaskCounts
 from bilstm_parser.scoring.texts import align_texts
@@ -26,24 +26,26 @@ class Scores(AttachmentScores):
 
 
 @dataclass(frozen=True)
-class Report:
+class EvalReport:
     scores: Scores
     conditions: dict[str, str]
     is_official: bool
     empty_metrics: set[str]  # the gold data lacks their columns
 
 
-def evaluate_output(gold: Source, predicted: Source, reader: Reader, punctuation: bool) -> Report:
+def evaluate_output(
+    gold: Source, predicted: Source, reader: Reader, punctuation: bool
+) -> EvalReport:
     ours, theirs = read_named(gold, reader), read_named(predicted, replace(reader, or_utf8=True))
     return report(ours, theirs, punctuation)
 
 
-def read_named(source: Source, reader: Reader) -> Named:
+def read_named(source: Source, reader: Reader) -> NamedSentences:
     items = listed(source)
-    return Named(source_name(items), read_source(items, reader))
+    return NamedSentences(source_name(items), read_source(items, reader))
 
 
-def report(gold: Named, predicted: Named, punctuation: bool) -> Report:
+def report(gold: NamedSentences, predicted: NamedSentences, punctuation: bool) -> EvalReport:
     attachment, shared_task, caveats = AttachmentCounts(punctuation), SharedTaskCounts(), Caveats()
     for alignment in align_texts(gold, predicted):
         attachment.add(alignment)
@@ -63,4 +65,4 @@ def report(gold: Named, predicted: Named, punctuation: bool) -> Report:
         conditions["same_as_gold"] = ", ".join(COLUMNS[column] for column in copied)
     lacking = _NEEDED_BY.keys() - caveats.gold_columns
     empty_metrics = {name for column in lacking for name in _NEEDED_BY[column]}
-    return Report(scores, conditions, caveats.is_official, empty_metrics)
+    return EvalReport(scores, conditions, caveats.is_official, empty_metrics)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bilstm_parser.scoring.alignment import Alignment, Passage, Span, Word
+from bilstm_parser.scoring.alignment import Alignment, Span, Stretch, Word
 from bilstm_parser.scoring.scorer import judge_arc, universal_label
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
 
@@ -85,12 +85,12 @@ def _is_content(word: Word) -> bool:
     return universal_label(word[DEPREL]) in _CONTENT_LABELS
 
 
-def _function_words(passage: Passage, to_gold: Sequence[int]) -> _FunctionWords:
+def _function_words(stretch: Stretch, to_gold: Sequence[int]) -> _FunctionWords:
     found: _FunctionWords = defaultdict(list)
-    for node, word in enumerate(passage.words[1:], 1):
+    for node, word in enumerate(stretch.words[1:], 1):
         if (label := universal_label(word[DEPREL])) in _FUNCTION_LABELS:
             morphology = word[UPOS], _universal_features(word[FEATS])
-            found[passage.heads[node]].append((to_gold[node], label, morphology))
+            found[stretch.heads[node]].append((to_gold[node], label, morphology))
     return found
 
 

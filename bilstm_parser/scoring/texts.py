@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bilstm_parser.errors import DataError, quote
-from bilstm_parser.scoring.alignment import UNALIGNED, Alignment, Passage
-from bilstm_parser.scoring.pairing import Named, have_same_words
+from bilstm_parser.scoring.alignment import UNALIGNED, Alignment, Stretch
+from bilstm_parser.scoring.pairing import NamedSentences, have_same_words
 from bilstm_parser.scoring.spans import WordSpan, aligned_nodes
 from bilstm_parser.treebank.sentence import FORM, Sentence
 from bilstm_parser.treebank.surface import surface_tokens
@@ -23,44 +23,44 @@ class _Token(NamedTuple):
 
 
 class _Side:
-    """One of the two files, and the passage of it that is being gathered."""
+    """One of the two files, and the stretch of it that is being gathered."""
 
-    def __init__(self, file: Named, read_tree: Callable[[Sentence], list[int]]) -> None:
+    def __init__(self, file: NamedSentences, read_tree: Callable[[Sentence], list[int]]) -> None:
         self.name, self._read_tree = file.name, read_tree
         self.sentences = filter(len, file.sentences)
-        self.begin_passage()
+        self.begin_stretch()
 
-    def begin_passage(self) -> None:
-        self.passage = Passage([], [[]], [-1])
+    def begin_stretch(self) -> None:
+        self.stretch = Stretch([], [[]], [-1])
         self.spans: list[WordSpan] = []
         self.length = 0  # of its text
         self.unmatched = ""  # the end of that text, which the other side has not reached
 
     def add(self, sentence: Sentence, tokens: list[_Token]) -> None:
-        self.passage.add(sentence, self._read_tree(sentence))
+        self.stretch.add(sentence, self._read_tree(sentence))
         sentence_start = self.length
         for text, forms in tokens:
             start, end = self.length, self.length + len(text)
-            self.passage.token_spans.append((start, end))
+            self.stretch.token_spans.append((start, end))
             for form in forms:
                 node = len(self.spans) + 1
                 self.spans.append(WordSpan(node, start, end, len(forms) > 1, form.lower()))
             self.length = end
-        self.passage.sentence_spans.append((sentence_start, self.length))
+        self.stretch.sentence_spans.append((sentence_start, self.length))
         self.unmatched += _text(tokens)
 
     def place(self, ahead: int = 0) -> tuple[str, str]:
         """The file and line, and the token, at this character of the unmatched text."""
         offset = self.length - len(self.unmatched) + ahead
         node = next(span.node for span in self.spans if span.end > offset)
-        sentence, nodes = next(found for found in self.passage.nodes() if node in found[1])
-        word = self.passage.words[node]
+        sentence, nodes = next(found for found in self.stretch.nodes() if node in found[1])
+        word = self.stretch.words[node]
         token = next(token for token in surface_tokens(sentence) if word in token.words)
         return f"{sentence.source}:{sentence.line_of(node - nodes.start)}", quote(token.form)
 
 
-def align_texts(gold_file: Named, predicted_file: Named) -> Iterator[Alignment]:
-    """A passage ends where both files end a sentence with the same token."""
+def align_texts(gold_file: NamedSentences, predicted_file: NamedSentences) -> Iterator[Alignment]:
+    """A stretch ends where both files end a sentence with the same token."""
     gold, predicted = _Side(gold_file, read_whole_tree), _Side(predicted_file, read_heads)
     for ours in gold.sentences:
         theirs = next(predicted.sentences, None)
@@ -72,12 +72,12 @@ def align_texts(gold_file: Named, predicted_file: Named) -> Iterator[Alignment]:
         gold.add(ours, our_tokens)
         predicted.add(theirs, their_tokens)
         _read_until_even(gold, predicted)
-        if gold.passage.token_spans[-1] == predicted.passage.token_spans[-1]:
-            yield _end_passage(gold, predicted)
+        if gold.stretch.token_spans[-1] == predicted.stretch.token_spans[-1]:
+            yield _end_stretch(gold, predicted)
     if extra := next(predicted.sentences, None):
         raise extra.fault(0, f"{gold.name} ends before this sentence; {_SAME_TEXT}")
     if gold.spans:
-        yield _end_passage(gold, predicted)
+        yield _end_stretch(gold, predicted)
 
 
 def _read_until_even(gold: _Side, predicted: _Side) -> None:
@@ -102,13 +102,13 @@ def _match(gold: _Side, predicted: _Side) -> None:
     gold.unmatched, predicted.unmatched = gold.unmatched[size:], predicted.unmatched[size:]
 
 
-def _end_passage(gold: _Side, predicted: _Side) -> Alignment:
+def _end_stretch(gold: _Side, predicted: _Side) -> Alignment:
     to_gold = [0] + [UNALIGNED] * len(predicted.spans)
     for gold_node, node in aligned_nodes(gold.spans, predicted.spans):
         to_gold[node] = gold_node
-    alignment = Alignment(gold.passage, predicted.passage, to_gold)
-    gold.begin_passage()
-    predicted.begin_passage()
+    alignment = Alignment(gold.stretch, predicted.stretch, to_gold)
+    gold.begin_stretch()
+    predicted.begin_stretch()
     return alignment
 
 

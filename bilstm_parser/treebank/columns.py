@@ -78,9 +78,11 @@ class TextColumns(Columns):
         except UnicodeEncodeError:
             return None
         width = len(order.names)
-        starts, lengths = np.empty((2, len(data) // (2 * width)), np.int64)
-        most = limits.SENTENCE_WORDS, limits.SENTENCE_LINES
-        count = native.find_words(data, width, *most, starts, lengths)
+        most_words = len(data) // (2 * width)  # a cell and its tab take two bytes at least
+        starts, lengths = np.empty((2, most_words), np.int64)
+        count = native.find_words(
+            data, width, limits.SENTENCE_WORDS, limits.SENTENCE_LINES, starts, lengths
+        )
         if count <= 0:
             return None
         return cls(data, starts[: lengths[:count].sum()], lengths[:count], order)

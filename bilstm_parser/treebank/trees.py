@@ -103,6 +103,7 @@ def projective_ranks(heads: Sequence[int]) -> list[int]:
 
 def is_projective(heads: Sequence[int]) -> bool:
     """Whether no two arcs cross, those from ROOT included."""
+    # The ends are negated, so that of two arcs with one start the longer sorts first.
     arcs = [(min(arc), -max(arc)) for arc in enumerate(heads) if arc[1] >= 0]
     open_ends: list[int] = []
     for start, negative_end in sorted(arcs):
@@ -117,13 +118,12 @@ def is_projective(heads: Sequence[int]) -> bool:
 def inner_siblings(heads: Sequence[int]) -> list[int]:
     """For each word, the next dependent of its head towards that head, or else the head."""
     siblings = list(heads)
-    for order, on_this_side in (
-        (range(1, len(heads)), int.__lt__),
-        (range(len(heads) - 1, 0, -1), int.__gt__),
-    ):
-        latest = list(range(len(heads)))
-        for word in order:
-            head = heads[word]
-            if on_this_side(head, word):
-                siblings[word], latest[head] = latest[head], word
+    words = range(1, len(heads))
+    right_of_head = [word for word in words if word > heads[word]]
+    left_of_head = [word for word in reversed(words) if word < heads[word]]
+    for outwards in (right_of_head, left_of_head):
+        latest = list(range(len(heads)))  # for each head: its last dependent so far, or itself
+        for word in outwards:
+            siblings[word] = latest[heads[word]]
+            latest[heads[word]] = word
     return siblings

@@ -165,7 +165,7 @@ def _is_number(field: bytes) -> bool:
 
 def _binary_entries(stream: io.BufferedReader, source: str, width: int) -> Iterator[_Entry]:
     for number in itertools.count(1):
-        letters = itertools.takewhile(b" ".__ne__, iter(lambda: stream.read(1), b""))
+        letters = iter(lambda: stream.read(1) or b" ", b" ")  # up to a space, or the end
         word = b"".join(itertools.islice(letters, _LONGEST_BINARY_WORD)).lstrip(b"\n")
         data = stream.read(4 * width)
         if not word and not data:
