@@ -29,7 +29,6 @@ finally:
     sys.argv = _arguments
 
 __all__ = [
-    "GRAPH_LOCK",
     "Expression",
     "columns",
     "constant",
@@ -43,7 +42,7 @@ __all__ = [
 ]
 
 Expression: TypeAlias = Any
-GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
+_GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:
@@ -54,14 +53,13 @@ def is_out_of_memory(error: RuntimeError) -> bool:
 def using_dynet() -> Iterator[None]:
     """Hold the process's one graph, and explain a lack of memory."""
     try:
-        with GRAPH_LOCK:
+        with _GRAPH_LOCK:
             yield
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise
         raise TrainingError(
-            "DyNet ran out of memory; lower --batch-size or the model's sizes, or split very long "
-            "sentences"
+            "DyNet ran out of memory; use a smaller model or batch size, or split long sentences"
         ) from None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Ints, Layout, rows_of
-from bilstm_parser.models.backend import GRAPH_LOCK, Expression, columns, dy, entries
+from bilstm_parser.models.backend import Expression, columns, dy, entries, using_dynet
 from bilstm_parser.models.biaffine import BiaffineScorer
 from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.graph import PartMlp
@@ -99,7 +99,7 @@ class Gradients:
         for chosen in group_by_size(sizes, _PASS_ROWS):
             copies = batch.select(sentences[chosen])
             layout = copies.layout
-            with GRAPH_LOCK:
+            with using_dynet():
                 self._parameters.new_graph()
                 inputs = self._parameters.embed(copies)
                 reading = Reading(layout, self._network.root_last)

@@ -1,8 +1,10 @@
 """`train --init`."""
 
+import itertools
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import bilstm_parser
@@ -99,3 +101,58 @@ def test_it_is_gentler_unless_told_otherwise():
     assert (once.learning_rate, once.weight_decay, once.seed) == (start.learning_rate / 4, 0, 7)
     assert resolve(start=once) == once
     assert resolve(overrides={"learning_rate": 0.5}, start=start).learning_rate == 0.5
+
+
+def small_treebank(subjects, root="root"):
+    """Sentences such as "Owls hunt mice ." with these labels for their subjects."""
+    forms = itertools.product(
+        ["Dogs", "Owls", "Cats", "Boys"], ["chase", "see"], ["mice", "cars", "us"]
+    )
+    sentences = [
+        sentence_of([2, 0, 2, 2], [subject, root, "obj", "punct"], [*words, "."])
+        for subject, words in zip(subjects, forms, strict=False)
+    ]
+    Path("new").write_text(conllu_text(sentences))
+
+
+def labels_of(model, text):
+    return [word["deprel"] for word in bilstm_parser.load(model).parse(text.split())]
+
+
+@pytest.mark.parametrize(
+    ("subjects", "root", "warning", "subject"),
+    [
+        (["subj"] * 20, "root", "'subj', on 20 words; the nearest old name is 'nsubj'", "subj"),
+        (["nsbuj"] + ["nsubj"] * 19, "root", "'nsbuj', on 1 word; the nearest old name", "nsubj"),
+        (
+            ["nsubj"] * 4,
+            "ROOT",
+            "'ROOT', on 4 words; it differs from 'root' only in letter",
+            "nsubj",
+        ),
+    ],
+)
+def test_a_new_label_is_reported_and_the_old_ones_survive(subjects, root, warning, subject):
+    small_treebank(subjects, root)
+    log = bparse("train", "--init=en", "--train=new", "--dev=new", "--epochs=5").stderr
+    assert warning in log
+    wanted = ["det", subject, root, "case", "det", "obl", "punct"]
+    assert labels_of("model", "The cat sat on a mat .") == wanted
+
+
+def test_a_new_tag_is_reported(biaffine_file):
+    new_data()
+    log = bparse("train", "--init", biaffine_file, "--train=new", "--dev=new", "--epochs=1").stderr
+    assert "lacks 1 UPOS tag" in log and "'ALIEN', on 4 words" in log
+
+
+@pytest.mark.parametrize("start", ["biaffine_file", "model_file"])
+def test_the_starting_model_is_kept_unless_an_epoch_beats_it(start, request):
+    start = request.getfixturevalue(start)
+    new_data()
+    command = "train", "--init", start, "--train=new", "--dev", DEV, "--lr=0.5", "--resume"
+    for epochs in (2, 2, 3):
+        assert "no epoch beat the starting model" in bparse(*command, "--epochs", epochs).stderr
+        kept, before = Model.load("model"), Model.load(start)
+        assert kept.vocabulary == before.vocabulary and kept.training["epoch"] == 0
+        np.testing.assert_equal(kept.weights, before.weights)
