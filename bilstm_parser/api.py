@@ -125,9 +125,9 @@ def train(
 ) -> Parser:
     """Train a parser as `bparse train` does, and return that of the best epoch.
 
-    `train` and `dev` are each a path, several paths, or `conllu.TokenList`s. `config` is one or
-    more YAML files, or a mapping. Any other keyword is a configuration key, such as `epochs=10`.
-    Without `model`, no model or checkpoint is written.
+    `train` and `dev` are each a file, a treebank's folder, several of those, or
+    `conllu.TokenList`s. `config` is one or more YAML files, or a mapping. Any other keyword is a
+    configuration key, such as `epochs=10`. Without `model`, no model or checkpoint is written.
     """
     from bilstm_parser.training.monitor import Monitor  # late: parsing needs none of this
     from bilstm_parser.training.setup import set_up_and_train

@@ -28,11 +28,12 @@ class _PresetDefaults(click.Command):
 
 @click.command(cls=_PresetDefaults)
 @click.option(
-    "--train", "train_files", multiple=True, required=True, metavar="FILE",
-    help="Training treebank; may be repeated.",
+    "--train", "train_files", multiple=True, required=True, metavar="FILE|FOLDER",
+    help="Training treebank, or a UD treebank's folder; may be repeated.",
 )  # fmt: skip
 @click.option(
-    "--dev", multiple=True, metavar="FILE", show_default="a seeded tenth of the training data",
+    "--dev", multiple=True, metavar="FILE",
+    show_default="that of the folder, or a seeded tenth of the training data",
     help="Treebank that chooses the best epoch; may be repeated.",
 )  # fmt: skip
 @click.option("--arch", metavar="NAME")
@@ -57,7 +58,7 @@ class _PresetDefaults(click.Command):
 @options.config_files
 @options.assignments
 @click.option("--log", "log_file", metavar="JSONL", help="Write a JSON line for each epoch.")
-@click.option("--resume", is_flag=True, help="Go on from the last finished epoch, if there is one.")
+@click.option("--resume", is_flag=True, help="Go on from the checkpoint, if there is one.")
 @click.option("--force", is_flag=True, help="Replace an existing model, when the run ends.")
 @options.jobs
 @options.encoding
@@ -90,6 +91,7 @@ def train(
     \b
     Examples:
       bparse train --train train.conllu --dev dev.conllu
+      bparse train --train UD_Wolof-WTB --model wolof
       bparse train --arch gbsibl --train en.conllu
       bparse train --init en --train my-domain.conllu --model mine
     """

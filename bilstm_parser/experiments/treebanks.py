@@ -13,6 +13,7 @@ from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.io.files import make_folder, write_file
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.training.dev_split import hold_out
+from bilstm_parser.treebank.folders import part_files
 from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, HEAD, UPOS, Sentence, to_bytes
@@ -78,27 +79,17 @@ def find(data: Path, name: str) -> Files:
     own = [data / name, data] if data.resolve().name == name else [data / name]
     places = [*itertools.product(own, ("", "*-ud-")), (data, code), (data, f"*/{code}")]
     for folder, prefix in places:
-        files = {part: found for part in PARTS if (found := _files(folder, prefix, part))}
+        files = {part: found for part in PARTS if (found := part_files(folder, prefix, part))}
         if files:
             _check(name, files)
             return files
-    known = {path.name.partition("-ud-")[0] for path in _files(data, "*/*-ud-", "train")}
-    known |= {path.parent.name for path in _files(data, "*/", "train")}
+    known = {path.name.partition("-ud-")[0] for path in part_files(data, "*/*-ud-", "train")}
+    known |= {path.parent.name for path in part_files(data, "*/", "train")}
     hint = f"; {suggest(name, known)}" if 0 < len(known) < 30 else ""
     raise FileError(
         f"{data} has no treebank {quote(name)}: looked for {name}/train.conllu and "
         f"*/{name}-ud-train.conllu. Name yours with --treebank{hint}"
     )
-
-
-def _files(folder: Path, prefix: str, part: str) -> list[Path]:
-    """UD divides its largest training sets, as in cs_pdt-ud-train-l.conllu."""
-    stems = [part, f"{part}-*"] if prefix.endswith("-ud-") else [part]
-    for stem, ending in itertools.product(stems, (".conllu", ".conllu.gz")):
-        found = folder.glob(f"{prefix}{stem}{ending}")
-        if visible := sorted(path for path in found if not path.name.startswith(".")):
-            return visible
-    return []
 
 
 def _check(name: str, files: Files) -> None:

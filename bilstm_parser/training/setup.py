@@ -1,20 +1,24 @@
 """Setting up a run from what the user named. The command and the API both start here."""
 
 import logging
+import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ConfigError
-from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.files import STANDARD_STREAM, PathLike
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.monitor import Monitor
+from bilstm_parser.treebank.folders import treebank_part
 from bilstm_parser.treebank.gold import Source, listed, paths_in
 from bilstm_parser.treebank.reader import Reader
 
@@ -50,7 +54,7 @@ def set_up_and_train(
             start.config if start else None,
             resumed.config if resumed else None,
         )
-        train, dev = listed(train), None if dev is None else listed(dev)
+        train, dev = _sources(train, dev)
         inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
         check_outputs([*(files.paths if files else ()), monitor.log], inputs)
         monitor.check_log()
@@ -63,6 +67,28 @@ def set_up_and_train(
         from bilstm_parser.training import loop  # late: it imports DyNet
 
         return loop.train(config, data, files, monitor, executor, checksum)
+
+
+def _sources(train: Source, dev: Source | None) -> tuple[list[Any], list[Any] | None]:
+    """A treebank's folder gives its training set and, unless another is named, its dev set."""
+    named = listed(train)
+    training = _with_folders_opened(named, "train")
+    if dev is not None:
+        return training, _with_folders_opened(listed(dev), "dev")
+    folders = [Path(item) for item in named if _is_folder(item)]
+    own = [path for folder in folders for path in treebank_part(folder, "dev", required=False)]
+    if own:
+        log.info(f"the dev set is {', '.join(map(str, own))}")
+    return training, own or None
+
+
+def _with_folders_opened(items: list[Any], part: str) -> list[Any]:
+    groups = (treebank_part(Path(item), part) if _is_folder(item) else [item] for item in items)
+    return [item for group in groups for item in group]
+
+
+def _is_folder(item: object) -> bool:
+    return isinstance(item, str | os.PathLike) and item != STANDARD_STREAM and os.path.isdir(item)
 
 
 def _checksum_despite_new_release(
