@@ -8,7 +8,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 
-from bilstm_parser.io.files import atomic_output
+from bilstm_parser.io.output import atomic_output
 
 
 @click.command(help=__doc__)

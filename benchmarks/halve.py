@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.output import write_file
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, to_bytes
 

@@ -5,7 +5,8 @@ import logging
 import sys
 from collections.abc import Iterable
 
-from bilstm_parser.io.files import STANDARD_STREAM, write_file
+from bilstm_parser.io.files import STANDARD_STREAM
+from bilstm_parser.io.output import write_file
 
 
 class _StandardErrorHandler(logging.Handler):

@@ -4,7 +4,8 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import counted
-from bilstm_parser.io.files import check_readable, write_file
+from bilstm_parser.io.files import check_readable
+from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.bist import bist_options, bist_settings
-from bilstm_parser.io.files import make_folder
+from bilstm_parser.io.output import make_folder
 
 log = logging.getLogger(__name__)
 

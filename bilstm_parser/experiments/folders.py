@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from bilstm_parser.errors import DataError
-from bilstm_parser.io.files import make_folder, open_input, write_file
+from bilstm_parser.io.files import open_input
 from bilstm_parser.io.locks import is_locked, locked
+from bilstm_parser.io.output import make_folder, write_file
 
 FORMAT = 1  # of results and plans
 _TAIL_BYTES = 4096

@@ -11,7 +11,7 @@ from bilstm_parser import __version__
 from bilstm_parser.errors import FileError, TrainingError
 from bilstm_parser.experiments.folders import JobFolder, write_record
 from bilstm_parser.experiments.jobs import Task
-from bilstm_parser.io.files import remove_leftovers
+from bilstm_parser.io.output import remove_leftovers
 from bilstm_parser.limits import BLAS_THREAD_VARIABLES
 
 

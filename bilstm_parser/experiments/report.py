@@ -25,7 +25,7 @@ from bilstm_parser.experiments.results import (
     means,
     tests,
 )
-from bilstm_parser.io.files import make_folder, write_file
+from bilstm_parser.io.output import make_folder, write_file
 from bilstm_parser.scoring.scorer import METRICS
 
 _FEWEST_FOR_MARKS = 4

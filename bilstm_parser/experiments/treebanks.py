@@ -10,7 +10,7 @@ from pathlib import Path
 from bilstm_parser import limits
 from bilstm_parser.errors import DataError, FileError, counted, quote, suggest
 from bilstm_parser.experiments.grid import Grid
-from bilstm_parser.io.files import make_folder, write_file
+from bilstm_parser.io.output import make_folder, write_file
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.training.dev_split import hold_out
 from bilstm_parser.treebank.folders import part_files

@@ -16,7 +16,7 @@ from bilstm_parser.config import Config, from_stored
 from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task, VectorFile
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.output import write_file
 from bilstm_parser.io.storage import read_archive, reading
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline

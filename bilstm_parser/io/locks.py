@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from bilstm_parser.errors import FileError
-from bilstm_parser.io.files import PathLike, writing
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.output import writing
 
 
 def lock_beside(path: PathLike) -> Path:

@@ -11,7 +11,8 @@ from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
 from bilstm_parser.errors import ConfigError
-from bilstm_parser.io.files import STANDARD_STREAM, PathLike, check_writable, is_stream
+from bilstm_parser.io.files import STANDARD_STREAM, PathLike, is_stream
+from bilstm_parser.io.output import check_writable
 
 Paths = Iterable[PathLike | None]
 

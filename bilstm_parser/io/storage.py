@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, ModelError, quote
-from bilstm_parser.io.files import PathLike, atomic_output, open_input
+from bilstm_parser.io.files import PathLike, open_input
+from bilstm_parser.io.output import atomic_output
 
 FORMAT_VERSION = 3
 _PACKAGED = Path(__file__).parents[1] / "pretrained"

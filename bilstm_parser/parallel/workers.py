@@ -12,7 +12,7 @@ from typing import Any
 
 from bilstm_parser.errors import ConfigError, TrainingError
 from bilstm_parser.extras import require
-from bilstm_parser.io.files import writing
+from bilstm_parser.io.output import writing
 
 DIED = "a worker died; if memory ran out, lower --jobs"
 

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.io.files import atomic_output, check_readable, write_all
+from bilstm_parser.io.files import check_readable
 from bilstm_parser.io.folders import InputFile
+from bilstm_parser.io.output import atomic_output, write_all
 from bilstm_parser.pipeline.formats.base import Format, P
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows

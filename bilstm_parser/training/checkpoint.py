@@ -13,8 +13,9 @@ from typing import Any
 
 from bilstm_parser.config import Config
 from bilstm_parser.errors import ConfigError, ModelError, TrainingError
-from bilstm_parser.io.files import PathLike, is_stream, remove_leftovers
+from bilstm_parser.io.files import PathLike, is_stream
 from bilstm_parser.io.locks import lock_beside, locked
+from bilstm_parser.io.output import remove_leftovers
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
 from bilstm_parser.pipeline.model import Model

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bilstm_parser.config import Config
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.output import write_file
 from bilstm_parser.parallel.workers import check_workers, workers
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.treebank.gold import read_checked

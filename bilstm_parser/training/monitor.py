@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from bilstm_parser.errors import FileError
-from bilstm_parser.io.files import PathLike, is_stream, open_input, write_file, writing
+from bilstm_parser.io.files import PathLike, is_stream, open_input
+from bilstm_parser.io.output import write_file, writing
 
 Record = dict[str, Any]
 TAGS_USED = {

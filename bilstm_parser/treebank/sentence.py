@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import BinaryIO
 
 from bilstm_parser.errors import DataError, fault
-from bilstm_parser.io.files import write_all
+from bilstm_parser.io.output import write_all
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.io.files import PathLike, atomic_output, writing
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.output import atomic_output, writing
 from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader

@@ -10,7 +10,8 @@ import pytest
 
 from bilstm_parser.errors import FileError
 from bilstm_parser.io.compression import COMPRESSED_ENDINGS
-from bilstm_parser.io.files import open_input, write_file
+from bilstm_parser.io.files import open_input
+from bilstm_parser.io.output import write_file
 
 from support import BPARSE, DEV
 

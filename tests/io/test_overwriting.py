@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bilstm_parser.errors import ConfigError
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 

@@ -4,7 +4,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze import inputs, results
-from bilstm_parser.io.files import write_file
+from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 

@@ -10,7 +10,8 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze.inputs import Arguments
 from bilstm_parser.cli.messages import print_json, print_result
-from bilstm_parser.io.files import STANDARD_STREAM, is_stream, write_file
+from bilstm_parser.io.files import STANDARD_STREAM, is_stream
+from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:

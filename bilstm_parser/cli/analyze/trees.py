@@ -4,7 +4,8 @@ import click
 
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.messages import print_result
-from bilstm_parser.io.files import STANDARD_STREAM, write_file
+from bilstm_parser.io.files import STANDARD_STREAM
+from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 _WORST = 5
