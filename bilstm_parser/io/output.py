@@ -32,11 +32,9 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
                 raise FileError("standard output is closed; name a file to write")
             stream = sys.stdout.buffer
             stack.callback(stream.flush)
-        elif (descriptor := descriptor_behind(path)) and descriptor.parent == Path(
-            "/dev/fd"
-        ).resolve():
+        elif (descriptor := _own_descriptor(path)) is not None:
             # Not opened anew, so that what the shell writes there next follows our output.
-            stream = stack.enter_context(open(int(descriptor.name), "ab", closefd=False))
+            stream = stack.enter_context(open(descriptor, "ab", closefd=False))
         elif is_stream(path):
             stream = stack.enter_context(open(path, "ab"))
         else:
@@ -88,6 +86,11 @@ def remove_leftovers(path: PathLike) -> None:
     target = _target(path)
     for leftover in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
         leftover.unlink(missing_ok=True)
+
+
+def _own_descriptor(path: PathLike) -> int | None:
+    found = descriptor_behind(path)
+    return int(found.name) if found and found.parent == Path("/dev/fd").resolve() else None
 
 
 @contextmanager
