@@ -75,7 +75,7 @@ def tag(
             check_outputs([model], protected)
             train_tagger(config, reader, train_files, model, force)
             return
-        files = files_in(arguments or ["-"])
+        files = files_in(arguments or ["-"], output)
         in_place = check_outputs([output], protected, [file.path for file in files])
         for file in files:
             check_readable(file.path)
@@ -85,7 +85,7 @@ def tag(
             "give a MODEL to tag with as the first argument, or --train FILE and its options"
         )
     else:
-        files = files_in(arguments[1:] or ["-"])
+        files = files_in(arguments[1:] or ["-"], output)
         in_place = check_outputs([output], [locate(arguments[0])], [file.path for file in files])
         stage = tagging_stage(arguments[0], keep)
     if in_place and not (keep or force):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bilstm_parser.errors import ConfigError, FileError
 from bilstm_parser.io.compression import COMPRESSED_ENDINGS
 from bilstm_parser.io.files import STANDARD_STREAM
+from bilstm_parser.io.overwriting import check_apart
 
 RECORD_NAME = ".bparse-outputs"  # in each folder that `--output-dir` has filled
 log = logging.getLogger(__name__)
@@ -18,10 +19,11 @@ class InputFile(NamedTuple):
     name: str  # its path below the folder that was given, with /; of a file given alone, its name
 
 
-def files_in(paths: Iterable[str], output_folder: str | None = None) -> list[InputFile]:
+def files_in(paths: Iterable[str], output: str | None = None) -> list[InputFile]:
     """The files of a folder and its subfolders come sorted by name.
 
-    Hidden files and subfolders are left out, as are subfolders of our own outputs.
+    Hidden files and subfolders are left out, as are subfolders of our own outputs. `output`
+    is the file or folder that the command writes.
     """
     files = []
     for path in paths:
@@ -29,13 +31,15 @@ def files_in(paths: Iterable[str], output_folder: str | None = None) -> list[Inp
             files.append(InputFile(path, os.path.basename(path)))
             continue
         visited = {_identity(path)}
-        if output_folder and os.path.isdir(output_folder):
-            if _identity(output_folder) in visited:
+        if output and os.path.isdir(output):
+            if _identity(output) in visited:
                 raise ConfigError(f"{path} is the input folder; give --output-dir another one")
-            visited.add(_identity(output_folder))
+            visited.add(_identity(output))
         found = list(_walk(path, "", visited))
         if not found:
             raise FileError(f"the folder {path} holds no files to read")
+        if output:  # or a repeated command would read what it wrote the first time
+            check_apart([output], [file.path for file in found])
         files += found
     return files
 

@@ -38,6 +38,7 @@ def contents():
         "parse model a >> model",
         "parse model a --output-dir . --force",
         "tag model a >> a",
+        "tag model . -o b --force",
         "tag --train a -o config --config config b",
         "tag --train a --model config --config config --force",
         "tag --train - --model a --force < a",
