@@ -2,14 +2,14 @@
 
 import math
 import statistics
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import FORM, Sentence
+from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.splits import text_of
 
 # A mean of few words varies most, so without a limit the shortest sentences would fill the list.
 _SHARE_LIMIT = 1.25
@@ -60,4 +60,4 @@ def least_confident(sentences: Iterable[Sentence], count: int) -> list[Sentence]
 
 def repeat_key(sentence: Sentence) -> str:
     """Equal for sentences of the same words, whatever their letter case."""
-    return unicodedata.normalize("NFC", "\t".join(sentence.column(FORM))).casefold()
+    return text_of(sentence).decode().casefold()

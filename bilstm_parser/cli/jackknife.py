@@ -16,6 +16,10 @@ from bilstm_parser.io.overwriting import check_outputs
     "--tags", type=click.Choice(["given", "predicted"]), show_default="the preset's",
     help="With --arch: keep the UPOS column, or predict it too.",
 )  # fmt: skip
+@click.option(
+    "--confidence", is_flag=True,
+    help="With --arch biaffine: write each arc's probability in MISC, as parse does.",
+)  # fmt: skip
 @options.config_files
 @options.assignments
 @options.documents
@@ -29,6 +33,7 @@ def jackknife(
     output: str,
     force: bool,
     arch: str | None,
+    confidence: bool,
     config_files: tuple[str, ...],
     assignments: tuple[str, ...],
     documents: bool,
@@ -50,10 +55,12 @@ def jackknife(
     from bilstm_parser.config import DEFAULT_ARCH
     from bilstm_parser.training.jackknifing import jackknife_files
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS
+    from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS
 
     config = options.resolve_config(arch, config_files, assignments, flags)
     has_parser_flags = any(flags[name] is not None for name in ("epochs", "seed", "tags"))
+    if confidence and not arch:
+        raise click.UsageError("--confidence is for a parser; add --arch biaffine")
     if not arch and (has_parser_flags or config.arch != DEFAULT_ARCH):
         raise click.UsageError("parser settings need --arch; without it, jackknife only tags")
     files = files or ("-",)
@@ -62,8 +69,10 @@ def jackknife(
             "writing over the input would replace its annotation; "
             "write to another file, or pass --force"
         )
-    reader = Reader(encoding, skip_invalid, written=(HEAD, DEPREL) if arch else (UPOS,))
+    written = (HEAD, DEPREL) if arch else (UPOS,)
+    reader = Reader(encoding, skip_invalid, written=(*written, MISC) if confidence else written)
     jackknife_files(
         config, reader, files, output,
-        parses=bool(arch), documents=documents, jobs=jobs, scheduler=scheduler,
+        parses=bool(arch), confidence=confidence,
+        documents=documents, jobs=jobs, scheduler=scheduler,
     )  # fmt: skip

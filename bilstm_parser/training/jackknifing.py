@@ -6,6 +6,7 @@ from functools import partial
 from bilstm_parser.config import Config
 from bilstm_parser.io.output import write_file
 from bilstm_parser.parallel.workers import check_workers, workers
+from bilstm_parser.pipeline.options import check_confidence
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.treebank.gold import read_checked
 from bilstm_parser.treebank.jackknife import jackknife
@@ -21,18 +22,25 @@ def jackknife_files(
     output: str,
     *,
     parses: bool,
+    confidence: bool,
     documents: bool,
     jobs: int,
     scheduler: str | None,
 ) -> None:
     check_workers(jobs, scheduler)
+    if confidence:
+        check_confidence(config)
     check = partial(check_tree, config) if parses else None
     (sentences,) = read_checked([files], reader, check, keep_skipped=True)
     warn_of_repeats_in_folds(sentences, config.folds, documents)
     if parses:  # late: only parsers need DyNet
-        from bilstm_parser.training.loop import parse_unseen as annotate
+        from bilstm_parser.training.loop import parse_unseen
+
+        annotate = partial(parse_unseen, config, confidence=confidence)
     else:
-        from bilstm_parser.tagging.fitting import tag_unseen as annotate
+        from bilstm_parser.tagging.fitting import tag_unseen
+
+        annotate = partial(tag_unseen, config)
     with workers(jobs, scheduler) as executor:
-        done = jackknife(sentences, partial(annotate, config), config.folds, documents, executor)
+        done = jackknife(sentences, annotate, config.folds, documents, executor)
     write_file(output, to_bytes(done))

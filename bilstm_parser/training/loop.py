@@ -72,11 +72,14 @@ def _report_end(best: Model, last: Record, config: Config, data: TrainingData) -
         )
 
 
-def parse_unseen(config: Config, seen: list[Sentence], unseen: list[Sentence]) -> list[Sentence]:
+def parse_unseen(
+    config: Config, seen: list[Sentence], unseen: list[Sentence], confidence: bool = False
+) -> list[Sentence]:
     """Copies of `unseen`, parsed by a model that learned from `seen`, its dev set included."""
     model = train(config, TrainingData.of(config, seen))
     copies = [sentence.copy() for sentence in unseen]
-    Pipeline(model, Options(tags_for_unseen(config)), quiet=True).annotate(copies)
+    options = Options(tags_for_unseen(config), confidence=confidence)
+    Pipeline(model, options, quiet=True).annotate(copies)
     return copies
 
 

@@ -62,3 +62,20 @@ def test_jackknife_copies_skipped_sentences_through_in_place():
     result = bparse("jackknife", "--skip-invalid", stdin=bad + DEV.read_bytes() + bad)
     assert result.stdout_bytes.startswith(bad + b"# newdoc") and result.stdout_bytes.endswith(bad)
     assert "need --arch" in bparse("jackknife", DEV, "--set", "arch=tbmin", status=2).stderr
+
+
+def test_confidence_adds_probabilities_to_the_same_trees():
+    flags = DEV, *small_flags("biaffine"), "--epochs=1", "--folds=2"
+    bparse("jackknife", *flags, "-o", "plain")
+    bparse("jackknife", *flags, "--confidence", "-o", "sure")
+    for plain, sure in zip(read("plain"), read("sure"), strict=True):
+        assert [word[:-1] for word in plain.words] == [word[:-1] for word in sure.words]
+        assert "Confidence" not in plain.to_conllu()
+        assert 0 < float(sure.comment("confidence")) < 1
+    assert bparse("select", "sure", "--least-confident=3").stdout.count("\n\n") == 3
+
+
+@pytest.mark.parametrize("flags", [[], ["--arch=gbmin"]])
+def test_confidence_is_refused_before_any_training(flags):
+    stderr = bparse("jackknife", DEV, "--confidence", *flags, status=2).stderr
+    assert "biaffine" in stderr and "epoch" not in stderr

@@ -80,7 +80,7 @@ def in_line(sentence: Parses, predicted: Sequence[Arc]) -> Drawing:
         for arc, level in zip(arcs, levels, strict=True):
             parts += _arrow(arc, centres, base, step * level)
         for arc, level in zip(arcs, levels, strict=True):  # last, so that no arc covers a label
-            middle, y = sum(centres[end] for end in _ends(arc)) / 2, base + step * level
+            middle, y = (_start(arc, centres) + centres[arc.dependent]) / 2, base + step * level
             room = _width(_label(arc), _LABEL_FONT) + 2
             parts.append(_box(middle - room / 2, y - 6, room, 12, "white"))
             parts.append(_text(middle, y + 3, _label(arc), _LABEL_FONT, _label_colour(arc)))
@@ -161,15 +161,22 @@ def _levels(arcs: Sequence[Arc]) -> list[int]:
     return [levels.get(arc.dependent, top) for arc in arcs]
 
 
+def _start(arc: Arc, centres: Sequence[float]) -> float:
+    """Beside the head's centre, which is kept for the arrow that arrives."""
+    head, end = centres[arc.head], centres[arc.dependent]
+    if not arc.head:
+        return end
+    return head + 5 if end > head else head - 5
+
+
 def _arrow(arc: Arc, centres: Sequence[float], base: float, depth: float) -> Iterator[str]:
     """From the line `base` and back to it: below it if `depth` is positive, or else above."""
     end, y, down = centres[arc.dependent], base + depth, 1 if depth > 0 else -1
     path = f"M{end:.0f} {y:.0f}"
     if arc.head:
-        # It leaves beside the head's centre, which is kept for the arrow that arrives.
         way = 1 if end > centres[arc.head] else -1
         path = (
-            f"M{centres[arc.head] + way * 5:.0f} {base:.0f}V{y - down * 5:.0f}"
+            f"M{_start(arc, centres):.0f} {base:.0f}V{y - down * 5:.0f}"
             f"q0 {down * 5} {way * 5} {down * 5}"
             f"H{end - way * 5:.0f}q{way * 5} 0 {way * 5} {-down * 5}"
         )
