@@ -42,6 +42,7 @@ def info(model: str, as_json: bool) -> None:
             "root_labels": vocabulary.root_labels,
             "single_root": vocabulary.single_root,
         }
+        facts["ud_rules"] = list(loaded.rules.names) if loaded.rules else []
         facts |= {"training": loaded.training, "config": loaded.config.to_dict()}
     else:
         with reading(model):

@@ -64,6 +64,10 @@ precision = click.option(
     "--precision", type=click.Choice(["auto", "int8", "float32"]), default="auto",
     help="Of the large matrix products. auto: int8 where the processor has AVX2.",
 )  # fmt: skip
+ud_rules = click.option(
+    "--no-ud-rules", "ud_rules", flag_value=False, default=True,
+    help="Take the best-scoring tree even if it breaks a rule of UD (biaffine).",
+)  # fmt: skip
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 documents = click.option(
     "--documents", is_flag=True, help="Keep together what follows each '# newdoc' comment."

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
     is_flag=True,
     help="Keep each HEAD and DEPREL that is not _, and complete the tree.",
 )
+@options.ud_rules
 @options.beam
 @options.precision
 @options.jobs

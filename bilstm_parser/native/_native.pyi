@@ -62,5 +62,20 @@ def number_cells(
 def replace_cells(
     text: bytes, starts: Ints, numbers: Ints, values: tuple[bytes, ...], /
 ) -> bytes: ...
+def find_breaches(
+    rules: Ints, index: Ints, lengths: Ints, heads: Ints, labels: Ints, tags: Ints, broken: Ints, /
+) -> None: ...
+def repair(
+    tables: tuple[Ints, Ints],
+    kinds: tuple[Ints, Ints],
+    trees: tuple[NDArray[np.int8], bool, float],
+    effort: float,
+    lengths: Ints,
+    faulty: Ints,
+    scores: tuple[tuple[Floats, ...], tuple[Floats, Floats, Floats, Floats, Floats, Ints], Floats],
+    given: tuple[Ints, Ints, Ints],
+    analysis: tuple[Ints, Ints, Ints, Floats],
+    /,
+) -> None: ...
 def kernels() -> str: ...
 def use_kernels(name: str, /) -> bool: ...

@@ -22,8 +22,7 @@ static void choose_greedily(const float *scores, Size nodes, int64_t *heads) {
 }
 
 /* Shift-reduce takes up all the words exactly when the heads form a projective tree. */
-static int is_projective_tree(const int64_t *heads, Size nodes, int single_root,
-                              int64_t *scratch) {
+int is_projective_tree(const int64_t *heads, Size nodes, int single_root, int64_t *scratch) {
     int64_t *waiting = memset(scratch, 0, nodes * sizeof *scratch), *stack = scratch + nodes;
     for (Size d = 1; d < nodes; d++) waiting[heads[d]]++;
     if (single_root && waiting[0] > 1) return 0;

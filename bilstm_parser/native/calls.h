@@ -9,7 +9,7 @@
 
 #define ANY (-1)    /* an extent that may be anything */
 #define VECTOR (-2) /* in place of the columns: one dimension only */
-#define MOST_ARRAYS 8
+#define MOST_ARRAYS 24
 
 enum { FLOATS, INTEGERS, INTEGERS_32, INTEGERS_8, TYPE_BITS = 3, WRITABLE = 4, OPTIONAL = 8 };
 
@@ -37,5 +37,6 @@ PyObject *finish(Call *call, int status);
     }
 
 extern PyMethodDef text_methods[];
+extern PyMethodDef rule_methods[];
 
 #endif

@@ -54,6 +54,8 @@ int eisner(const float *scores, Size nodes, int single_root, int64_t *heads);
 int sibling_eisner(const Projections *parts, const float *bonus, const GoldTree *gold,
                    int single_root, int64_t *heads);
 int chu_liu_edmonds(const float *scores, Size nodes, int single_root, int64_t *heads);
+/* `scratch` holds 2 * nodes values. */
+int is_projective_tree(const int64_t *heads, Size nodes, int single_root, int64_t *scratch);
 int best_tree(const float *scores, Size nodes, int single_root, double crossing_cost,
               int64_t *heads);
 

@@ -25,6 +25,7 @@ from bilstm_parser.runtime.layers.quantized import Quantized
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.treebank.rulebook import Rulebook
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 
@@ -40,6 +41,7 @@ class Part(Protocol):
 
 PARTS: dict[str, type[Part]] = {  # each is a field of `Model`
     "tagger": Tagger,
+    "rules": Rulebook,
 }
 
 
@@ -77,6 +79,7 @@ class Model:
     weights: Weights
     training: dict[str, Any]  # how it was trained; never needed for parsing
     tagger: Tagger | None = None
+    rules: Rulebook | None = None
 
     @property
     def config(self) -> Config:

@@ -16,6 +16,7 @@ from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import chosen_precision
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.parsers.biaffine import BiaffineNetwork
+from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.treebank.columns import Columns, SentenceColumns
 from bilstm_parser.treebank.confidence import write_confidence
@@ -90,6 +91,11 @@ def _encode(
         batch = batch.with_gold(columns, model.vocabulary)
     if model.config.tags_itself and options.tags == "predicted":
         batch = batch.untagged()
+    if model.rules and options.ud_rules:
+        given = [DEPREL] if options.keep_arcs else []
+        if options.tags != "predicted" and model.vocabulary.tags:
+            given.append(UPOS)
+        batch = replace(batch, demands=Demands.of(model.rules, columns, batch.layout, given))
     if not options.keep_arcs:
         return batch
     fixed = [head for sentence in sentences for head in fixed_heads(sentence, model.vocabulary)]

@@ -10,6 +10,7 @@ from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.inputs import inputs_of
 from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.treebank.columns import ReadableColumns, SentenceColumns
 from bilstm_parser.treebank.sentence import DEPREL, FORM, Sentence
 from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN, Vocabulary
@@ -30,6 +31,7 @@ class Batch:
     heads: Ints
     labels: Ints
     targets: Mapping[str, Ints]  # the gold classes, by the name of each `ColumnHead`
+    demands: Demands | None = None  # of UD's rules
 
     @classmethod
     def encode(
@@ -89,6 +91,7 @@ class Batch:
             heads=self.heads[rows],
             labels=self.labels[rows],
             targets={name: classes[rows] for name, classes in self.targets.items()},
+            demands=self.demands and self.demands.select(rows),
         )
 
     def untagged(self) -> "Batch":

@@ -22,6 +22,7 @@ from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.rulebook import Rulebook
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
 from bilstm_parser.treebank.trees import has_stand_in_heads, read_partial_tree
 from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
@@ -171,6 +172,11 @@ class TrainingData:
             f"of the training words and {shares[1]:.1%} of the dev words",
         )
         return vocabulary
+
+    def rules(self, config: Config) -> Rulebook | None:
+        if not config.to_dict().get("ud_rules"):
+            return None
+        return Rulebook.learn(self.corpus, self.start.rules if self.start else None)
 
     def tagger(self, config: Config) -> Tagger | None:
         """A new one, unless that of the model to start from tags the dev set at least as well."""

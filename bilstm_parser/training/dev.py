@@ -10,8 +10,10 @@ from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.training.monitor import TAGS_USED, Record
+from bilstm_parser.treebank.columns import SentenceColumns
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
 
 log = logging.getLogger(__name__)
@@ -48,7 +50,10 @@ class DevSet:
         return bool(scores["dev_las_full"] > other["dev_las_full"] + error)
 
     def calibrated(self, model: Model) -> Model:
-        return replace(model, weights=model.network.calibrated(model.weights, self.trees))
+        columns, layout = SentenceColumns(self.sentences), self.trees.layout
+        demands = model.rules and Demands.of(model.rules, columns, layout, given=())
+        trees = replace(self.trees, demands=demands)
+        return replace(model, weights=model.network.calibrated(model.weights, trees))
 
 
 def final_scores(model: Model, sentences: list[Sentence]) -> str:

@@ -59,7 +59,8 @@ class Trainer:
             self.model.training.update({key: begun[key] for key in _IDENTITY if key in begun})
         else:
             tagger = None if network.config.tags_itself else data.tagger(config)
-        self.model = replace(self.model, tagger=tagger)
+        rules = checkpoint.best.rules if checkpoint else data.rules(config)
+        self.model = replace(self.model, tagger=tagger, rules=rules)
         if not self.model.can_tag:
             log.warning("no training sentence has UPOS on every word: the model will not tag")
         elif tagger and config.tags == "predicted":

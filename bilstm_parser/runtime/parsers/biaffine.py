@@ -14,6 +14,7 @@ from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.network import Prediction
+from bilstm_parser.runtime.valid_trees import Analysis, LabelScorer, Repairer, Scores
 from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense, dense_specs
 from bilstm_parser.transitions.system import Trees
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
@@ -49,6 +50,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         self.crossing_cost = decoders.CROSSING_COSTS.get(
             config.decoder, _crossing_cost(vocabulary.crossing_share)
         )
+        self._repairer = Repairer(vocabulary, self.crossing_cost)
 
     def specs(self) -> Specs:
         config, vocabulary, specs = self.config, self.vocabulary, super().specs()
@@ -158,17 +160,35 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         vectors = self.encode(weights, batch, self.reading(layout))
         roles = self.roles(weights, vectors)
         arc_scores = list(self.arc_scores(weights, roles, layout))
-        rules = vocabulary.single_root, self.crossing_cost
+        shape = vocabulary.single_root, self.crossing_cost
         if (batch.fixed == NONE).all():
-            trees = [decoders.best_tree(scores, *rules) for scores in arc_scores]
+            trees = [decoders.best_tree(scores, *shape) for scores in arc_scores]
         else:
             pairs = zip(arc_scores, layout.spans(), strict=True)
-            trees = [complete(scores, batch.fixed[span], *rules) for scores, span in pairs]
+            trees = [complete(scores, batch.fixed[span], *shape) for scores, span in pairs]
         heads, labels = np.concatenate(trees), np.full(layout.size, NONE, np.int64)
         label_scores = self.label_scores(weights, roles, layout, words, heads[words])
         labels[words] = vocabulary.best_labels(label_scores, heads[words])
-        tags = dense(weights, "upos", vectors).argmax(axis=1) if vocabulary.tags else None
-        return _Parse(Prediction(heads, labels, tags), arc_scores, label_scores)
+        no_tags = np.zeros((layout.size, 1), np.float32)
+        tag_scores = dense(weights, "upos", vectors) if vocabulary.tags else no_tags
+        tags = tag_scores.argmax(axis=1)
+        if batch.demands:
+            scores = Scores(tuple(arc_scores), self._labeller(weights, roles, layout), tag_scores)
+            analysis = Analysis(heads, labels, tags, label_scores)
+            self._repairer.repair(analysis, layout, scores, batch.demands, batch.fixed)
+        prediction = Prediction(heads, labels, tags if vocabulary.tags else None)
+        return _Parse(prediction, arc_scores, label_scores)
+
+    def _labeller(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> LabelScorer:
+        bias, reach = weights["labels.bias"], int(layout.lengths.max())
+        return LabelScorer(
+            head=roles["labels.head"],
+            dependent=roles["labels.dependent"],
+            matrix=weights["labels.matrix"],
+            bias=bias,
+            distance=weights.get("labels.distance", np.zeros((_DISTANCES, len(bias)), np.float32)),
+            bins=distance_bins(np.arange(-reach, reach + 1)),
+        )
 
     def _probabilities(self, weights: Weights, parse: _Parse, batch: Batch) -> Floats:
         probabilities = np.ones((batch.layout.size, 2), np.float32)  # [row, (head, label)]

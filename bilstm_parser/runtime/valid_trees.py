@@ -1,0 +1,115 @@
+"""The best analysis that can be found under a model's UD rules. `native/repair.c` searches."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from bilstm_parser import native
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout
+from bilstm_parser.treebank.columns import ReadableColumns
+from bilstm_parser.treebank.rulebook import Rulebook, read_kinds
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS
+from bilstm_parser.treebank.ud_rules import OTHER, UNJUDGED, label_kind, tag_kind
+from bilstm_parser.vocabulary.vocabulary import Vocabulary
+
+EFFORT = 1000.0  # for each word of a faulty sentence, in the search's units of work
+
+
+class LabelScorer(NamedTuple):
+    """The parts of `BiaffineNetwork.label_scores`, so that C can label any arc."""
+
+    head: Floats  # [row, width]
+    dependent: Floats
+    matrix: Floats
+    bias: Floats
+    distance: Floats  # [bin, label]
+    bins: Ints  # for each d - h, from minus the longest length to plus it
+
+
+class Scores(NamedTuple):
+    arcs: tuple[Floats, ...]  # [head, dependent] for each sentence
+    labeller: LabelScorer
+    tags: Floats  # [row, tag]; a model without tags has one column
+
+
+class Analysis(NamedTuple):
+    heads: Ints
+    labels: Ints
+    tags: Ints
+    label_scores: Floats  # [word, label], under the word's head
+
+
+class Demands(NamedTuple):
+    """The rules, and what wins over them: the kind of each row's given label and tag, or NONE."""
+
+    rulebook: Rulebook
+    labels: Ints
+    tags: Ints
+
+    @classmethod
+    def of(
+        cls, rulebook: Rulebook, columns: ReadableColumns, layout: Layout, given: Collection[int]
+    ) -> "Demands":
+        """`given` names the columns whose cells stay, unless they are blank."""
+        labels, tags = np.full((2, layout.size), NONE, np.int64)
+        if DEPREL in given:
+            labels[layout.word_rows] = read_kinds(columns, DEPREL, _given_label_kind)
+        if UPOS in given:
+            tags[layout.word_rows] = read_kinds(columns, UPOS, _given_tag_kind)
+        return cls(rulebook, labels, tags)
+
+    def select(self, rows: Ints) -> "Demands":
+        return Demands(self.rulebook, self.labels[rows], self.tags[rows])
+
+
+def _given_label_kind(label: str) -> int:
+    return NONE if label == BLANK else label_kind(label)
+
+
+def _given_tag_kind(tag: str) -> int:
+    """A tag from another tag set says nothing of the label."""
+    if tag == BLANK:
+        return NONE
+    return UNJUDGED if tag_kind(tag) == OTHER else tag_kind(tag)
+
+
+class Repairer:
+    def __init__(
+        self, vocabulary: Vocabulary, crossing_cost: float, effort: float = EFFORT
+    ) -> None:
+        self._label_kinds = np.array([label_kind(label) for label in vocabulary.labels], np.int64)
+        tag_kinds = [tag_kind(tag) for tag in vocabulary.tags]
+        self._tag_kinds = np.array(tag_kinds or [UNJUDGED], np.int64)
+        allowed_labels = vocabulary.allowed_labels.view(np.int8)
+        self._tree_shape = allowed_labels, vocabulary.single_root, crossing_cost
+        self._effort = effort
+
+    def faults(self, analysis: Analysis, layout: Layout, demands: Demands) -> Ints:
+        """For each sentence, a bit for each rule that it breaks."""
+        labels = np.where(
+            demands.labels == NONE, self._label_kinds[analysis.labels], demands.labels
+        )
+        tags = np.where(demands.tags == NONE, self._tag_kinds[analysis.tags], demands.tags)
+        labels[layout.starts] = tags[layout.starts] = UNJUDGED
+        broken = demands.rulebook.broken(layout.lengths, analysis.heads, labels, tags)
+        return np.bitwise_or.reduceat(broken, layout.starts)
+
+    def repair(
+        self, analysis: Analysis, layout: Layout, scores: Scores, demands: Demands, kept: Ints
+    ) -> None:
+        """Change in place what breaks a rule. `kept` has heads as in decoders/completion.py."""
+        faults = self.faults(analysis, layout, demands)
+        if not faults.any():
+            return
+        native.repair(
+            demands.rulebook.tables,
+            (self._label_kinds, self._tag_kinds),
+            self._tree_shape,
+            self._effort,
+            layout.lengths,
+            faults,
+            scores,
+            (kept, demands.labels, demands.tags),
+            analysis,
+        )
