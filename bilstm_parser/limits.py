@@ -3,6 +3,8 @@
 SENTENCE_WORDS = 2_000
 ABLATED_SENTENCE_WORDS = 200  # an ablated model reads a sentence once for each word
 SENTENCE_LINES = 20_000
+SENTENCE_CHARACTERS = 100_000  # raw text is cut to fit this and the next, and never refused
+TOKEN_CHARACTERS = 8_192
 LINE_BYTES = 1 << 20
 BEAM = 256
 

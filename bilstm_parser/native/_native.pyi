@@ -53,6 +53,26 @@ def add_rows(table: Floats, rows: Ints, sums: Floats, /) -> None: ...
 def apply_tanh(values: Floats, /) -> None: ...
 def best_in_mask(scores: Floats, masks: NDArray[np.int8], mask_of: Ints, best: Ints, /) -> None: ...
 def viterbi(emissions: Floats, transitions: Floats, path: Ints, /) -> None: ...
+def feature_slots(
+    attributes: Ints,
+    paragraphs: Ints,
+    cells: Ints,
+    templates: Ints,
+    positions: Ints,
+    slot_count: int,
+    slots: NDArray[np.int32],
+    /,
+) -> None: ...
+def feature_sums(
+    attributes: Ints,
+    paragraphs: Ints,
+    cells: Ints,
+    templates: Ints,
+    positions: Ints,
+    weights: NDArray[np.int8],
+    sums: Ints,
+    /,
+) -> None: ...
 def find_words(
     text: bytes, columns: int, most_words: int, most_lines: int, starts: Ints, lengths: Ints, /
 ) -> int: ...

@@ -225,5 +225,6 @@ PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && PyModule_AddFunctions(module, text_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, rule_methods) < 0) Py_CLEAR(module);
+    if (module && PyModule_AddFunctions(module, feature_methods) < 0) Py_CLEAR(module);
     return module;
 }

@@ -38,5 +38,6 @@ PyObject *finish(Call *call, int status);
 
 extern PyMethodDef text_methods[];
 extern PyMethodDef rule_methods[];
+extern PyMethodDef feature_methods[];
 
 #endif

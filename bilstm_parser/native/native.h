@@ -71,6 +71,22 @@ void apply_tanh(float *values, Size count);
 int viterbi(const float *emissions, const float *transitions, Size length, Size tags,
             int64_t *path);
 
+#define TEMPLATE_CELLS 4
+#define MOST_CELLS 256
+
+/* A cell is (attribute, offset from the position). A template lists cells, padded with -1, and
+   its feature is the hash of their values. */
+typedef struct {
+    Size length, cell_count, template_count, slot_count;
+    const int64_t *attributes; /* [attribute][position] */
+    const int64_t *paragraphs; /* by position; a cell sees nothing of another paragraph */
+    const int64_t *cells, *templates;
+} Features;
+
+void feature_slots(const Features *features, const int64_t *positions, Size count, int32_t *slots);
+void feature_sums(const Features *features, const int64_t *positions, Size count,
+                  const int8_t *weights, int64_t *sums);
+
 typedef struct {
     const char *bytes;
     Size size;

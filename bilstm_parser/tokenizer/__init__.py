@@ -1,0 +1,1 @@
+"""Tokens, sentences and multiword tokens from raw text, learned from a treebank."""

@@ -1,0 +1,72 @@
+"""URLs, e-mail addresses and Penn Treebank brackets, which are never cut."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from bilstm_parser.arrays import Ints, where
+from bilstm_parser.tokenizer.clusters import Clusters, Spans
+
+# Quick to search for, and found in everything that _ADDRESS matches.
+_HINT = re.compile(
+    r"[-.:@](?:(?<=\.)[^\W\d]{2}|(?<=:)//|(?<=@)[\w\[]|(?<=-)[LR][RSC]B-|(?<=[wW]\.)\w)"
+)
+
+# An attempt that can fail reads only a bounded stretch, so the search is linear. Letters are those
+# of scripts with spaces wherever another word could follow or precede at once.
+_ASCII = "a-zA-Z0-9"
+_LETTER = rf"{_ASCII}_\xc0-\u060b\u0620-\u0963\u0966-\u0dff\u1e00-\u1fff"
+_LABEL = rf"[\w{_LETTER}-]{{1,63}}+"
+_HOST = rf"(?:(?:{_LABEL}\.(?=\w)){{0,12}}+(?:[{_LETTER}-]++|{_LABEL})|\[[0-9a-fA-F:.]{{2,45}}\])"
+_AFTER_PATH = r"\s<>\"“”„«»…—\u3000-\u3003\u3008-\u301f\uff01-\uff20"
+_PATH = rf"(?::[0-9]{{1,5}})?(?:[/?#][^{_AFTER_PATH}]*+)?"
+_MAILBOX = rf"(?:[{_LETTER}][{_LETTER}%+=&~.'’-]{{0,63}}+|[^\W{_ASCII}]{{1,64}}+)"
+_ENDING = (
+    rf"(?:(?:com|org|net|edu|gov|info|io)(?:\.[a-z]{{2}})?(?![{_LETTER}])|[a-z]{{2,6}}(?=/\w))"
+)
+_ADDRESS = rf"""(?x)
+    (?<![{_ASCII}]) (?:
+        [a-zA-Z][{_ASCII}+]{{0,31}}+ :// (?:[\w.%:+~-]{{1,128}}+@)? {_HOST}? {_PATH}
+        | (?:mailto:)? {_MAILBOX} @ {_HOST}
+        | (?:www|WWW)\. {_HOST} {_PATH}
+        | (?:[{_LETTER}][{_LETTER}-]{{0,62}}+\.){{1,6}} {_ENDING} {_PATH}
+    )
+    | -[LR][RSC]B-
+"""
+_TRAILING = ".,;:!?'’*"
+_OPENING = {")": "(", "]": "[", "}": "{"}
+
+
+def find_addresses(clusters: Clusters) -> Spans:
+    hints = [match.start() for match in _HINT.finditer(clusters.text)]
+    chunks = Spans.tiling(where(clusters.spaced), clusters.size)
+    chunk_starts = clusters.starts[chunks.starts]
+    hinted = sorted(set((np.searchsorted(chunk_starts, hints, "right") - 1).tolist()))
+    starts, ends = chunk_starts[hinted].tolist(), clusters.ends[chunks.ends[hinted] - 1].tolist()
+    found = [
+        span
+        for start, end in zip(starts, ends, strict=True)
+        for span in _addresses_in(clusters.text[start:end], start)
+    ]
+    offsets: Ints = np.array(found, np.int64).reshape(-1, 2)
+    return Spans(
+        np.searchsorted(clusters.starts, offsets[:, 0], "right") - 1,
+        np.searchsorted(clusters.starts, offsets[:, 1]),
+    )
+
+
+def _addresses_in(chunk: str, offset: int) -> Iterator[tuple[int, int]]:
+    for match in re.finditer(_ADDRESS, chunk):  # compiled on first use, to spare start-up
+        yield offset + match.start(), offset + match.start() + _own_length(match[0])
+
+
+def _own_length(address: str) -> int:
+    """Without the punctuation that follows it, and the brackets that it did not open."""
+    surplus = {end: address.count(end) - address.count(start) for end, start in _OPENING.items()}
+    length = len(address)
+    while (last := address[length - 1]) in _TRAILING or surplus.get(last, 0) > 0:
+        if last in surplus:
+            surplus[last] -= 1
+        length -= 1
+    return length

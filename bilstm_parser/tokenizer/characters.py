@@ -1,0 +1,167 @@
+"""What the tokeniser knows of a character in any language. All of it comes from Unicode."""
+
+import unicodedata
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bilstm_parser.arrays import Ints
+
+# Shapes. A letter without case has CASELESS plus a number for its script. Anything else that is
+# visible is a sign, and has SIGN plus its code point.
+NO_SHAPE, LOWER, UPPER, DIGIT, CASELESS = range(5)
+SIGN = 1 << 13
+
+# Flags. Those for grapheme clusters join a little more than Unicode's annex 29, and never less.
+DESCRIBED = 1
+SPACE = 2
+EXTENDS = 4  # belongs to the character before it
+PREPENDS = 8  # belongs to the character after it
+LINKS = 16  # the same, unless that is punctuation: joiners, viramas and leading jamo
+PUNCTUATION = 32
+REGIONAL = 64  # two of these are a flag
+INVISIBLE = 128
+
+HASH_BASE = 0x2545F4914F6CDD1D  # odd, so that it has an inverse modulo 2**64
+
+_EXTENDING = (
+    (0x0E33, 0x0E33),
+    (0x0EB3, 0x0EB3),
+    (0x1160, 0x11FF),
+    (0xD7B0, 0xD7FF),
+    (0xFF9E, 0xFF9F),
+    (0x1F3FB, 0x1F3FF),
+)
+_PREPENDING = (
+    (0x0600, 0x0605),
+    (0x06DD, 0x06DD),
+    (0x070F, 0x070F),
+    (0x0890, 0x0891),
+    (0x08E2, 0x08E2),
+    (0x0D4E, 0x0D4E),
+    (0x110BD, 0x110BD),
+    (0x110CD, 0x110CD),
+    (0x111C2, 0x111C3),
+    (0x113D1, 0x113D1),
+    (0x1193F, 0x1193F),
+    (0x11941, 0x11941),
+    (0x11A3A, 0x11A3A),
+    (0x11A84, 0x11A89),
+    (0x11D46, 0x11D46),
+    (0x11F02, 0x11F02),
+)
+_LINKING = ((0x1100, 0x115F), (0x200D, 0x200D), (0xA960, 0xA97F))
+_REGIONAL = ((0x1F1E6, 0x1F1FF),)
+_EMOJI_BLOCKS = ((0x1F000, 0x1FFFF),)
+_EMOJI_PUNCTUATION = "‼⁉〰〽"
+_VIRAMA_CLASS = 9
+_MYANMAR_ASAT = "\u103a"  # has a virama's class, but ends a syllable
+
+PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛‹›", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys("‒–—―", "--")
+    | {"…": "..."}
+)
+
+
+class Characters(NamedTuple):
+    """By code point."""
+
+    flags: NDArray[np.uint8]
+    shapes: NDArray[np.int32]
+    codes: Ints  # hashes that ignore case and typography, and add up alike in NFC and NFD
+
+
+# Filled as characters turn up, since describing them all would take seconds.
+_TABLE = Characters(*(np.zeros(0x110000, kind) for kind in (np.uint8, np.int32, np.int64)))
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
+
+
+def described(points: Ints) -> Characters:
+    """A table that holds at least these characters."""
+    for point in set(points[_TABLE.flags[points] == 0].tolist()):
+        character = chr(point)
+        flags = _flags(character)
+        _TABLE.shapes[point] = NO_SHAPE if flags & EXTENDS else _shape(character)
+        _TABLE.codes[point] = 0 if flags & INVISIBLE else _code(character)
+        _TABLE.flags[point] = flags  # last, as another thread may be reading
+    return _TABLE
+
+
+def folded(text: str) -> str:
+    return text.lower().translate(PLAIN)
+
+
+def script(character: str) -> str:
+    """Such as LATIN, THAI or CJK."""
+    return unicodedata.name(character, "").partition(" ")[0]
+
+
+def is_sign(character: str) -> bool:
+    return unicodedata.category(character)[0] in "PS"
+
+
+def _within(character: str, ranges: tuple[tuple[int, int], ...]) -> bool:
+    return any(first <= ord(character) <= last for first, last in ranges)
+
+
+def _flags(character: str) -> int:
+    category, flags = unicodedata.category(character), DESCRIBED
+    if character.isspace():
+        return flags | SPACE
+    if _within(character, _PREPENDING):
+        return flags | PREPENDS
+    if category == "Cf":
+        flags |= INVISIBLE | EXTENDS
+    if category[0] == "M" or _within(character, _EXTENDING):
+        flags |= EXTENDS
+    if category == "Cn" and not _within(character, _EMOJI_BLOCKS):
+        flags |= EXTENDS | LINKS  # it may be a mark of a later Unicode than Python's
+    is_virama = unicodedata.combining(character) == _VIRAMA_CLASS and character != _MYANMAR_ASAT
+    if is_virama or _within(character, _LINKING):
+        flags |= LINKS
+    if category[0] == "P" and character not in _EMOJI_PUNCTUATION:
+        flags |= PUNCTUATION
+    if _within(character, _REGIONAL):
+        flags |= REGIONAL
+    return flags
+
+
+def _shape(character: str) -> int:
+    category = unicodedata.category(character)
+    if category == "Ll":
+        return LOWER
+    if category in ("Lu", "Lt"):
+        return UPPER
+    if category[0] == "N":
+        return DIGIT
+    if category[0] == "L":
+        return CASELESS + zlib.crc32(script(character).encode()) % (SIGN - CASELESS)
+    plain = character.translate(PLAIN)
+    return SIGN + ord(plain if len(plain) == 1 else character)
+
+
+def _code(character: str) -> int:
+    """A dash gets the hash of the two hyphens that stand for it, and so on."""
+    code = 0
+    for plain in reversed(character.translate(PLAIN)):
+        parts = unicodedata.normalize("NFD", plain.lower())
+        code = code * HASH_BASE + sum(_scrambled(ord(part)) for part in parts)
+    return signed(code)
+
+
+def _scrambled(number: int) -> int:
+    number = (number + 1) * 0x9E3779B97F4A7C15 % 2**64
+    return (number ^ number >> 29) * 0xBF58476D1CE4E5B9
+
+
+def signed(number: int) -> int:
+    """Wrap as NumPy's int64 does."""
+    return (number + 2**63) % 2**64 - 2**63

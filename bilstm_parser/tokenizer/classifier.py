@@ -1,0 +1,85 @@
+"""A linear classifier on hashed features of the positions of a sequence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bilstm_parser import native
+from bilstm_parser.arrays import NONE, Ints
+from bilstm_parser.io.storage import Archive, require, require_strings
+from bilstm_parser.tokenizer.stored import stored_array
+
+_TEMPLATE_CELLS = 4
+_CELL = r"\w+(@-?[0-9])?"
+_TEMPLATE = re.compile(rf"{_CELL}( {_CELL}){{0,{_TEMPLATE_CELLS - 1}}}")
+_MOST_TEMPLATES = 256
+_MOST_THRESHOLD = 1 << 24
+
+
+class Questions(NamedTuple):
+    """The positions of a sequence at which a decision is due."""
+
+    attributes: dict[str, NDArray[Any]]  # each by position
+    paragraphs: Ints  # by position; no feature looks into another paragraph
+    positions: Ints
+
+
+class Templates:
+    """Features as data. "form@-1 shape" joins the form before a position with the shape at it."""
+
+    def __init__(self, templates: Sequence[str]) -> None:
+        self.texts = list(templates)
+        names: dict[str, int] = {}
+        cells: dict[tuple[int, int], int] = {}
+        self._templates = np.full((len(templates), _TEMPLATE_CELLS), NONE, np.int64)
+        for row, template in zip(self._templates, templates, strict=True):
+            for place, cell in enumerate(template.split()):
+                name, _, offset = cell.partition("@")
+                key = (names.setdefault(name, len(names)), int(offset or 0))
+                row[place] = cells.setdefault(key, len(cells))
+        self._names = list(names)
+        self._cells = np.array(list(cells), np.int64).reshape(-1, 2)
+
+    def slots(self, questions: Questions, slot_count: int) -> NDArray[np.int32]:
+        """[question, template]"""
+        slots = np.empty((len(questions.positions), len(self.texts)), np.int32)
+        native.feature_slots(*self._arguments(questions), slot_count, slots)
+        return slots
+
+    def sums(self, questions: Questions, weights: NDArray[np.int8]) -> Ints:
+        sums = np.empty(len(questions.positions), np.int64)
+        native.feature_sums(*self._arguments(questions), weights, sums)
+        return sums
+
+    def _arguments(self, questions: Questions) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+        attributes = np.array([questions.attributes[name] for name in self._names], np.int64)
+        return attributes, questions.paragraphs, self._cells, self._templates, questions.positions
+
+
+@dataclass(frozen=True)
+class Classifier:
+    templates: Templates
+    weights: NDArray[np.int8]  # by slot
+    threshold: int
+
+    def scores(self, questions: Questions) -> Ints:
+        """Positive for yes. They are whole numbers, and so the same on every machine."""
+        return self.templates.sums(questions, self.weights) - self.threshold
+
+    def to_archive(self) -> Archive:
+        description = {"templates": self.templates.texts, "threshold": self.threshold}
+        return Archive(description, {"weights": self.weights})
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> "Classifier":
+        templates, threshold = archive.description["templates"], archive.description["threshold"]
+        require_strings(templates, "the tokeniser's templates")
+        sound = 0 < len(templates) <= _MOST_TEMPLATES and all(map(_TEMPLATE.fullmatch, templates))
+        require(sound, "the tokeniser's templates are malformed")
+        sound = type(threshold) is int and abs(threshold) <= _MOST_THRESHOLD
+        require(sound, "a threshold of the tokeniser is out of range")
+        return cls(Templates(templates), stored_array(archive, "weights", np.int8, None), threshold)

@@ -1,0 +1,103 @@
+"""Fitting a tokeniser to a treebank."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from random import Random
+
+import numpy as np
+
+from bilstm_parser.arrays import Bools
+from bilstm_parser.tokenizer import boundaries, multiword, sentences
+from bilstm_parser.tokenizer.boundaries import Gaps, boundary_questions
+from bilstm_parser.tokenizer.characters import folded
+from bilstm_parser.tokenizer.classifier import Classifier, Questions, Templates
+from bilstm_parser.tokenizer.expansions import ExpansionCounts
+from bilstm_parser.tokenizer.gold import GoldText, ending_counts, form_counts, learn_gaps
+from bilstm_parser.tokenizer.lexicon import Lexicon
+from bilstm_parser.tokenizer.logistic import Examples, fit_classifier
+from bilstm_parser.tokenizer.multiword import Rules
+from bilstm_parser.tokenizer.sample import GoldSentence, sample_sentences
+from bilstm_parser.tokenizer.sentences import sentence_questions
+from bilstm_parser.tokenizer.tokenizer import Tokenizer
+from bilstm_parser.tokenizer.variants import shows_spacing, variants, with_guessed_spacing
+from bilstm_parser.treebank.sentence import Sentence
+
+_FOLDS = 10
+_SENTENCE_THRESHOLD = 0.45  # a missed boundary spoils two sentences, and a false one only one
+
+
+class _Task:
+    """Gathers the examples of one classifier."""
+
+    def __init__(self, templates: str, slot_count: int) -> None:
+        self.templates = Templates([" ".join(text.split()) for text in templates.split(",")])
+        self.slot_count = slot_count
+        self.parts: list[Examples] = []
+
+    def add(self, questions: Questions, answers: Bools) -> None:
+        slots = self.templates.slots(questions, self.slot_count)
+        self.parts.append(Examples(slots, answers[questions.positions]))
+
+    def fit(self, threshold: float = 0.5) -> Classifier:
+        examples = Examples(*map(np.concatenate, zip(*self.parts, strict=True)))
+        self.parts.clear()
+        return fit_classifier(self.templates, examples, self.slot_count, threshold)
+
+
+def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
+    """The same sentences always give the same tokeniser. They are read once, and not kept."""
+    return fit_sample(sample_sentences(treebank))
+
+
+def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
+    guessed = None if shows_spacing(sample) else list(map(with_guessed_spacing, sample))
+    whole = GoldText(sample)
+    gaps = learn_gaps(GoldText([*sample, *guessed]) if guessed else whole)
+    forms, endings, expansions = form_counts(whole), ending_counts(whole), ExpansionCounts(whole)
+    token_task = _Task(boundaries.TEMPLATES, 1 << 18)
+    sentence_task = _Task(sentences.TEMPLATES, 1 << 18)
+    multiword_task = _Task(multiword.TEMPLATES, 1 << 16)
+
+    # Each fold is seen through the lexicon and rules of the others, as new text will be.
+    random = Random(0)
+    edges = sorted({len(sample) * fold // _FOLDS for fold in range(_FOLDS + 1)})
+    for start, end in pairwise(edges):
+        counted = (whole.sentence_of < start) | (whole.sentence_of >= end)
+        lexicon, rules = forms.lexicon(counted), expansions.rules(counted)
+        fold = [*sample[start:end]]
+        if guessed:
+            fold += guessed[start:end]
+        text = GoldText([*fold, *variants(fold, random)])
+        token_task.add(*_token_examples(text, gaps, lexicon))
+        sentence_task.add(
+            sentence_questions(text.clusters, text.tokens, lexicon, endings.lexicon(counted)),
+            text.starts_sentence,
+        )
+        multiword_task.add(*_multiword_examples(text, rules, lexicon))
+
+    everything = np.ones(len(whole.gold), bool)
+    return Tokenizer(
+        forms.lexicon(everything),
+        endings.lexicon(everything),
+        gaps,
+        expansions.rules(everything),
+        token_task.fit(),
+        sentence_task.fit(_SENTENCE_THRESHOLD),
+        multiword_task.fit(),
+    )
+
+
+def _token_examples(text: GoldText, gaps: Gaps, lexicon: Lexicon) -> tuple[Questions, Bools]:
+    segments, is_open = gaps.segments(text.clusters)
+    questions = boundary_questions(text.clusters, segments, is_open, lexicon)
+    return questions, text.starts_token[segments.starts]
+
+
+def _multiword_examples(text: GoldText, rules: Rules, lexicon: Lexicon) -> tuple[Questions, Bools]:
+    proposals = rules.propose(text.clusters, text.tokens, lexicon)
+    expansions = rules.expand(text.clusters, text.tokens, proposals.tokens, proposals.rules)
+    answers = [
+        list(map(folded, words)) == list(map(folded, text.gold[token].words))
+        for token, words in zip(proposals.tokens.tolist(), expansions, strict=True)
+    ]
+    return proposals.questions, np.array(answers, bool)

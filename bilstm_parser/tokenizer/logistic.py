@@ -1,0 +1,64 @@
+"""Fitting a classifier: logistic regression by AdaGrad, with dropout and averaged weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bilstm_parser.arrays import Bools, Floats, where
+from bilstm_parser.tokenizer.classifier import Classifier, Templates
+
+_BATCH = 256
+_EPOCHS = 8
+_LEAST_UPDATES = 400
+_RATE = 0.08
+_DROPOUT = 0.1
+_DAMPING = 0.1
+_NEGLIGIBLE_ERROR = 0.002
+_LARGEST_WEIGHT = 127
+
+
+class Examples(NamedTuple):
+    slots: NDArray[np.int32]  # [example, template]
+    answers: Bools
+
+
+def fit_classifier(
+    templates: Templates, examples: Examples, slot_count: int, threshold: float = 0.5
+) -> Classifier:
+    """It answers yes above the probability `threshold`, and no if there was nothing to learn."""
+    weights = _fit_weights(examples, slot_count)
+    if not weights.any():
+        return Classifier(templates, np.zeros(1, np.int8), 0)
+    scale = _LARGEST_WEIGHT / np.abs(weights).max()
+    log_odds = np.log(threshold / (1 - threshold))
+    return Classifier(templates, np.rint(weights * scale).astype(np.int8), round(log_odds * scale))
+
+
+def _fit_weights(examples: Examples, slot_count: int) -> Floats:
+    weights, gradient, average = np.zeros((3, slot_count), np.float32)
+    if not len(examples.answers):
+        return weights
+    squares = np.full(slot_count, _DAMPING, np.float32)
+    random = np.random.default_rng(0)
+    batches = -(-len(examples.answers) // _BATCH)
+    epochs = max(_EPOCHS, min(_LEAST_UPDATES // batches, 5 * _EPOCHS))
+    masks = random.random((16 * _BATCH, examples.slots.shape[1])) >= _DROPOUT
+    masks = (masks / (1 - _DROPOUT)).astype(np.float32)
+    for epoch in range(epochs):
+        for batch in np.array_split(random.permutation(len(examples.answers)), batches):
+            slots = examples.slots.take(batch, axis=0)
+            first_mask = random.integers(len(masks) - len(batch))
+            kept = masks[first_mask : first_mask + len(batch)]
+            scores = np.einsum("et,et->e", weights.take(slots), kept)
+            errors = (1 + np.tanh(scores / 2)) / 2 - examples.answers[batch]
+            wrong = where(np.abs(errors) > _NEGLIGIBLE_ERROR)
+            touched = slots[wrong].ravel().astype(np.intp)
+            np.add.at(gradient, touched, (errors[wrong, None] * kept[wrong]).ravel())
+            step = gradient[touched]
+            gradient[touched] = 0
+            squares[touched] = total = squares[touched] + step * step
+            weights[touched] -= _RATE * step / np.sqrt(total)
+        if epoch >= epochs // 2:
+            average += weights
+    return average / (epochs - epochs // 2)

@@ -1,0 +1,224 @@
+"""Multiword tokens: rules propose how to expand a token, and a classifier accepts one or none."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from bilstm_parser.arrays import NONE, Ints, where
+from bilstm_parser.io.storage import Archive, require, require_classes
+from bilstm_parser.tokenizer.characters import folded
+from bilstm_parser.tokenizer.classifier import Classifier, Questions
+from bilstm_parser.tokenizer.clusters import Clusters, Spans
+from bilstm_parser.tokenizer.lexicon import COUNT, FINE_TAG, MULTIWORD, TAG, Index, Lexicon
+from bilstm_parser.tokenizer.stored import stored_array
+
+WHOLE, ENDING, BEGINNING = SIDES = ("whole", "ending", "beginning")
+EXPANSIONS_OF_A_FORM = 3
+MOST_AFFIX_CLUSTERS = 10
+MOST_WORDS = 16  # of one token
+_MOST_WORD_CHARACTERS = 100
+_Hashes = TypeVar("_Hashes", int, Ints)
+
+# A position is a rule proposed for a token.
+TEMPLATES = """
+    known, rule, rule known, rule form, rule known multiword, known multiword count,
+    rule stem_tag known, rule stem_count known, rule outline known, rule stem_ending,
+    rule inner_sign, inner_sign known, stem_tag stem_count known,
+    rule previous_form, rule next_form, rule previous_tag, rule next_tag,
+    rule previous_tag next_tag, form rule previous_form, form rule next_form,
+    form rule previous_tag, form rule next_tag, form rule outline, form rule next_fine_tag,
+    form rule next_ending, rule next_ending known
+"""
+
+
+class Rule(NamedTuple):
+    """Replaces a whole token by `words`, or its ending or beginning. The stem stays as it is."""
+
+    side: str
+    size: int  # of the ending or beginning, in clusters
+    words: tuple[str, ...]
+
+    def expand(self, before: str, affix: str, after: str) -> tuple[str, ...]:
+        """The stem is `before` or `after`, and the other is empty."""
+        if folded(affix) == "".join(self.words) and len(affix) == len(folded(affix)):
+            ends = accumulate(map(len, self.words), initial=0)
+            words = [affix[start:end] for start, end in pairwise(ends)]
+        elif (token := before + affix + after).isupper() and sum(map(str.isupper, token)) > 1:
+            words = [word.upper() for word in self.words]
+        elif not before and affix[0].isupper():
+            words = [self.words[0].capitalize(), *self.words[1:]]
+        else:
+            words = list(self.words)
+        return tuple(" ".join(parts) for word in (before, *words, after) if (parts := word.split()))
+
+
+def form_key(hashes: _Hashes, rank: int) -> _Hashes:
+    """The key of a known form's most frequent expansion, or its second, and so on."""
+    return hashes + rank
+
+
+def affix_key(hashes: _Hashes, side: str) -> _Hashes:
+    return hashes - SIDES.index(side)
+
+
+class Proposals(NamedTuple):
+    tokens: Ints
+    rules: Ints
+    questions: Questions
+
+
+@dataclass(frozen=True)
+class Rules:
+    rules: Sequence[Rule]
+    index: Index  # of known forms, and of the affixes that apply to unknown ones
+    rule_of_key: Ints
+    affixes: Sequence[tuple[str, int]]  # the sides and sizes that are in the index
+
+    def propose(self, clusters: Clusters, tokens: Spans, lexicon: Lexicon) -> Proposals:
+        forms = clusters.hashes(*tokens)
+        facts = lexicon.look_up(forms)
+        found: list[tuple[Ints, Ints]] = []
+        chosen = where(facts[MULTIWORD] > 1)
+        for rank in range(EXPANSIONS_OF_A_FORM):
+            found.append(self._find(chosen, form_key(forms[chosen], rank)))
+            chosen = found[-1][0]
+        unknown = where(facts[COUNT] == 0)
+        for side, size in self.affixes:
+            chosen = unknown[tokens.ends[unknown] - tokens.starts[unknown] > size]
+            affixes = clusters.endings if side == ENDING else clusters.beginnings
+            hashes = affixes(Spans(tokens.starts[chosen], tokens.ends[chosen]), size)
+            found.append(self._find(chosen, affix_key(hashes, side)))
+        chosen, rules = map(np.concatenate, zip(*found, strict=True))
+        spans = Spans(tokens.starts[chosen], tokens.ends[chosen])
+        names, cut_before, cut_after = self._arrays[:, rules]
+        stems = Spans(spans.starts + cut_before, spans.ends - cut_after)
+        # Known forms are found by hash, and an ellipsis has the hash of three clusters.
+        fits = stems.starts < stems.ends
+        if not fits.all():
+            chosen, rules, names = chosen[fits], rules[fits], names[fits]
+            spans, stems = (Spans(starts[fits], ends[fits]) for starts, ends in (spans, stems))
+        stem_facts = lexicon.look_up(clusters.hashes(*stems))
+        opens_paragraph = np.append(clusters.opens_paragraph[tokens.starts], True)
+        has_previous, has_next = ~opens_paragraph[chosen], ~opens_paragraph[chosen + 1]
+        previous, following = chosen - has_previous, chosen + has_next
+        next_spans = Spans(tokens.starts[following], tokens.ends[following])
+        attributes = {
+            "rule": names,
+            "form": forms[chosen],
+            "outline": clusters.outlines(spans),
+            "known": facts[COUNT, chosen] > 0,
+            "count": facts[COUNT, chosen],
+            "multiword": facts[MULTIWORD, chosen],
+            "inner_sign": clusters.shapes[np.minimum(stems.ends, spans.ends - 1)],
+            "stem_tag": stem_facts[TAG],
+            "stem_count": stem_facts[COUNT],
+            "stem_ending": clusters.endings(stems, 2),
+            "previous_form": forms[previous] * has_previous,
+            "previous_tag": facts[TAG, previous] * has_previous,
+            "next_form": forms[following] * has_next,
+            "next_tag": facts[TAG, following] * has_next,
+            "next_fine_tag": facts[FINE_TAG, following] * has_next,
+            "next_ending": clusters.endings(next_spans, 2) * has_next,
+        }
+        positions = np.arange(len(chosen))
+        return Proposals(chosen, rules, Questions(attributes, positions, positions))
+
+    def expand(
+        self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints
+    ) -> list[tuple[str, ...]]:
+        starts, ends = tokens.starts[chosen], tokens.ends[chosen]
+        _, cut_before, cut_after = self._arrays[:, rules]
+        affix_starts = np.where(cut_after, ends - cut_after, starts)
+        affix_ends = np.where(cut_before, starts + cut_before, ends)
+        offsets = (
+            clusters.starts[starts],
+            clusters.starts[affix_starts],
+            clusters.ends[affix_ends - 1],
+            clusters.ends[ends - 1],
+        )
+        text, expansions = clusters.text, []
+        done: dict[tuple[int, str], tuple[str, ...]] = {}
+        for rule, start, affix_start, affix_end, end in np.array([rules, *offsets]).T.tolist():
+            key = rule, text[start:end]
+            if key not in done:
+                parts = text[start:affix_start], text[affix_start:affix_end], text[affix_end:end]
+                done[key] = self.rules[rule].expand(*parts)
+            expansions.append(done[key])
+        return expansions
+
+    def to_archive(self) -> Archive:
+        description = {
+            "rules": [[side, size, list(words)] for side, size, words in self.rules],
+            "affixes": [list(affix) for affix in self.affixes],
+        }
+        return Archive(description, {"keys": self.index.keys, "rule_of_key": self.rule_of_key})
+
+    @classmethod
+    def from_archive(cls, archive: Archive) -> "Rules":
+        rules = [_stored_rule(*rule) for rule in archive.description["rules"]]
+        possible = {(rule.side, rule.size) for rule in rules if rule.side != WHOLE}
+        affixes = set(map(tuple, archive.description["affixes"]))
+        index = Index.from_archive(archive)
+        numbers = stored_array(archive, "rule_of_key", np.int64, len(index.keys))
+        exist = affixes <= possible and ((numbers >= 0) & (numbers < len(rules))).all()
+        require(exist, "the tokeniser refers to rules that it does not have")
+        return cls(rules, index, numbers, [affix for affix in sorted(possible) if affix in affixes])
+
+    def _find(self, tokens: Ints, keys: Ints) -> tuple[Ints, Ints]:
+        places = self.index.find(keys)
+        return tokens[places != NONE], self.rule_of_key[places[places != NONE]]
+
+    @cached_property
+    def _arrays(self) -> Ints:
+        """[3, rule]: a name that does not depend on the other rules, and the clusters that the
+        rule takes from the beginning and from the end."""
+        rows = [
+            (
+                zlib.crc32("\t".join([side, str(size), *words]).encode()),
+                size if side == BEGINNING else 0,
+                size if side == ENDING else 0,
+            )
+            for side, size, words in self.rules
+        ]
+        return np.array(rows, np.int64).reshape(-1, 3).T
+
+
+def _stored_rule(side: str, size: int, words: list[str]) -> Rule:
+    require_classes(words, "the words of the tokeniser's rules")
+    sizes = range(1) if side == WHOLE else range(1, MOST_AFFIX_CLUSTERS + 1)
+    sound = side in SIDES and type(size) is int and size in sizes
+    word_count = len(words) + (side != WHOLE)
+    require(
+        sound and 1 < word_count <= MOST_WORDS and all(map(is_word, words)),
+        "a rule of the tokeniser is malformed",
+    )
+    return Rule(side, size, tuple(words))
+
+
+def is_word(form: str) -> bool:
+    """Whether a rule may give it."""
+    return (
+        len(form) <= _MOST_WORD_CHARACTERS
+        and bool(form.strip())
+        and not set(form) & set("\t\r\n\0")
+    )
+
+
+def find_multiword_tokens(
+    clusters: Clusters, tokens: Spans, lexicon: Lexicon, rules: Rules, classifier: Classifier
+) -> dict[int, tuple[str, ...]]:
+    if not rules.rules:
+        return {}
+    proposals = rules.propose(clusters, tokens, lexicon)
+    scores = classifier.scores(proposals.questions)
+    order = np.lexsort((-scores, proposals.tokens))
+    order = order[scores[order] > 0]
+    best = order[np.diff(proposals.tokens[order], prepend=NONE) > 0]
+    chosen = proposals.tokens[best]
+    expansions = rules.expand(clusters, tokens, chosen, proposals.rules[best])
+    return dict(zip(chosen.tolist(), expansions, strict=True))
