@@ -30,12 +30,15 @@ finally:
 
 __all__ = [
     "Expression",
+    "as_batch",
+    "as_matrix",
     "columns",
     "constant",
     "drop_out",
     "dy",
     "entries",
     "is_out_of_memory",
+    "pick",
     "product",
     "using_dynet",
     "values",
@@ -88,11 +91,27 @@ def drop_out(matrix: Expression, rate: float) -> Expression:
     return dy.dropout(matrix, rate) if rate else matrix
 
 
+def as_batch(matrix: Expression) -> Expression:
+    """Each column as an element of a batch, in the same memory.
+
+    DyNet picks from batches and joins them several times faster than rows or columns.
+    """
+    (rows, *count), _ = matrix.dim()
+    return dy.reshape(matrix, (rows,), batch_size=math.prod(count))
+
+
+def pick(batch: Expression, indices: Ints) -> Expression:
+    return dy.pick_batch_elems(batch, indices.tolist())
+
+
+def as_matrix(batch: Expression, stacked: int = 1) -> Expression:
+    """A column for each element of a batch, or for each `stacked` elements in a row."""
+    (rows, *_), count = batch.dim()
+    return dy.reshape(batch, (rows * stacked, count // stacked))
+
+
 def columns(matrix: Expression, indices: Ints) -> Expression:
-    dimensions, _ = matrix.dim()
-    if len(dimensions) == 1:  # DyNet drops the axis of a single column
-        matrix = dy.reshape(matrix, (*dimensions, 1))
-    return dy.select_cols(matrix, indices.tolist())
+    return as_matrix(pick(as_batch(matrix), indices))
 
 
 def entries(matrix: Expression, column_ids: Ints, row_ids: Ints) -> Expression:

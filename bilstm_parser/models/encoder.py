@@ -48,11 +48,8 @@ def encode(
     for depth, layer in enumerate(network.layers()):
         rate = dropout.between_layers if depth else dropout.inputs
         inputs = drop_by_sentence(vectors, reading.layout, rate)
-        sides = [
-            unroll(parameters, name, network.cell, inputs, levels, dropout.recurrent)
-            for name, levels in zip(layer, directions, strict=True)
-        ]
-        outputs = dy.concatenate(sides)
+        sides = dict(zip(layer, directions, strict=True))
+        outputs = unroll(parameters, network.cell, inputs, sides, dropout.recurrent)
         vectors = vectors + outputs if network.residual and depth else outputs
     if not network.has_missing:
         return vectors

@@ -1,12 +1,12 @@
 """One recurrent layer over many sequences, or over a forest of stack states, level by level."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bilstm_parser.arrays import Ints
-from bilstm_parser.models.backend import Expression, columns, dy
+from bilstm_parser.models.backend import Expression, as_batch, as_matrix, dy, pick
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.layers.bilstm import FORGET_BIAS
 from bilstm_parser.runtime.layers.cells import GATES, PEEPHOLE_CELLS
@@ -26,22 +26,42 @@ def sequence_levels(steps: Sequence[Ints]) -> list[Level]:
 
 def unroll(
     parameters: Parameters,
+    cell: str,
+    inputs: Expression,
+    directions: Mapping[str, Sequence[Level]],
+    dropout: float = 0,
+) -> Expression:
+    """For each column of `inputs`, the outputs of the named layers, one above the other.
+
+    `dropout` hides the same units of the recurrent state at every level of a sequence.
+    """
+    outputs: list[Expression] = []
+    places, count = [], 0
+    for name, levels in directions.items():
+        outputs += _level_outputs(parameters, name, cell, inputs, levels, dropout)
+        rows = np.concatenate([level.rows for level in levels])
+        places.append(count + np.argsort(rows))
+        count += len(rows)
+    ordered = pick(dy.concatenate_to_batch(outputs), np.column_stack(places).reshape(-1))
+    return as_matrix(ordered, stacked=len(directions))
+
+
+def _level_outputs(
+    parameters: Parameters,
     name: str,
     cell: str,
     inputs: Expression,
     levels: Sequence[Level],
-    dropout: float = 0,
-) -> Expression:
-    """The output for each column of `inputs`, all of whose products are computed at once.
-
-    `dropout` hides the same units of the recurrent state at every level of a sequence.
-    """
+    dropout: float,
+) -> Iterator[Expression]:
+    """A batch for each level. The products of all inputs are computed at once."""
     products = {}
     for gate in GATES[cell]:
         bias = parameters[f"{name}.{gate}.bias"]
         if (cell, gate) == ("vanilla", "forget"):
             bias = bias + FORGET_BIAS
-        products[gate] = dy.affine_transform([bias, parameters[f"{name}.{gate}.matrix"], inputs])
+        matrix = parameters[f"{name}.{gate}.matrix"]
+        products[gate] = as_batch(dy.affine_transform([bias, matrix, inputs]))
 
     def opening(gate: str, total: Expression, memory: Expression | None) -> Expression:
         if cell in PEEPHOLE_CELLS and memory is not None:
@@ -51,17 +71,15 @@ def unroll(
     recurrent = {gate: parameters[f"{name}.{gate}.recurrent"] for gate in products}
     hidden = memory = mask = None
     if dropout:
-        (width,) = parameters.specs[f"{name}.candidate.bias"].shape
-        mask = dy.dropout(dy.ones((width, len(levels[0].rows))), dropout)
-    outputs = []
+        shape = parameters.specs[f"{name}.candidate.bias"].shape
+        mask = dy.dropout(dy.ones(shape, batch_size=len(levels[0].rows)), dropout)
     for rows, parents in levels:
-        wanted = rows.tolist()
-        sums = {gate: dy.select_cols(product, wanted) for gate, product in products.items()}
+        sums = {gate: pick(product, rows) for gate, product in products.items()}
         if hidden is not None:
             if parents is not None:
-                hidden = columns(hidden, parents)
-                memory = None if memory is None else columns(memory, parents)
-                mask = None if mask is None else columns(mask, parents)
+                hidden = pick(hidden, parents)
+                memory = None if memory is None else pick(memory, parents)
+                mask = None if mask is None else pick(mask, parents)
             if mask is not None:
                 hidden = dy.cmult(hidden, mask)
             sums = {g: dy.affine_transform([sums[g], recurrent[g], hidden]) for g in sums}
@@ -75,6 +93,4 @@ def unroll(
                 written = written + dy.cmult(keep, memory)
             memory = written
             hidden = dy.cmult(opening("output", sums["output"], memory), dy.tanh(memory))
-        outputs.append(hidden)
-    order = np.argsort(np.concatenate([level.rows for level in levels]))
-    return columns(dy.concatenate_cols(outputs), order)
+        yield hidden

@@ -91,7 +91,7 @@ class StackLstmLearner(Learner[StackLstmNetwork]):
             outputs = dy.concatenate_cols([parameters[f"{stack}.guard"], inputs])
             levels = recorder.levels(stack)
             for name in network.layers(stack):
-                outputs = unroll(parameters, name, network.config.cell, outputs, levels)
+                outputs = unroll(parameters, network.config.cell, outputs, {name: levels})
             summaries.append(columns(outputs, steps[stack]))
         state = dy.rectify(parameters.dense("state", drop_out(dy.concatenate(summaries), dropout)))
         return parameters.dense("output", state), steps
