@@ -1,11 +1,12 @@
 """The biaffine parser: cross-entropy on each word's head, label and tags."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Bools, Ints, Layout
-from bilstm_parser.models.backend import Expression, columns, constant, dy, entries
+from bilstm_parser.models.backend import Expression, columns, constant, dy
 from bilstm_parser.models.encoder import Dropout, drop_by_sentence, encode
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import FORBIDDEN, softmax_loss, total
@@ -27,24 +28,35 @@ class BiaffineScorer:
         """A column of head scores for each node, with all sentences padded to one length."""
         count, nodes = len(layout.lengths), np.arange(layout.lengths.max() + 1)
         rows = layout.starts[:, None] + np.minimum(nodes, layout.lengths[:, None])
-        shape, square = (self.network.config.hidden_dim, len(nodes)), (len(nodes), len(nodes))
-        heads, dependents = (
-            dy.reshape(columns(vectors, rows.reshape(-1)), shape, batch_size=count)
-            for vectors in (
-                roles["arcs.head"],
-                self.parameters.dense("arcs.biaffine", roles["arcs.dependent"]),
-            )
-        )
-        # [sentence, dependent, head]
-        impossible = (nodes > layout.lengths[:, None, None]) | (nodes == nodes[:, None])
-        terms = [constant(impossible.reshape(1, -1) * np.float32(FORBIDDEN))]
+
+        def padded(vectors: Expression) -> Expression:
+            return columns(vectors, rows.reshape(-1))
+
+        def from_each(table: Expression, ids: Ints) -> Expression:
+            """For each sentence, a matrix of the entries `ids[column, row]` of its columns."""
+            (height, *width), _ = table.dim()
+            by_sentence = dy.reshape(table, (height * math.prod(width) // count, count))
+            chosen = dy.select_rows(by_sentence, ids.reshape(-1).tolist())
+            return dy.reshape(chosen, ids.shape[::-1], batch_size=count)
+
+        dependent, head = np.indices((len(nodes), len(nodes)))
+        padding = nodes > layout.lengths[:, None]
+        terms = [
+            constant((dependent == head) * np.float32(FORBIDDEN)),
+            from_each(constant(padding * np.float32(FORBIDDEN)), head),
+        ]
         if self.network.config.distance:
-            bins = distance_bins(nodes[:, None] - nodes)
-            for role, own in (("arcs.head", rows[:, None]), ("arcs.dependent", rows[:, :, None])):
+            bins = distance_bins(dependent - head)
+            for role, own in (("arcs.head", head), ("arcs.dependent", dependent)):
                 by_bin = self.parameters.dense(f"{role}.distance", roles[role])
-                terms.append(entries(by_bin, own, bins))
-        biases = dy.esum([dy.reshape(term, square, batch_size=count) for term in terms])
-        scores = dy.affine_transform([biases, dy.transpose(heads), dependents])
+                (bin_count, *_), _ = by_bin.dim()
+                terms.append(from_each(padded(by_bin), own * bin_count + bins))
+        units = np.arange(self.network.config.hidden_dim)
+        # Transposed, several times faster than by `dy.transpose`.
+        heads = from_each(padded(roles["arcs.head"]), nodes * len(units) + units[:, None])
+        dependents = padded(self.parameters.dense("arcs.biaffine", roles["arcs.dependent"]))
+        dependents = dy.reshape(dependents, (len(units), len(nodes)), batch_size=count)
+        scores = dy.affine_transform([dy.esum(terms), heads, dependents])
         return dy.reshape(scores, (len(nodes), rows.size))
 
     def labels(
@@ -52,8 +64,14 @@ class BiaffineScorer:
     ) -> Expression:
         head = columns(roles["labels.head"], layout.start_of[words] + heads)
         dependent = columns(roles["labels.dependent"], words)
-        joined = dy.concatenate([head, dependent, dy.cmult(head, dependent)])
-        scores = self.parameters.dense("labels", joined)
+        # A product for each third of the matrix costs less than joining the three vectors.
+        thirds = np.arange(3 * self.network.config.label_dim).reshape(3, -1)
+        terms = [self.parameters["labels.bias"]]
+        for third, vectors in zip(
+            thirds, (head, dependent, dy.cmult(head, dependent)), strict=True
+        ):
+            terms += [columns(self.parameters["labels.matrix"], third), vectors]
+        scores = dy.affine_transform(terms)
         if not self.network.config.distance:
             return scores
         bins = distance_bins(layout.node_of[words] - heads)

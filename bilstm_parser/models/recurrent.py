@@ -86,11 +86,14 @@ def _level_outputs(
         hidden = dy.tanh(sums["candidate"])
         if cell != "simple":
             write = opening("input", sums["input"], memory)
-            written = dy.cmult(write, hidden)
-            if memory is not None:
+            if memory is None:
+                memory = dy.cmult(write, hidden)
+            elif cell == "tied":  # the coupled cell's sum, in fewer operations
+                memory = memory + dy.cmult(write, hidden - memory)
+            else:
+                written = dy.cmult(write, hidden)
                 coupled = "forget" not in sums
                 keep = -write + 1 if coupled else opening("forget", sums["forget"], memory)
-                written = written + dy.cmult(keep, memory)
-            memory = written
+                memory = written + dy.cmult(keep, memory)
             hidden = dy.cmult(opening("output", sums["output"], memory), dy.tanh(memory))
         yield hidden
