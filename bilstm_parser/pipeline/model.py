@@ -25,6 +25,7 @@ from bilstm_parser.runtime.layers.quantized import Quantized
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.treebank.rulebook import Rulebook
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
@@ -42,6 +43,7 @@ class Part(Protocol):
 PARTS: dict[str, type[Part]] = {  # each is a field of `Model`
     "tagger": Tagger,
     "rules": Rulebook,
+    "tokenizer": Tokenizer,
 }
 
 
@@ -80,6 +82,7 @@ class Model:
     training: dict[str, Any]  # how it was trained; never needed for parsing
     tagger: Tagger | None = None
     rules: Rulebook | None = None
+    tokenizer: Tokenizer | None = None
 
     @property
     def config(self) -> Config:

@@ -1,5 +1,6 @@
 """Fitting a tokeniser to a treebank."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from random import Random
@@ -7,6 +8,7 @@ from random import Random
 import numpy as np
 
 from bilstm_parser.arrays import Bools
+from bilstm_parser.errors import DataError
 from bilstm_parser.tokenizer import boundaries, multiword, sentences
 from bilstm_parser.tokenizer.boundaries import Gaps, boundary_questions
 from bilstm_parser.tokenizer.characters import folded
@@ -24,6 +26,14 @@ from bilstm_parser.treebank.sentence import Sentence
 
 _FOLDS = 10
 _SENTENCE_THRESHOLD = 0.45  # a missed boundary spoils two sentences, and a false one only one
+_MOST_SLOTS = 1 << 18
+_SLOTS_PER_TOKEN = 16
+_GUESSED_SPACING = (
+    "the training set hardly shows where its text had no spaces (by SpaceAfter=No or # text), so "
+    "the tokeniser learns from guessed spacing: it will split off punctuation and segment scripts "
+    "without spaces, but will not split a word such as don't"
+)
+log = logging.getLogger(__name__)
 
 
 class _Task:
@@ -46,17 +56,26 @@ class _Task:
 
 def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
     """The same sentences always give the same tokeniser. They are read once, and not kept."""
-    return fit_sample(sample_sentences(treebank))
+    sample = sample_sentences(treebank)
+    if not sample:
+        raise DataError(
+            "every FORM is white space, so no tokeniser can be learned; set tokenizer=false"
+        )
+    return fit_sample(sample)
 
 
 def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
-    guessed = None if shows_spacing(sample) else list(map(with_guessed_spacing, sample))
+    guessed = []
+    if not shows_spacing(sample):
+        log.info(_GUESSED_SPACING)
+        guessed = list(map(with_guessed_spacing, sample))
     whole = GoldText(sample)
     gaps = learn_gaps(GoldText([*sample, *guessed]) if guessed else whole)
     forms, endings, expansions = form_counts(whole), ending_counts(whole), ExpansionCounts(whole)
-    token_task = _Task(boundaries.TEMPLATES, 1 << 18)
-    sentence_task = _Task(sentences.TEMPLATES, 1 << 18)
-    multiword_task = _Task(multiword.TEMPLATES, 1 << 16)
+    slot_count = min(_SLOTS_PER_TOKEN * len(whole.gold) + 1_000, _MOST_SLOTS)
+    token_task = _Task(boundaries.TEMPLATES, slot_count)
+    sentence_task = _Task(sentences.TEMPLATES, slot_count)
+    multiword_task = _Task(multiword.TEMPLATES, slot_count // 4)
 
     # Each fold is seen through the lexicon and rules of the others, as new text will be.
     random = Random(0)
@@ -64,9 +83,7 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
     for start, end in pairwise(edges):
         counted = (whole.sentence_of < start) | (whole.sentence_of >= end)
         lexicon, rules = forms.lexicon(counted), expansions.rules(counted)
-        fold = [*sample[start:end]]
-        if guessed:
-            fold += guessed[start:end]
+        fold = [*sample[start:end], *guessed[start:end]]
         text = GoldText([*fold, *variants(fold, random)])
         token_task.add(*_token_examples(text, gaps, lexicon))
         sentence_task.add(

@@ -16,6 +16,8 @@ from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.tokenizer.fitting import fit_tokenizer
+from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2, warn_of_overlap
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.gold import Source, read_into
@@ -177,6 +179,14 @@ class TrainingData:
         if not config.to_dict().get("ud_rules"):
             return None
         return Rulebook.learn(self.corpus, self.start.rules if self.start else None)
+
+    def tokenizer(self, config: Config) -> Tokenizer | None:
+        if not config.tokenizer:
+            return None
+        if self.start and self.start.tokenizer:
+            return self.start.tokenizer
+        log.info("training the tokeniser")
+        return fit_tokenizer(self.train)
 
     def tagger(self, config: Config) -> Tagger | None:
         """A new one, unless that of the model to start from tags the dev set at least as well."""

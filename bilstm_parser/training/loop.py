@@ -2,6 +2,7 @@
 
 import logging
 from concurrent.futures import Executor
+from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
@@ -76,7 +77,7 @@ def parse_unseen(
     config: Config, seen: list[Sentence], unseen: list[Sentence], confidence: bool = False
 ) -> list[Sentence]:
     """Copies of `unseen`, parsed by a model that learned from `seen`, its dev set included."""
-    model = train(config, TrainingData.of(config, seen))
+    model = train(replace(config, tokenizer=False), TrainingData.of(config, seen))
     copies = [sentence.copy() for sentence in unseen]
     options = Options(tags_for_unseen(config), confidence=confidence)
     Pipeline(model, options, quiet=True).annotate(copies)

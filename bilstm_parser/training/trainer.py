@@ -60,7 +60,8 @@ class Trainer:
         else:
             tagger = None if network.config.tags_itself else data.tagger(config)
         rules = checkpoint.best.rules if checkpoint else data.rules(config)
-        self.model = replace(self.model, tagger=tagger, rules=rules)
+        tokenizer = checkpoint.best.tokenizer if checkpoint else data.tokenizer(config)
+        self.model = replace(self.model, tagger=tagger, rules=rules, tokenizer=tokenizer)
         if not self.model.can_tag:
             log.warning("no training sentence has UPOS on every word: the model will not tag")
         elif tagger and config.tags == "predicted":
