@@ -129,12 +129,17 @@ def require_strings(values: object, what: str) -> None:
     require(type(values) is list and set(map(type, values)) <= {str}, f"{what} are not text")
 
 
-def require_classes(values: Any, what: str) -> None:
-    """Tags and labels go into the output, so they must be fit for a column."""
+def require_cells(values: Any, what: str) -> None:
+    """Text that goes into the output must be fit for a column."""
     require_strings(values, what)
+    joined = "".join(values)
+    require(all(values) and not any(sign in joined for sign in "\t\r\n\0"), f"{what} are malformed")
+    joined.encode()  # refuses lone surrogates
+
+
+def require_classes(values: Any, what: str) -> None:
+    require_cells(values, what)
     require(0 < len(values) <= limits.LABELS, f"{what} must number 1 to {limits.LABELS:,}")
-    require(all(values) and not set("\t\r\n\0") & set("".join(values)), f"{what} are malformed")
-    "".join(values).encode()  # refuses lone surrogates
 
 
 def _checksum(tensors: Mapping[str, NDArray[Any]]) -> str:

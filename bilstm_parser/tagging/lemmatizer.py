@@ -1,0 +1,134 @@
+"""A word's lemma from its form and its predicted tags.
+
+A known word gets the lemma that it had most often with these tags. An unseen one gets the edit
+that known words with its tags and its ending have, with a preference for results that are known.
+"""
+
+import math
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from bilstm_parser.arrays import NONE
+from bilstm_parser.tagging.lemma_lexicon import (
+    CASINGS,
+    LemmaLexicon,
+    Tags,
+    backwards,
+    casing_of,
+    is_typo,
+)
+from bilstm_parser.vocabulary.punctuation import plain_form
+from bilstm_parser.vocabulary.vocabulary import composed
+
+Chances = dict[int, float]  # of edits, by their ids
+
+_LONGEST_ENDING = 10
+_LONGEST_CACHED = 64
+_CACHE_SIZE = 50_000
+_EDITS_TRIED = 5
+_SMOOTHING = 4  # Witten-Bell: a context with so many words for each distinct edit counts half
+_CERTAIN = 0.98
+_NEW_STEM_COST = 2.0  # in nats, for each piece of a lemma that no known lemma has
+_PIECES = re.compile(r"[^\W_]+")  # some treebanks' lemmas list morphemes or parts of a compound
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class Lemmatizer:
+    """Its caches change no answer, and threads can share them."""
+
+    def __init__(self, lexicon: LemmaLexicon) -> None:
+        self.lexicon = lexicon
+        self._tag_ids = {tags: number for number, tags in enumerate(lexicon.tags)}
+        self._cached_lemma = lru_cache(_CACHE_SIZE)(self._lemma)
+        self._chances = lru_cache(_CACHE_SIZE)(self._chances_for_ending)
+        typos = np.array([is_typo(tags) for tags in lexicon.tags])[lexicon.tag_ids]
+        self._upos = [lexicon.tags[number][0] for number in lexicon.tag_ids.tolist()]
+        self._keys = list(map(backwards, lexicon.forms))
+        self._entries = list(
+            zip(lexicon.tag_ids.tolist(), lexicon.counts.tolist(), typos.tolist(), strict=True)
+        )
+        self._spans: dict[str, tuple[int, int]] = {}
+        start = 0
+        for upos, size in Counter(self._upos).items():
+            self._spans[upos], start = (start, start + size), start + size
+
+    def __reduce__(self) -> tuple[type, tuple[LemmaLexicon]]:
+        return Lemmatizer, (self.lexicon,)
+
+    def lemma(self, form: str, tags: Tags) -> str:
+        return (self._cached_lemma if len(form) <= _LONGEST_CACHED else self._lemma)(form, tags)
+
+    def _lemma(self, form: str, tags: Tags) -> str:
+        form = composed(form)
+        known = self._known(form, tags)
+        if known is None and (plain := plain_form(form)) != form:
+            known = self._known(plain, tags)
+        return known or self._guess(form, tags)
+
+    def _known(self, form: str, tags: Tags) -> str | None:
+        """The same spelling counts before the lower-case one, and all tags before UPOS alone."""
+        lexicon, key, tag_id = self.lexicon, backwards(form), self._tag_ids.get(tags)
+        start, end = self._spans.get(tags[0], (0, 0))
+        best, best_rank = None, (False, False, 0)
+        for entry in range(bisect_left(self._keys, key, start, end), end):
+            if self._keys[entry] != key:
+                break
+            own_tags, count, typo = self._entries[entry]
+            spelled = lexicon.forms[entry]
+            fits = spelled in (form, form.lower()) and (own_tags == tag_id or not typo)
+            if fits and (rank := (spelled == form, own_tags == tag_id, count)) > best_rank:
+                best, best_rank = lexicon.lemmas[entry], rank
+        return best
+
+    def _guess(self, form: str, tags: Tags) -> str:
+        key, chances = backwards(form), {}
+        for size in range(min(len(key), _LONGEST_ENDING) + 1):
+            chances, settled = self._chances(key[:size], tags)
+            if settled:
+                break
+        lemmas: dict[str, float] = {}
+        for edit, chance in chances.items():
+            if (lemma := self.lexicon.edits[edit].apply(form)) and lemma == lemma.strip():
+                lemmas[lemma] = lemmas.get(lemma, 0) + chance
+        if len(lemmas) > 1:
+            best = max(lemmas, key=lambda lemma: math.log(lemmas[lemma]) - self._cost(lemma))
+        else:
+            best = next(iter(lemmas), form)
+        casing = self.lexicon.casings.get(f"{tags[0]} {casing_of(form)}", "own")
+        return composed(CASINGS[casing](best))
+
+    def _chances_for_ending(self, ending: str, tags: Tags) -> tuple[Chances, bool]:
+        """For an ending spelled backwards. Also whether no longer ending could change much."""
+        chances = self._chances(ending[:-1], tags)[0] if ending else {}
+        start, end = self._spans.get(tags[0], (0, 0))
+        start = bisect_left(self._keys, ending, start, end)
+        alike = slice(start, bisect_left(self._keys, ending + _LAST_CHARACTER, start, end))
+        edits = self.lexicon.edit_ids[alike]
+        same_tags = self.lexicon.tag_ids[alike] == self._tag_ids.get(tags, NONE)
+        for own in (edits, edits[same_tags]):
+            chances = _mixed(chances, Counter(own.tolist()))
+        return chances, not len(edits) or max(chances.values(), default=0) > _CERTAIN
+
+    def _cost(self, lemma: str) -> float:
+        new = [piece for piece in _PIECES.findall(lemma.lower()) if piece not in self._pieces]
+        return _NEW_STEM_COST * (len(new) + sum(map(len, new)) / len(lemma))
+
+    @cached_property
+    def _pieces(self) -> set[str]:
+        return set(_PIECES.findall(" ".join(set(self.lexicon.lemmas)).lower()))
+
+
+def _mixed(wider: Chances, counts: Counter[int]) -> Chances:
+    del counts[NONE]
+    if not counts:
+        return wider
+    total = counts.total() + _SMOOTHING * len(counts)
+    left = 1 - counts.total() / total
+    mixed = {edit: chance * left for edit, chance in wider.items()}
+    for edit, count in counts.most_common(_EDITS_TRIED):
+        mixed[edit] = mixed.get(edit, 0) + count / total
+    return mixed
