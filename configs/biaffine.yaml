@@ -24,6 +24,7 @@ scorer_dropout: 0.1
 hide_tags: 0.8
 tag_weight: 1
 auxiliary: [xpos, feats]
+lemmatizer: true
 
 max_words: 10000
 max_grams: 20000

@@ -191,6 +191,7 @@ class BiaffineConfig(BilstmConfig):
     label_dim: Width
     distance: Annotated[Flag, FIXED]
     decoder: Annotated[str, one_of("auto", "eisner", "chu-liu-edmonds")]
+    lemmatizer: Annotated[Flag, Off(False)]
     ud_rules: Annotated[Flag, Off(False)]
     dropout: Dropout
     recurrent_dropout: Dropout

@@ -24,7 +24,8 @@ def _to_format_2(old: Description) -> Description:
 
 
 def _to_format_3(old: Description) -> Description:
-    return old | {"vocabulary": {"words_hold_spaces": None} | old["vocabulary"]}
+    added: Description = {"words_hold_spaces": None, "tag_pairs": {}}
+    return old | {"vocabulary": added | old["vocabulary"]}
 
 
 _STEPS: dict[int, Callable[[Description], Description]] = {2: _to_format_2, 3: _to_format_3}

@@ -24,6 +24,8 @@ from bilstm_parser.pipeline.migrations import migrated
 from bilstm_parser.runtime.layers.quantized import Quantized
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
+from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
+from bilstm_parser.tagging.lemmatizer import Lemmatizer
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.treebank.rulebook import Rulebook
@@ -44,6 +46,7 @@ PARTS: dict[str, type[Part]] = {  # each is a field of `Model`
     "tagger": Tagger,
     "rules": Rulebook,
     "tokenizer": Tokenizer,
+    "lemmas": LemmaLexicon,
 }
 
 
@@ -83,6 +86,7 @@ class Model:
     tagger: Tagger | None = None
     rules: Rulebook | None = None
     tokenizer: Tokenizer | None = None
+    lemmas: LemmaLexicon | None = None
 
     @property
     def config(self) -> Config:
@@ -92,6 +96,10 @@ class Model:
     @property
     def vocabulary(self) -> Vocabulary:
         return self.network.vocabulary
+
+    @property
+    def parts(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in PARTS}
 
     @cached_property
     def prepared_weights(self) -> Weights:
@@ -109,13 +117,24 @@ class Model:
     def can_tag(self) -> bool:
         return bool(self.vocabulary.tags if self.config.tags_itself else self.tagger)
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that it can write beyond UPOS, HEAD and DEPREL."""
+        learned = [name for name in self.vocabulary.tag_pairs if self.vocabulary.auxiliary[name]]
+        return ("lemma", *learned) if self.lemmas else tuple(learned)
+
+    @cached_property
+    def lemmatizer(self) -> Lemmatizer:
+        assert self.lemmas
+        return Lemmatizer(self.lemmas)
+
     def save(self, path: PathLike) -> None:
         write_archive(path, self.to_archive())
 
     def to_archive(self) -> Archive:
         archive = Archive({"config": self.config.to_dict(), "training": self.training}, {})
         archive.add_group("parser", stored_weights(self.config, self.weights))
-        for part in (self.vocabulary, *(getattr(self, name) for name in PARTS)):
+        for part in (self.vocabulary, *self.parts.values()):
             if part is not None:
                 part.add_to(archive)
         return archive

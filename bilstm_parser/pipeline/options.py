@@ -20,6 +20,7 @@ class Options:
     keep_deps: bool = False
     clear_deps: bool = False  # even where no tree is replaced
     only_tags: bool = False  # for `bparse tag`: the tree stays as it is
+    predict: tuple[str, ...] = ()  # the further columns to write, of `Model.columns`
     ud_rules: bool = True  # those that the model took on, if any
 
     def check(self, model: Model) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Floats, Layout
 from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.morphology import write_morphology
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.runtime.batches import Batch, group_by_size
@@ -42,13 +43,15 @@ def predict_into(
     """`sentences` are those of the columns. Only confidence, kept arcs and ablation need them."""
     whole, vocabulary = _encode(columns, sentences, model, options), model.vocabulary
     found, layout, rows = _predict(whole, model, options), whole.layout, whole.layout.word_rows
+    classes = {name: own[rows] for name, own in found.classes.items()}
     unknown, tagged = whole.tags[rows] == UNKNOWN, 0
     if model.config.tags_itself:
         wanted = words_to_tag(columns, options)
         unknown &= ~wanted
-        if found.tags is not None and options.tags != "given":
-            columns.write(UPOS, vocabulary.tags, np.where(wanted, found.tags[rows], NONE))
+        if "upos" in classes and options.tags != "given":
+            columns.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
             tagged = int(np.count_nonzero(np.bincount(layout.sentence_of[rows[wanted]])))
+    write_morphology(columns, classes, model, options.predict)
     if found.probabilities is not None:
         _write_confidence(sentences, layout, found.probabilities, options)
     if not options.only_tags:
@@ -110,14 +113,20 @@ def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
         batch = whole.select(group)
         rows.append(batch.layout.rows_in(whole.layout, group))
         with np.errstate(all="ignore"):  # overflowing weights still give valid trees
-            predictions.append(network.predict(weights, batch, options.beam, options.confidence))
+            predictions.append(
+                network.predict(
+                    weights, batch, options.beam, options.confidence, bool(options.predict)
+                )
+            )
     order = np.empty(whole.layout.size, np.int64)
     order[np.concatenate(rows)] = np.arange(len(order))
-    joined: list[Any] = [
-        None if arrays[0] is None else np.concatenate(arrays)[order]
-        for arrays in zip(*predictions, strict=True)
-    ]
-    return Prediction(*joined)
+
+    def joined(arrays: Sequence[Any]) -> Any:
+        return None if arrays[0] is None else np.concatenate(arrays)[order]
+
+    heads, labels, classes, probabilities = zip(*predictions, strict=True)
+    by_name = {name: joined([own[name] for own in classes]) for name in classes[0]}
+    return Prediction(joined(heads), joined(labels), by_name, joined(probabilities))
 
 
 def _write_confidence(

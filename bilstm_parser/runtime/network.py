@@ -1,6 +1,7 @@
 """What every parser's runtime offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -43,7 +44,7 @@ class Prediction(NamedTuple):
 
     heads: Ints
     labels: Ints
-    tags: Ints | None = None  # places in `Vocabulary.tags`
+    classes: Mapping[str, Ints] = {}  # by the name of each `ColumnHead` that was run
     probabilities: Floats | None = None  # [row, (the head, the label given that head)]
 
 
@@ -87,7 +88,10 @@ class Network(ABC, Generic[C]):
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         """The best tree of each sentence, from prepared weights."""
 
-    def predict(self, weights: Weights, batch: Batch, beam: int, confidence: bool) -> Prediction:
+    def predict(
+        self, weights: Weights, batch: Batch, beam: int, confidence: bool, all_columns: bool = False
+    ) -> Prediction:
+        """Without `all_columns`, no column head runs but that of UPOS."""
         return Prediction(*self.parse(weights, batch, beam))
 
     def sizes(self, lengths: Ints) -> Ints:

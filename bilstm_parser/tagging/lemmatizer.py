@@ -46,15 +46,15 @@ class Lemmatizer:
         self._cached_lemma = lru_cache(_CACHE_SIZE)(self._lemma)
         self._chances = lru_cache(_CACHE_SIZE)(self._chances_for_ending)
         typos = np.array([is_typo(tags) for tags in lexicon.tags])[lexicon.tag_ids]
-        self._upos = [lexicon.tags[number][0] for number in lexicon.tag_ids.tolist()]
         self._keys = list(map(backwards, lexicon.forms))
         self._entries = list(
             zip(lexicon.tag_ids.tolist(), lexicon.counts.tolist(), typos.tolist(), strict=True)
         )
-        self._spans: dict[str, tuple[int, int]] = {}
+        self._spans: dict[str, tuple[int, int]] = {}  # of the entries of each UPOS
         start = 0
-        for upos, size in Counter(self._upos).items():
-            self._spans[upos], start = (start, start + size), start + size
+        for upos, size in Counter(lexicon.tags[n][0] for n in lexicon.tag_ids.tolist()).items():
+            self._spans[upos] = start, start + size
+            start += size
 
     def __reduce__(self) -> tuple[type, tuple[LemmaLexicon]]:
         return Lemmatizer, (self.lexicon,)
@@ -85,7 +85,7 @@ class Lemmatizer:
         return best
 
     def _guess(self, form: str, tags: Tags) -> str:
-        key, chances = backwards(form), {}
+        key = backwards(form)
         for size in range(min(len(key), _LONGEST_ENDING) + 1):
             chances, settled = self._chances(key[:size], tags)
             if settled:

@@ -14,17 +14,14 @@ from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
 from bilstm_parser.errors import ConfigError, counted
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
+from bilstm_parser.tagging.fitting import tag_unseen
 from bilstm_parser.tagging.tagger import Tagger
-from bilstm_parser.tokenizer.fitting import fit_tokenizer
-from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2, warn_of_overlap
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.rulebook import Rulebook
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
 from bilstm_parser.treebank.trees import has_stand_in_heads, read_partial_tree
 from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
@@ -140,8 +137,13 @@ class TrainingData:
 
     def checksum(self, config: Config) -> str:
         """Of all that training reads, so that a file saved another way is the same data."""
-        auxiliary = map(column_named, config.to_dict().get("auxiliary", ()))
-        read, digest = itemgetter(FORM, UPOS, HEAD, DEPREL, *auxiliary), hashlib.sha256()
+        settings = config.to_dict()
+        further = [
+            *settings.get("auxiliary", ()),
+            *(["lemma"] if settings.get("lemmatizer") else ()),
+        ]
+        read = itemgetter(FORM, UPOS, HEAD, DEPREL, *map(column_named, further))
+        digest = hashlib.sha256()
         for part in (self.train, self.dev):
             for sentence in part:
                 rows = ("\t".join(read(word)) + "\n" for word in sentence.words)
@@ -174,35 +176,6 @@ class TrainingData:
             f"of the training words and {shares[1]:.1%} of the dev words",
         )
         return vocabulary
-
-    def rules(self, config: Config) -> Rulebook | None:
-        if not config.to_dict().get("ud_rules"):
-            return None
-        return Rulebook.learn(self.corpus, self.start.rules if self.start else None)
-
-    def tokenizer(self, config: Config) -> Tokenizer | None:
-        if not config.tokenizer:
-            return None
-        if self.start and self.start.tokenizer:
-            return self.start.tokenizer
-        log.info("training the tokeniser")
-        return fit_tokenizer(self.train)
-
-    def tagger(self, config: Config) -> Tagger | None:
-        """A new one, unless that of the model to start from tags the dev set at least as well."""
-        if self.tagging:
-            return self.tagging.tagger
-        log.info("training the tagger")
-        candidates = [self.start and self.start.tagger, fit_tagger(self.train, config)]
-        taggers = [tagger for tagger in candidates if tagger]
-        if len(taggers) < 2:
-            return taggers[0] if taggers else None
-        return max(taggers, key=self._tags_right)
-
-    def _tags_right(self, tagger: Tagger) -> int:
-        found = tagger.tag([sentence.column(FORM) for sentence in self.dev])
-        pairs = zip(self.dev, found, strict=True)
-        return sum(sum(map(str.__eq__, gold.column(UPOS), tags)) for gold, tags in pairs)
 
     def with_predicted_tags(
         self, config: Config, tagger: Tagger, executor: Executor | None

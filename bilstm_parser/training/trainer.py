@@ -25,6 +25,7 @@ from bilstm_parser.training.fine_tuning import (
     warn_of_new_names,
 )
 from bilstm_parser.training.monitor import Monitor, Record, describe_scores, place_name
+from bilstm_parser.training.parts import learn_parts
 from bilstm_parser.training.rounds import Round, next_round
 from bilstm_parser.training.updates import Updater
 
@@ -54,18 +55,14 @@ class Trainer:
         if checkpoint:
             log.info(f"resuming after {place_name(checkpoint.history[-1])}")
             self.average = Average(checkpoint.averaged, config.average_epochs, checkpoint.snapshots)
-            tagger = checkpoint.best.tagger
             begun = checkpoint.best.training
             self.model.training.update({key: begun[key] for key in _IDENTITY if key in begun})
-        else:
-            tagger = None if network.config.tags_itself else data.tagger(config)
-        rules = checkpoint.best.rules if checkpoint else data.rules(config)
-        tokenizer = checkpoint.best.tokenizer if checkpoint else data.tokenizer(config)
-        self.model = replace(self.model, tagger=tagger, rules=rules, tokenizer=tokenizer)
+        parts = checkpoint.best.parts if checkpoint else learn_parts(config, data)
+        self.model = replace(self.model, **parts)
         if not self.model.can_tag:
             log.warning("no training sentence has UPOS on every word: the model will not tag")
-        elif tagger and config.tags == "predicted":
-            data = data.with_predicted_tags(config, tagger, executor)
+        elif self.model.tagger and config.tags == "predicted":
+            data = data.with_predicted_tags(config, self.model.tagger, executor)
         elif config.tags == "predicted":
             log.info(f"{config.arch} learns to tag as it learns to parse, so nothing is jackknifed")
         self.dev = DevSet(self.model, data.dev)

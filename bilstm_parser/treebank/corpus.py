@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.treebank.columns import ReadableColumns
-from bilstm_parser.treebank.sentence import DEPREL, FORM, Sentence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, Sentence
 from bilstm_parser.treebank.trees import is_projective
 
 _COLUMNS = range(FORM, DEPREL + 1)
+_LEAST_CHANCE = 0.001
 
 
 @dataclass
@@ -68,6 +69,18 @@ class Corpus(ReadableColumns):
         heads = self.heads()
         for start, length in zip(self._starts.tolist(), self.lengths.tolist(), strict=True):
             yield [-1, *heads[start : start + length].tolist()]
+
+    def annotated(self, column: int) -> Bools:
+        """Which sentences have this column. In FEATS, _ is also a value: that of no features.
+
+        A sentence lacks the column if it is _ throughout, and too long for that to be chance.
+        """
+        blanks = np.add.reduceat(self.holds(column, BLANK), self._starts, dtype=np.int64)
+        filled = blanks < self.lengths
+        if not filled.any():
+            return filled
+        usual_share = blanks[filled].sum() / self.lengths[filled].sum()
+        return filled | (usual_share**self.lengths > _LEAST_CHANCE)
 
     @cached_property
     def crossing(self) -> Bools:

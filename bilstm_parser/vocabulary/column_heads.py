@@ -3,19 +3,25 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import Bools, Floats, Ints
+from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.treebank.columns import Columns, ReadableColumns
 from bilstm_parser.treebank.sentence import column_named
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ColumnHead:
     name: str  # of the column, and of the layer that scores its classes
     classes: list[str]
+    fitting: Bools  # [UPOS, class]: whether training saw the two on one word
 
     def targets(self, columns: ReadableColumns) -> Ints:
         """Each word's class, or NONE where its value is none of them."""
         return columns.ids(column_named(self.name), self.class_ids)
+
+    def best(self, scores: Floats, tags: Ints) -> Ints:
+        """From [word, class], among the classes that fit each word's UPOS."""
+        return best_in_mask(scores, self.fitting, tags)
 
     def write(self, columns: Columns, predicted: Ints) -> None:
         columns.write(column_named(self.name), self.classes, predicted)

@@ -14,7 +14,13 @@ from bilstm_parser.arrays import Bools, Floats, Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.errors import DataError
-from bilstm_parser.io.storage import Archive, require, require_classes, require_strings
+from bilstm_parser.io.storage import (
+    Archive,
+    require,
+    require_cells,
+    require_classes,
+    require_strings,
+)
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, column_named
 from bilstm_parser.vocabulary.column_heads import ColumnHead
@@ -26,7 +32,6 @@ ROOT: Final = 1
 MISSING: Final = 2
 RESERVED: Final = 3
 
-_MOST_AUXILIARY_CLASSES = 200
 _UD_ROOT_LABEL = "root"
 _UD_SLIP_SHARE = 0.1  # in UD data, several roots in up to this share of sentences are slips
 
@@ -54,6 +59,7 @@ class Vocabulary:
     vector_dim: int
     grams: list[str]  # see spelling.py
     auxiliary: dict[str, list[str]]  # the classes of the further columns that training predicts
+    tag_pairs: dict[str, list[list[str]]]  # [UPOS, class], for those that the model may write
     words_hold_spaces: bool | None  # in the training data; None if the model does not record it
 
     @classmethod
@@ -90,12 +96,20 @@ class Vocabulary:
             vector_dim=vector_dim,
             grams=_frequent_grams(forms, config) if config.reads_spelling else [],
             auxiliary=auxiliary,
+            tag_pairs={name: _tag_pairs(corpus, name) for name in auxiliary},
             words_hold_spaces=any(" " in form for form in forms),
         )
         found = found._following(before) if before else found
         check_class_count(found.labels, "DEPREL", corpus.source)
         if config.tags_itself:
             check_class_count(found.tags, "UPOS", corpus.source)
+        for name, classes in found.auxiliary.items():
+            if len(classes) > limits.COLUMN_CLASSES:
+                raise DataError(
+                    f"{corpus.source}: {name.upper()} has {len(classes):,} distinct values, more "
+                    f"than the limit of {limits.COLUMN_CLASSES:,}; check the order of the columns, "
+                    "or take it out of the setting auxiliary"
+                )
         return found
 
     def _following(self, before: "Vocabulary") -> "Vocabulary":
@@ -109,6 +123,10 @@ class Vocabulary:
             labels=joined(before.labels, self.labels),
             grams=joined(before.grams, self.grams),
             auxiliary={n: joined(before.auxiliary[n], own) for n, own in self.auxiliary.items()},
+            tag_pairs={
+                name: old + [pair for pair in self.tag_pairs[name] if pair not in old]
+                for name, old in before.tag_pairs.items()
+            },
             crossing_share=(before.crossing_share + self.crossing_share) / 2,
             words_hold_spaces=self.words_hold_spaces or before.words_hold_spaces,
         )
@@ -127,7 +145,13 @@ class Vocabulary:
         named = type(found.auxiliary) is dict and list(found.auxiliary) == columns
         require(named, "its auxiliary columns are wrong")
         for name, classes in found.auxiliary.items():
-            require_strings(classes, f"its classes of {name}")
+            require_cells(classes, f"its classes of {name}")
+        for name, pairs in dict(found.tag_pairs).items():
+            require(name in found.auxiliary, "its tag_pairs are malformed")
+            require_strings(
+                [text for tag, value in pairs for text in (tag, value)], "its tag_pairs"
+            )
+        require(type(found.tag_pairs) is dict, "its tag_pairs are malformed")
         for name in ("labels", "root_labels", "inner_labels"):
             require_classes(getattr(found, name), f"its {name}")
         known = {*found.root_labels, *found.inner_labels} <= set(found.labels)
@@ -161,7 +185,18 @@ class Vocabulary:
     @cached_property
     def column_heads(self) -> list[ColumnHead]:
         named = {"upos": self.tags, **self.auxiliary}
-        return [ColumnHead(name, classes) for name, classes in named.items() if classes]
+        return [
+            ColumnHead(name, own, self._fitting(name, own)) for name, own in named.items() if own
+        ]
+
+    def _fitting(self, name: str, classes: list[str]) -> Bools:
+        fitting = np.zeros((max(1, len(self.tags)), len(classes)), bool)
+        tag_ids, class_ids = numbered(self.tags, 0), numbered(classes, 0)
+        for tag, value in self.tag_pairs.get(name, ()):
+            if tag in tag_ids and value in class_ids:
+                fitting[tag_ids[tag], class_ids[value]] = True
+        fitting[~fitting.any(axis=1)] = True
+        return fitting
 
     @cached_property
     def allowed_labels(self) -> Bools:
@@ -231,8 +266,12 @@ def _frequent_grams(forms: Counter[str], config: Config) -> list[str]:
 
 def _classes(corpus: Corpus, name: str) -> list[str]:
     """None for a column that is the same throughout. `_` is a class: it means no features."""
-    counts = corpus.counts(column_named(name)).most_common(_MOST_AUXILIARY_CLASSES)
+    counts = corpus.counts(column_named(name)).most_common()
     return [value for value, _ in counts] if len(counts) > 1 else []
+
+
+def _tag_pairs(corpus: Corpus, name: str) -> list[list[str]]:
+    return [list(pair) for pair in sorted(corpus.joint_counts(UPOS, column_named(name)))]
 
 
 def check_class_count(classes: Sequence[str], column: str, source: str) -> None:

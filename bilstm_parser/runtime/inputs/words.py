@@ -3,11 +3,25 @@
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.runtime.inputs.input import Input
 from bilstm_parser.runtime.weights import Specs, table
+from bilstm_parser.vocabulary.punctuation import plain_form
 from bilstm_parser.vocabulary.spelling import grams
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, word_key
 
 
-class Words(Input):
+class _FormInput(Input):
+    def _familiar(self, form: str) -> str:
+        """The form or, if the model knows only that, its plain form: `"` for `«`."""
+        plain, known, normalize = (
+            plain_form(form),
+            self.vocabulary.word_ids,
+            self.config.normalize_words,
+        )
+        if plain == form or word_key(form, normalize) in known:
+            return form
+        return plain if word_key(plain, normalize) in known else form
+
+
+class Words(_FormInput):
     name = "words"
 
     def __init__(self, config: Config, vocabulary: Vocabulary) -> None:
@@ -16,13 +30,15 @@ class Words(Input):
         self.dropout, self.singleton_dropout = config.word_dropout, config.singleton_dropout
 
     def look_up(self, value: str) -> int:
-        return self.vocabulary.word_ids.get(word_key(value, self.config.normalize_words), UNKNOWN)
+        return self.vocabulary.word_ids.get(
+            word_key(self._familiar(value), self.config.normalize_words), UNKNOWN
+        )
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.words), self.width)}
 
 
-class Grams(Input):
+class Grams(_FormInput):
     name = "grams"
     config: BiaffineConfig
 
@@ -36,7 +52,7 @@ class Grams(Input):
 
     def look_up(self, value: str) -> list[int]:
         known = self.vocabulary.gram_ids.get
-        return [known(gram, UNKNOWN) for gram in grams(value, self.config)]
+        return [known(gram, UNKNOWN) for gram in grams(self._familiar(value), self.config)]
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.grams), self.config.word_dim)}

@@ -17,7 +17,7 @@ from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import Analysis, LabelScorer, Repairer, Scores
 from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense, dense_specs
 from bilstm_parser.transitions.system import Trees
-from bilstm_parser.vocabulary.vocabulary import Vocabulary
+from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
 
 ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
 TEMPERATURES = "log_temperatures"  # of heads and of labels
@@ -81,8 +81,10 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         return self._parse(weights, batch).prediction[:2]
 
-    def predict(self, weights: Weights, batch: Batch, beam: int, confidence: bool) -> Prediction:
-        parse = self._parse(weights, batch)
+    def predict(
+        self, weights: Weights, batch: Batch, beam: int, confidence: bool, all_columns: bool = False
+    ) -> Prediction:
+        parse = self._parse(weights, batch, all_columns)
         if not confidence:
             return parse.prediction
         return parse.prediction._replace(probabilities=self._probabilities(weights, parse, batch))
@@ -155,7 +157,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
             scores += weights["labels.distance"][distance_bins(layout.node_of[words] - heads)]
         return scores
 
-    def _parse(self, weights: Weights, batch: Batch) -> _Parse:
+    def _parse(self, weights: Weights, batch: Batch, all_columns: bool = False) -> _Parse:
         layout, words, vocabulary = batch.layout, batch.layout.word_rows, self.vocabulary
         vectors = self.encode(weights, batch, self.reading(layout))
         roles = self.roles(weights, vectors)
@@ -176,8 +178,12 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
             scores = Scores(tuple(arc_scores), self._labeller(weights, roles, layout), tag_scores)
             analysis = Analysis(heads, labels, tags, label_scores)
             self._repairer.repair(analysis, layout, scores, batch.demands, batch.fixed)
-        prediction = Prediction(heads, labels, tags if vocabulary.tags else None)
-        return _Parse(prediction, arc_scores, label_scores)
+        tags = np.where(batch.tags >= RESERVED, batch.tags - RESERVED, tags)  # a given one wins
+        classes = {"upos": tags} if vocabulary.tags else {}
+        for head in vocabulary.column_heads:
+            if all_columns and head.name in vocabulary.auxiliary:
+                classes[head.name] = head.best(dense(weights, head.name, vectors), tags)
+        return _Parse(Prediction(heads, labels, classes), arc_scores, label_scores)
 
     def _labeller(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> LabelScorer:
         bias, reach = weights["labels.bias"], int(layout.lengths.max())

@@ -1,0 +1,35 @@
+"""Writing LEMMA, XPOS and FEATS from the classes that the network chose."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from bilstm_parser.arrays import Ints
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.treebank.columns import Columns
+from bilstm_parser.treebank.sentence import BLANK, FORM, LEMMA
+
+
+def write_morphology(
+    columns: Columns, classes: Mapping[str, Ints], model: Model, names: Collection[str]
+) -> None:
+    """`classes` has each word's class for each of the model's column heads."""
+    for head in model.vocabulary.column_heads:
+        if head.name in names:
+            head.write(columns, classes[head.name])
+    if "lemma" in names and model.lemmas:
+        columns.write(LEMMA, *_lemmas(columns, classes, model))
+
+
+def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tuple[list[str], Ints]:
+    """A lemma for each distinct form with its tags, and each word's place among them."""
+    forms, form_ids = columns.read(FORM)
+    keys = form_ids
+    for head in model.vocabulary.column_heads:
+        keys = keys * len(head.classes) + classes[head.name]
+    _, words, places = np.unique(keys, return_index=True, return_inverse=True)
+    tags = {name: [BLANK] * len(words) for name in ("upos", "xpos", "feats")}
+    for head in model.vocabulary.column_heads:
+        tags[head.name] = [head.classes[number] for number in classes[head.name][words].tolist()]
+    distinct = [forms[number] for number in form_ids[words].tolist()]
+    return list(map(model.lemmatizer.lemma, distinct, zip(*tags.values(), strict=True))), places

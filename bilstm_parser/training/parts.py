@@ -1,0 +1,55 @@
+"""Learning the parts of a model that stand beside its parser. None of them needs DyNet."""
+
+import logging
+from typing import Any
+
+from bilstm_parser.config import Config
+from bilstm_parser.tagging.fitting import fit_tagger
+from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
+from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.tokenizer.fitting import fit_tokenizer
+from bilstm_parser.tokenizer.tokenizer import Tokenizer
+from bilstm_parser.training.data import TrainingData
+from bilstm_parser.treebank.rulebook import Rulebook
+from bilstm_parser.treebank.sentence import FORM, UPOS, Sentence
+
+log = logging.getLogger(__name__)
+
+
+def learn_parts(config: Config, data: TrainingData) -> dict[str, Any]:
+    """Those that the settings ask for, by their names in `Model`."""
+    settings, start, parts = config.to_dict(), data.start, dict[str, Any]()
+    if not config.tags_itself:
+        parts["tagger"] = _tagger(config, data)
+    if config.tokenizer:
+        parts["tokenizer"] = _tokenizer(data)
+    if settings.get("lemmatizer"):
+        parts["lemmas"] = LemmaLexicon.learn(data.corpus, start.lemmas if start else None)
+    if settings.get("ud_rules"):
+        parts["rules"] = Rulebook.learn(data.corpus, start.rules if start else None)
+    return parts
+
+
+def _tokenizer(data: TrainingData) -> Tokenizer:
+    if data.start and data.start.tokenizer:
+        return data.start.tokenizer
+    log.info("training the tokeniser")
+    return fit_tokenizer(data.train)
+
+
+def _tagger(config: Config, data: TrainingData) -> Tagger | None:
+    """A new one, unless that of the model to start from tags the dev set at least as well."""
+    if data.tagging:
+        return data.tagging.tagger
+    log.info("training the tagger")
+    candidates = [data.start.tagger if data.start else None, fit_tagger(data.train, config)]
+    taggers = [tagger for tagger in candidates if tagger]
+    if len(taggers) < 2:
+        return taggers[0] if taggers else None
+    return max(taggers, key=lambda tagger: _tags_right(tagger, data.dev))
+
+
+def _tags_right(tagger: Tagger, dev: list[Sentence]) -> int:
+    found = tagger.tag([sentence.column(FORM) for sentence in dev])
+    pairs = zip(dev, found, strict=True)
+    return sum(sum(map(str.__eq__, gold.column(UPOS), tags)) for gold, tags in pairs)
