@@ -27,7 +27,7 @@ class PackedSentences(Sequence[Sentence]):
                 sentence.to_conllu().removesuffix("\n\n").encode(),
                 sentence.source,
                 sentence.first_line,
-                sentence.order,
+                sentence.order.as_written,
             )
             for sentence in sentences
         ]

@@ -163,7 +163,7 @@ def _check_quotes(row: Sequence[str], lines: Sequence[str]) -> None:
         quoted = _QUOTED_CELL.fullmatch(cell)
         if not quoted or not ('"' in quoted[1] or "," in quoted[1] or quoted[1] == BLANK):
             continue
-        if not any(line.startswith("#") and cell in line for line in lines):
+        if not any(line.startswith("#") and cell.lower() in line.lower() for line in lines):
             raise DataError(
                 f"a spreadsheet seems to have put quotes around {quote(cell)}; save the file "
                 "without quotes. If they belong to the word, show them in a '# text =' comment"

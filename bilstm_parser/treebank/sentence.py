@@ -28,12 +28,16 @@ class ColumnOrder:
     @cached_property
     def places(self) -> dict[int, int]:
         """Where a line of the output has each of the ten columns, if it does."""
-        names = [name.upper() for name in self.names + self.added]
+        names = [name.upper() for name in self.as_written.names]
         return {column: names.index(name) for column, name in enumerate(COLUMNS) if name in names}
+
+    @cached_property
+    def as_written(self) -> "ColumnOrder":
+        return ColumnOrder(self.names + self.added)
 
     @property
     def declaration(self) -> str:
-        return f"# {DECLARATION_KEY} = {' '.join(self.names + self.added)}"
+        return f"# {DECLARATION_KEY} = {' '.join(self.as_written.names)}"
 
     def cells(self, line: str) -> list[str]:
         return line.split("\t") + [BLANK] * len(self.added)

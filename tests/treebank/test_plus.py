@@ -6,6 +6,7 @@ import pytest
 
 from bilstm_parser.treebank import pieces
 from bilstm_parser.treebank.columns import TextColumns
+from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import COLUMNS, FORM, HEAD
 
@@ -143,3 +144,10 @@ def test_the_remedy_for_eight_columns_works(model):
     remedy = bparse("parse", model, stdin=eight, status=1).stderr.split("'")[1]
     output = bparse("parse", model, stdin=f"{remedy}\n{eight}").stdout
     assert words(output) == words(bparse("parse", model, stdin=PLAIN).stdout)
+
+
+def test_packed_sentences_keep_their_added_columns():
+    Path("in").write_text(plus(MULTIWORD, "ID FORM"), "utf-8")
+    (sentence,) = Reader(written=(HEAD,)).read("in")
+    sentence.set_column(HEAD, ["0", "1"])
+    assert PackedSentences([sentence])[0].to_conllu() == plus(MULTIWORD, "ID FORM HEAD")

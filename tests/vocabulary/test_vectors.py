@@ -13,7 +13,7 @@ from bilstm_parser.config import architectures
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.vocabulary.vectors import read_vectors
 
-from support import DEV, TRAIN, bparse, small_flags
+from support import DEV, TRAIN, bparse, sentence_of, small_flags
 
 WORDS = ["the", "2", "café", "zebra"]
 TABLE = np.float32([[0.5, -1, 2], [0, 3, 1e-3], [4, 5, 6], [-7, 8.25, 9]])
@@ -140,3 +140,12 @@ def test_the_model_keeps_and_uses_its_vectors(arch, tmp_path):
     model.weights["vectors"][1] *= -100
     model.save(path)
     assert bparse("parse", path, DEV).stdout != before
+
+
+def test_training_reads_vectors_in_the_treebanks_encoding(tmp_path):
+    treebank, vectors = tmp_path / "treebank", tmp_path / "v"
+    treebank.write_text(sentence_of([2, 0], forms=["José", "sings"]).to_conllu(), "latin-1")
+    vectors.write_text("José 1 0\nsings 0 1\n", "latin-1")
+    flags = "--encoding=latin-1", "--vectors", vectors, "--epochs=1", *small_flags()
+    log = bparse("train", "--train", treebank, "--model", tmp_path / "model", *flags).stderr
+    assert "cover 100.0% of the training words" in log
