@@ -5,13 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, overload
 
+import conllu
 from conllu import TokenList
 
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.evaluation import evaluate_model
+from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.options import Options, chosen_columns
+from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.python_sentences import PythonSentence
 from bilstm_parser.scoring.report import Scores, evaluate_output
@@ -51,6 +54,8 @@ class Parser:
         confidence: bool = ...,
         keep_arcs: bool = ...,
         keep_deps: bool = ...,
+        predict: str | Iterable[str] | None = ...,
+        ud_rules: bool = ...,
     ) -> TokenList: ...
 
     @overload
@@ -64,6 +69,8 @@ class Parser:
         confidence: bool = ...,
         keep_arcs: bool = ...,
         keep_deps: bool = ...,
+        predict: str | Iterable[str] | None = ...,
+        ud_rules: bool = ...,
     ) -> list[TokenList]: ...
 
     def parse(
@@ -76,6 +83,8 @@ class Parser:
         confidence: bool = False,
         keep_arcs: bool = False,
         keep_deps: bool = False,
+        predict: str | Iterable[str] | None = None,
+        ud_rules: bool = True,
     ) -> TokenList | list[TokenList]:
         """Parse one sentence, or many, which is far faster than one call for each.
 
@@ -90,16 +99,60 @@ class Parser:
         single = isinstance(items, TokenList) or any(
             isinstance(item, str | Mapping) for item in items
         )
-        options = Options(tags, _whole(beam), precision, confidence, keep_arcs, keep_deps)
-        pipeline = Pipeline(self._model, options)
         given = [
             PythonSentence(item, number, self._allows_spaces)
             for number, item in enumerate([items] if single else items, 1)
         ]
+        has_strings = any(sentence.is_strings for sentence in given)
+        columns = chosen_columns(self._model, predict, by_default=has_strings)
+        options = Options(
+            tags,
+            _whole(beam),
+            precision,
+            confidence,
+            keep_arcs,
+            keep_deps,
+            ud_rules=ud_rules,
+            predict=columns,
+        )
+        pipeline = Pipeline(self._model, options)
         parsed = pipeline.annotated(sentence.to_parse(options) for sentence in given)
         for sentence, result in zip(given, parsed, strict=True):
-            sentence.take_results(result)
+            # Tokens may bring a lemma of their own, which stays unless it is asked for.
+            sentence.take_results(result, columns if predict or sentence.is_strings else ())
         return given[0].tokens if single else [sentence.tokens for sentence in given]
+
+    def process(
+        self,
+        text: str,
+        *,
+        input: str = "text",
+        ranges: bool = False,
+        beam: int = 1,
+        precision: str = "auto",
+        confidence: bool = False,
+        ud_rules: bool = True,
+    ) -> list[TokenList]:
+        """The sentences of a raw text, with every column that the model learned.
+
+        `input` is `text`, `paragraphs` or `sentences`. The options are those of `bparse parse`.
+        """
+        if not isinstance(text, str):
+            raise DataError(f"expected a text as a str, not {quote(text)}")
+        options = Options(
+            "auto",
+            _whole(beam),
+            precision,
+            confidence,
+            ud_rules=ud_rules,
+            predict=self._model.columns,
+        )
+        pipeline, given = Pipeline(self._model, options), InputOptions(input, ranges=ranges)
+        return [
+            sentence
+            for output in parse_text(pipeline, text, given)
+            for sentence in conllu.parse(output)
+        ]
 
 
 def load(path: PathLike) -> Parser:
@@ -178,4 +231,7 @@ def _whole(value: Any) -> Any:
 
 
 def _allows_spaces(model: Model) -> bool:
-    return any(" " in word for word in model.vocabulary.words)
+    vocabulary = model.vocabulary
+    if vocabulary.words_hold_spaces is None:  # an older model keeps only its frequent words
+        return any(" " in word for word in vocabulary.words)
+    return vocabulary.words_hold_spaces

@@ -5,6 +5,7 @@ ABLATED_SENTENCE_WORDS = 200  # an ablated model reads a sentence once for each 
 SENTENCE_LINES = 20_000
 SENTENCE_CHARACTERS = 100_000  # raw text is cut to fit this and the next, and never refused
 TOKEN_CHARACTERS = 8_192
+WHITE_SPACE_CHARACTERS = 100_000  # in a row, in raw text; recording them takes one line
 LINE_BYTES = 1 << 20
 BEAM = 256
 

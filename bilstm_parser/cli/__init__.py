@@ -20,6 +20,7 @@ from bilstm_parser.cli.parse import parse
 from bilstm_parser.cli.select import select
 from bilstm_parser.cli.split import split
 from bilstm_parser.cli.tag import tag
+from bilstm_parser.cli.tokenize import tokenize
 from bilstm_parser.cli.train import train
 from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, ConfigError
 
@@ -55,7 +56,19 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[train, parse, evaluate, analyze, select, tag, split, jackknife, experiment, info],
+    commands=[
+        train,
+        parse,
+        evaluate,
+        analyze,
+        select,
+        tokenize,
+        tag,
+        split,
+        jackknife,
+        experiment,
+        info,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, prog_name="bparse")

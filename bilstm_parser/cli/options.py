@@ -9,7 +9,7 @@ import click
 from bilstm_parser import limits
 from bilstm_parser.cli.messages import show_messages
 from bilstm_parser.errors import ConfigError, quote
-from bilstm_parser.pipeline.formats import FORMATS
+from bilstm_parser.pipeline.formats import TOKENIZED_FORMATS
 
 if TYPE_CHECKING:
     from bilstm_parser.config import Config
@@ -46,9 +46,16 @@ output = click.option(
     help="Written whole or not at all. It may be the input file, if no annotation is lost.",
 )  # fmt: skip
 input_format = click.option(
-    "--input", "input_format", type=click.Choice(list(FORMATS)), default="conllu",
+    "--input", "input_format", type=click.Choice(list(TOKENIZED_FORMATS)), default="conllu",
     help="tokens: a sentence on each line, with spaces between words.",
 )  # fmt: skip
+RAW_INPUT_HELP = (
+    "text: raw text, in which a blank line ends a paragraph. paragraphs, sentences: raw text with "
+    "one of them on each line."
+)
+ranges = click.option(
+    "--ranges", is_flag=True, help="For raw text: write each token's character offsets in MISC."
+)
 skip_invalid = click.option(
     "--skip-invalid", is_flag=True, help="Leave out invalid sentences, and report their count."
 )

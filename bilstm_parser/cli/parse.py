@@ -6,6 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import DataError, counted
+from bilstm_parser.pipeline.formats import FORMATS, InputOptions
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,15 @@ log = logging.getLogger(__name__)
     "--tags", type=click.Choice(["auto", "given", "predicted"]), default="auto",
     help="auto: keep UPOS where the input has it, and predict the rest.",
 )  # fmt: skip
-@options.input_format
+@click.option(
+    "--input", "input_format", type=click.Choice(list(FORMATS)), default="conllu",
+    help=f"tokens: a sentence on each line, with spaces between words. {options.RAW_INPUT_HELP}",
+)  # fmt: skip
+@options.ranges
+@click.option(
+    "--predict", metavar="COLUMNS",
+    help="Further columns to set: all, or some of lemma,xpos,feats. Raw text and tokens get all.",
+)  # fmt: skip
 @click.option(
     "--confidence", is_flag=True,
     help="Write each arc's probability in MISC, and their mean in a comment (biaffine).",
@@ -55,6 +64,8 @@ def parse(
     output_dir: str | None,
     force: bool,
     input_format: str,
+    ranges: bool,
+    predict: str | None,
     jobs: int,
     scheduler: str | None,
     encoding: str,
@@ -69,12 +80,12 @@ def parse(
     \b
     Examples:
       bparse parse model < in.conllu > out.conllu
+      echo "Dogs chase cats. Do they?" | bparse parse en --input text
       echo "Dogs chase cats ." | bparse parse en --input tokens
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
-    from bilstm_parser.pipeline.formats import InputOptions
     from bilstm_parser.pipeline.model import Model
-    from bilstm_parser.pipeline.options import Options
+    from bilstm_parser.pipeline.options import Options, chosen_columns
     from bilstm_parser.pipeline.parsing import parse_files
     from bilstm_parser.pipeline.pipeline import Pipeline
 
@@ -82,8 +93,11 @@ def parse(
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
     if output_dir is not None and output != "-":
         raise click.UsageError("give either --output or --output-dir")
-    given = InputOptions(input_format, encoding, skip_invalid)
-    pipeline = Pipeline(Model.load(model), Options(**settings))
+    given = InputOptions(input_format, encoding, skip_invalid, ranges)
+    loaded = Model.load(model)
+    given.check(loaded.tokenizer)
+    columns = chosen_columns(loaded, predict, by_default=not given.is_annotated)
+    pipeline = Pipeline(loaded, Options(predict=columns, **settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
         counts = parse_files(pipeline, model, given, files, output, force, jobs)

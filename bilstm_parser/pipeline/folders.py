@@ -12,7 +12,7 @@ from typing import NamedTuple
 from bilstm_parser import __version__
 from bilstm_parser.errors import BparseError, ConfigError, ModelError
 from bilstm_parser.io.files import is_stream
-from bilstm_parser.io.folders import InputFile, files_in
+from bilstm_parser.io.folders import InputFile, conllu_name, files_in
 from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
 from bilstm_parser.io.overwriting import check_apart
 from bilstm_parser.io.storage import locate
@@ -63,7 +63,7 @@ def parse_into_folder(
     check_workers(jobs, scheduler)
     if not paths or any(map(is_stream, [*paths, parsing.model])):
         raise ConfigError("--output-dir needs files with names; for a stream, use --output")
-    files = _by_output_name(files_in(paths, folder), folder)
+    files = _by_output_name(files_in(paths, folder), folder, parsing.input.is_raw)
     inputs = [locate(parsing.model), *(file.path for file in files.values())]
     check_apart([os.path.join(folder, name) for name in files], inputs)
     with output_folder(folder, force) as outputs:
@@ -75,10 +75,10 @@ def parse_into_folder(
     return counts, refused + failed
 
 
-def _by_output_name(files: Sequence[InputFile], folder: str) -> dict[str, InputFile]:
+def _by_output_name(files: Sequence[InputFile], folder: str, is_raw: bool) -> dict[str, InputFile]:
     named: dict[str, InputFile] = {}
     for file in files:
-        name = file.name
+        name = conllu_name(file.name) if is_raw else file.name
         first = named.setdefault(name, file)
         if os.path.normpath(first.path) != os.path.normpath(file.path):
             raise ConfigError(
@@ -151,8 +151,9 @@ def _parse_file(task: _Task) -> _Outcome:
     pipeline = Pipeline(_loaded(parsing.model, task.model_checksum), parsing.options, quiet=True)
     warnings: list[str] = []
     try:
+        input_format = parsing.input.open(pipeline.model.tokenizer)
         counts = annotate_files(
-            parsing.input.open(), [task.file], task.draft, pipeline, warn=warnings.append
+            input_format, [task.file], task.draft, pipeline, warn=warnings.append
         )
     except BparseError as error:
         return _Outcome(Counts(), [], error)

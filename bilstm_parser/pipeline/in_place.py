@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
-from bilstm_parser.treebank.sentence import BLANK, COLUMNS, DEPREL, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.sentence import (
+    BLANK,
+    COLUMNS,
+    DEPREL,
+    HEAD,
+    UPOS,
+    Sentence,
+    column_named,
+)
 
 
 def refuse_annotation(sentences: Sequence[Sentence], columns: Sequence[int], flags: str) -> None:
@@ -45,10 +53,12 @@ class InPlace(Stage):
 
 
 def guarded(pipeline: Pipeline) -> Stage:
-    """For `parse` in place. `--keep-arcs` allows arcs, but does not allow replacing tags."""
+    """For `parse` in place. `--keep-arcs` allows arcs, but does not allow replacing the rest."""
     stage: Stage = pipeline
     if pipeline.options.tags == "predicted":
         stage = InPlace(stage, [UPOS], "--tags auto or --force")
+    if predicted := pipeline.options.predict:
+        stage = InPlace(stage, list(map(column_named, predicted)), "--force")
     if not pipeline.options.keep_arcs:
         stage = InPlace(stage, [HEAD, DEPREL], "--keep-arcs or --force")
     return stage

@@ -1,5 +1,7 @@
 """How a model is run: the options that the command line and the API share."""
 
+import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
@@ -8,6 +10,8 @@ from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.network import check_beam
 
 TAG_MODES = ("auto", "given", "predicted")
+FURTHER_COLUMNS = ("lemma", "xpos", "feats")
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,27 @@ class Options:
             check_confidence(config)
         if self.keep_arcs and not config.takes_partial_trees:
             raise ConfigError(f"this {config.arch} model cannot keep arcs; {PARTIAL_TREE_PARSERS}")
+
+
+def chosen_columns(
+    model: Model, named: str | Iterable[str] | None, by_default: bool = False
+) -> tuple[str, ...]:
+    """From `--predict`: all, or names with commas between them. None means that it is not given."""
+    if named is None:
+        return model.columns if by_default else ()
+    listed = named.lower().replace(",", " ").split() if isinstance(named, str) else named
+    names = list(listed) if isinstance(listed, Iterable) else [listed]
+    for name in names:
+        if name not in ("all", *FURTHER_COLUMNS):
+            raise ConfigError(
+                f"cannot predict {quote(name)}; choose all, or from {', '.join(FURTHER_COLUMNS)}"
+            )
+    missing = [name for name in FURTHER_COLUMNS if name in names and name not in model.columns]
+    if "all" in names and not model.columns:
+        missing = list(FURTHER_COLUMNS)
+    if missing:
+        log.warning(f"this model has not learned {', '.join(missing)}, so that stays as it is")
+    return tuple(name for name in model.columns if name in names or "all" in names)
 
 
 def check_confidence(config: Config) -> None:

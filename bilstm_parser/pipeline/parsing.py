@@ -1,16 +1,28 @@
-"""The work of `parse` with one output."""
+"""The work of `parse` with one output, of `tokenize`, and of `Parser.process`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.io.files import STANDARD_STREAM
-from bilstm_parser.io.folders import files_in
+from bilstm_parser.io.folders import InputFile, files_in
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
-from bilstm_parser.pipeline.formats import InputOptions
+from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 from bilstm_parser.pipeline.in_place import guarded
+from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.pipeline.stage import Counts
-from bilstm_parser.pipeline.streaming import annotate_files
+from bilstm_parser.pipeline.stage import Counts, Stage
+from bilstm_parser.pipeline.streaming import annotate_files, annotate_pieces
+from bilstm_parser.treebank.columns import TextColumns
+
+_CHUNK_CHARACTERS = 1 << 16
+
+
+class Unannotated(Stage):
+    """The stage of `tokenize`."""
+
+    def annotate_columns(self, columns: TextColumns) -> tuple[bytes, Counts]:
+        return columns.to_bytes(), Counts()
 
 
 def parse_files(
@@ -22,7 +34,41 @@ def parse_files(
     force: bool,
     jobs: int,
 ) -> Counts:
-    files = files_in(paths or [STANDARD_STREAM])
-    in_place = check_outputs([output], [locate(model_path)], [file.path for file in files])
+    input_format = given.open(pipeline.model.tokenizer)
+    files, in_place = _checked_files(model_path, given, paths, output)
     stage = guarded(pipeline) if in_place and not force else pipeline
-    return annotate_files(given.open(), files, output, stage, jobs)
+    return annotate_files(input_format, files, output, stage, jobs)
+
+
+def tokenize_files(
+    model_path: str, given: InputOptions, paths: Sequence[str], output: str, jobs: int
+) -> None:
+    input_format = given.open(Model.load(model_path).tokenizer)
+    files, _ = _checked_files(model_path, given, paths, output)
+    annotate_files(input_format, files, output, Unannotated(), jobs)
+
+
+def parse_text(
+    pipeline: Pipeline, text: str, given: InputOptions, counts: Counts | None = None
+) -> Iterator[str]:
+    """Yield the CoNLL-U of a raw text, many whole sentences at a time."""
+    from bilstm_parser.pipeline.formats.raw_text import TextFormat  # late: most input is not raw
+
+    input_format = given.open(pipeline.model.tokenizer)
+    if not isinstance(input_format, TextFormat):
+        raise ConfigError(f"input is {quote(given.format)}; choose from {', '.join(RAW_FORMATS)}")
+    starts = range(0, len(text), _CHUNK_CHARACTERS)
+    chunks = (text[start : start + _CHUNK_CHARACTERS] for start in starts)
+    pieces = input_format.document_pieces(chunks, "<text>", "text")
+    return map(bytes.decode, annotate_pieces(input_format, pieces, pipeline, counts or Counts()))
+
+
+def _checked_files(
+    model_path: str, given: InputOptions, paths: Sequence[str], output: str
+) -> tuple[list[InputFile], bool]:
+    """Also returns whether the output replaces one of them, which raw text never allows."""
+    files = files_in(paths or [STANDARD_STREAM])
+    model, inputs = locate(model_path), [file.path for file in files]
+    if given.is_raw:
+        return files, check_outputs([output], [model, *inputs])
+    return files, check_outputs([output], [model], rewritable=inputs)

@@ -19,7 +19,16 @@ from bilstm_parser.pipeline.stale import drop_stale, stale_sentences, without_de
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, MISC, UPOS, Sentence
+from bilstm_parser.treebank.sentence import (
+    BLANK,
+    DEPREL,
+    FORM,
+    HEAD,
+    MISC,
+    UPOS,
+    Sentence,
+    column_named,
+)
 from bilstm_parser.treebank.trees import read_tree
 
 log = logging.getLogger(__name__)
@@ -49,7 +58,8 @@ class Pipeline(Stage):
         options = self.options
         tags = (UPOS,) if options.tags != "given" and self.model.can_tag else ()
         tree = () if options.only_tags else (HEAD, DEPREL)
-        return tags + tree + ((MISC,) if options.confidence else ())
+        further = tuple(map(column_named, options.predict))
+        return tags + further + tree + ((MISC,) if options.confidence else ())
 
     def annotate(self, sentences: Iterable[Sentence]) -> Counts:
         """Write into the sentences."""

@@ -2,9 +2,10 @@
 
 import copy
 from collections.abc import Iterable, Mapping
+from operator import getitem
 
 from conllu import Metadata, Token, TokenList
-from conllu.parser import parse_dict_value
+from conllu.parser import DEFAULT_FIELD_PARSERS, parse_dict_value
 
 from bilstm_parser import limits
 from bilstm_parser.errors import DataError, quote
@@ -12,7 +13,7 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stale import loses_deps, replaced_arcs
 from bilstm_parser.treebank.confidence import SENTENCE_KEY, WORD_KEYS, misc_values
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, MISC, UPOS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, MISC, UPOS, Sentence, column_named
 from bilstm_parser.treebank.token_lists import by_name, cell
 
 
@@ -23,7 +24,9 @@ class PythonSentence:
         self._source = f"<sentence {number}>"
         if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
             raise DataError(f"expected a list of words or a conllu.TokenList, not {quote(given)}")
-        tokens = [self._token(word, place, allows_spaces) for place, word in enumerate(given, 1)]
+        words = list(given)
+        self.is_strings = all(isinstance(word, str) for word in words)
+        tokens = [self._token(word, place, allows_spaces) for place, word in enumerate(words, 1)]
         metadata = given.metadata if isinstance(given, TokenList) else {}
         self.tokens = TokenList(tokens, Metadata(metadata))
         # Multiword tokens and empty nodes have tuples for ids.
@@ -45,7 +48,11 @@ class PythonSentence:
             self._clear_confidence(replaced)
         return sentence
 
-    def take_results(self, parsed: Sentence) -> None:
+    def take_results(self, parsed: Sentence, columns: Iterable[str]) -> None:
+        for name in columns:
+            column, read = column_named(name), DEFAULT_FIELD_PARSERS.get(name, getitem)
+            for token, word in zip(self._words, parsed.words, strict=True):
+                token[name] = read(word, column)
         for token, word in zip(self._words, parsed.words, strict=True):
             token.update(head=int(word[HEAD]), deprel=word[DEPREL])
             if word[UPOS] != BLANK:

@@ -23,7 +23,7 @@ def by_name(token: object, source: str) -> dict[str, Any]:
         raise DataError(f"{source}: a token must be a mapping, not {quote(token)}")
     found: dict[str, Any] = dict.fromkeys(KEYS)
     for key, value in token.items():
-        name = _OLDER_KEYS.get(key, key)
+        name: str = _OLDER_KEYS.get(key) or key
         if found.get(name) is None:
             found[name] = _plain(value) if name in KEYS else value
     return found

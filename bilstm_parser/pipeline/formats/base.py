@@ -11,6 +11,7 @@ from bilstm_parser.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     from bilstm_parser.pipeline.formats import InputOptions
+    from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 P = TypeVar("P")
 
@@ -18,6 +19,7 @@ P = TypeVar("P")
 @dataclass(frozen=True)
 class Format(ABC, Generic[P]):
     options: "InputOptions"
+    tokenizer: "Tokenizer | None" = None
     written: tuple[int, ...] = ()  # the columns that the output must have
 
     @abstractmethod

@@ -1,0 +1,39 @@
+import click
+
+from bilstm_parser.cli import options
+from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
+
+
+@click.command()
+@click.argument("model")
+@click.argument("files", metavar="[FILE|FOLDER]...", nargs=-1)
+@click.option("-o", "--output", default="-", metavar="FILE", help="Written whole or not at all.")
+@click.option(
+    "--input", "input_format", type=click.Choice(list(RAW_FORMATS)), default="text",
+    help=options.RAW_INPUT_HELP,
+)  # fmt: skip
+@options.ranges
+@options.jobs
+@options.encoding
+@click.option("--skip-invalid", is_flag=True, help="Take NUL and invalid bytes for white space.")
+@options.quiet
+def tokenize(
+    model: str,
+    files: tuple[str, ...],
+    output: str,
+    input_format: str,
+    ranges: bool,
+    jobs: int,
+    encoding: str,
+    skip_invalid: bool,
+) -> None:
+    """Cut raw text into sentences and words with MODEL, and write them as CoNLL-U.
+
+    \b
+    Example:
+      bparse tokenize en story.txt > story.conllu
+    """
+    from bilstm_parser.pipeline.parsing import tokenize_files
+
+    given = InputOptions(input_format, encoding, skip_invalid, ranges)
+    tokenize_files(model, given, files, output, jobs)
