@@ -67,7 +67,7 @@ def _checked_files(
     model_path: str, given: InputOptions, paths: Sequence[str], output: str
 ) -> tuple[list[InputFile], bool]:
     """Also returns whether the output replaces one of them, which raw text never allows."""
-    files = files_in(paths or [STANDARD_STREAM])
+    files = files_in(paths or [STANDARD_STREAM], output)
     model, inputs = locate(model_path), [file.path for file in files]
     if given.is_raw:
         return files, check_outputs([output], [model, *inputs])

@@ -34,6 +34,7 @@ def contents():
     "line",
     [
         "parse model a >> a",
+        "parse model . -o b --force",
         "parse model < a >> a",
         "parse model a >> model",
         "parse model a --output-dir . --force",
