@@ -7,8 +7,8 @@ import numpy as np
 from bilstm_parser.arrays import NONE, Bools
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.treebank.columns import TextColumns
-from bilstm_parser.treebank.confidence import clear_confidence
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, DEPS, HEAD, Sentence
+from bilstm_parser.treebank.confidence import clear_confidence, misc_values
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, DEPS, HEAD, MISC, Sentence
 
 _EMPTY_NODE = re.compile(rb"\n[0-9]+\.[^\n]*")  # with the line end before it
 _MEAN_CONFIDENCE = re.compile(rb"#\s*confidence\s*[=\n]")
@@ -36,13 +36,11 @@ def replaced_arcs(sentence: Sentence, options: Options) -> list[int]:
 
 
 def stale_sentences(columns: TextColumns, options: Options) -> Bools | None:
-    """`loses_deps` on the quick path. None if there may be confidences, which need sentences."""
+    """`loses_deps` on the quick path. None if there are confidences, which need sentences."""
     first_words = np.cumsum(columns.lengths) - columns.lengths
     has_heads = np.logical_or.reduceat(~columns.holds(HEAD, BLANK), first_words)  # [sentence]
-    if has_heads.any():
-        text = columns.to_bytes()
-        if b"Confidence=" in text or b"Prob=" in text or _MEAN_CONFIDENCE.search(text):
-            return None
+    if has_heads.any() and _has_confidence(columns):
+        return None
     stale: Bools = (has_heads & _deps_follow_tree(options)) | options.clear_deps
     return stale
 
@@ -61,6 +59,11 @@ def without_deps(columns: TextColumns, stale: Bools) -> bytes:
             kept.append(text[copied : node.start()])
             copied = node.end()
     return b"".join([*kept, text[copied:]])[1:]
+
+
+def _has_confidence(columns: TextColumns) -> bool:
+    in_words = any(map(misc_values, columns.read(MISC)[0]))
+    return in_words or bool(_MEAN_CONFIDENCE.search(columns.to_bytes()))
 
 
 def _deps_follow_tree(options: Options) -> bool:

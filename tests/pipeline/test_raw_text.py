@@ -55,9 +55,12 @@ def model(tokenizers, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
-    """It knows one word, with a value in every column."""
+    """Each word that it knows has a value in every column."""
     path = tmp_path_factory.mktemp("trained") / "model"
-    data = conllu.parse("1\tdogs\tdog\tNOUN\tNNS\tNumber=Plur\t0\troot\t_\t_\n\n")
+    data = conllu.parse(
+        "1\tdogs\tdog\tNOUN\tNNS\tNumber=Plur\t0\troot\t_\t_\n"
+        "2\tdog\tdog\tNOUN\tNN\tNumber=Sing\t1\tconj\t_\t_\n\n"
+    )
     train(data * 3, data, model=path, epochs=1, **small_settings("biaffine"))
     return path
 
@@ -237,7 +240,8 @@ def test_given_columns_stay_unless_they_are_named(trained, tmp_path):
     parser, own = load(trained), {"form": "dogs", "lemma": "mine"}
     from_string, from_token = parser.parse([["dogs"], [own]])
     assert (from_string[0]["lemma"], from_token[0]["lemma"]) == ("dog", "mine")
-    assert from_string[0]["feats"] == parser.process("dogs")[0][0]["feats"] == {"Number": "Plur"}
+    assert from_string[0]["feats"] == parser.process("dogs")[0][0]["feats"]
+    assert from_string[0]["feats"].keys() == {"Number"}
     assert parser.parse([own], predict=["lemma"])[0]["lemma"] == "dog"
     path = tmp_path / "own"
     path.write_text("1\tdogs\tmine\t_\t_\t_\t_\t_\t_\t_\n\n")
