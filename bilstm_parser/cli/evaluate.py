@@ -32,6 +32,7 @@ _SHARED_TASK_LABELS = {
     "--tags", type=click.Choice(["predicted", "given"]), show_default="predicted",
     help="With --model: predict UPOS, or take it from GOLD.",
 )  # fmt: skip
+@options.ud_rules
 @options.beam
 @options.precision
 @click.option("--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation.")
@@ -43,6 +44,7 @@ def evaluate(
     predicted: str | None,
     model: str | None,
     tags: str | None,
+    ud_rules: bool,
     beam: int,
     precision: str,
     no_punct: bool,
@@ -70,12 +72,15 @@ def evaluate(
         from bilstm_parser.pipeline.options import Options
         from bilstm_parser.pipeline.pipeline import Pipeline
 
-        pipeline = Pipeline(Model.load(model), Options(tags or "predicted", beam, precision))
+        chosen = Options(tags or "predicted", beam, precision, ud_rules=ud_rules)
+        pipeline = Pipeline(Model.load(model), chosen)
         report = evaluate_model(pipeline, gold, reader, not no_punct)
     elif model is not None or predicted is None:
         raise click.UsageError("give either GOLD PREDICTED or --model MODEL GOLD")
-    elif tags or beam > 1 or precision != "auto":
-        raise click.UsageError("--tags, --beam and --precision apply only with --model")
+    elif tags or beam > 1 or precision != "auto" or not ud_rules:
+        raise click.UsageError(
+            "--tags, --beam, --precision and --no-ud-rules apply only with --model"
+        )
     elif gold == predicted == "-":
         raise click.UsageError("only one of GOLD and PREDICTED can be standard input")
     else:

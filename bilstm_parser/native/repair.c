@@ -10,6 +10,7 @@
 #include "repair.h"
 
 #define TIE 1e-4
+#define PATIENCE 4 /* breaches by one word */
 
 /* A breach may stay at this price, since what the user gave can leave no remedy. */
 #define BREACH_COST 1e3
@@ -81,6 +82,9 @@ static void branch_on(Search *search, const Breach *breach) {
     Branch branch = {.parent = {search->totals, search->trail.size}};
     double floor = search->best_score;
     Size count = list_remedies(rule, &search->analysis, breach, search->remedies);
+    /* Many cheap changes around a word can take for ever, so in the end the word itself yields. */
+    int impatient = ++search->breach_counts[breach->word] > PATIENCE;
+    impatient &= search->work > search->budget;
     for (Size i = 0; i < count && !search->failed; i++) {
         branch.restriction = search->remedies[i];
         Move move = best_move(search, branch.restriction, floor);
@@ -89,6 +93,7 @@ static void branch_on(Search *search, const Breach *breach) {
         branch.bound = move.bound;
         floor = fmax(floor, move.score);
         add_branch(search, branch, first);
+        if (impatient && search->branches.size > first && move.score > -INFINITY) break;
     }
     int kept = search->parse->kept_heads[breach->word] >= 0 && rule->when != REPEATED;
     branch.restriction.word = breach->word;
@@ -173,7 +178,7 @@ int repair(const Rulebook *book, const Parse *parse, double effort) {
     Size nodes = parse->nodes;
     Size score_bytes = (parse->scorer.count + 1) / 2 * 2 * sizeof(float); /* keeps the alignment */
     Word *words = calloc(2 * nodes, sizeof(Word));
-    int64_t *integers = calloc(5 * nodes, sizeof(int64_t));
+    int64_t *integers = calloc(6 * nodes, sizeof(int64_t));
     Search search = {
         .book = book,
         .parse = parse,
@@ -194,7 +199,8 @@ int repair(const Rulebook *book, const Parse *parse, double effort) {
         search.words = words;
         search.best_words = words + nodes;
         search.analysis = (Analysis){nodes, integers, integers + nodes, integers + 2 * nodes};
-        search.scratch = integers + 3 * nodes;
+        search.breach_counts = integers + 3 * nodes;
+        search.scratch = integers + 4 * nodes;
         run(&search);
     }
     void *blocks[] = {words, integers, search.latest_scored, search.column, search.remedies,

@@ -68,7 +68,8 @@ typedef struct {
     double best_score;
     double acceptable; /* until an analysis scores more, the search may exceed its budget */
     Stack trail, branches, scored_arcs;
-    Size *latest_scored; /* for each word */
+    Size *latest_scored;    /* for each word */
+    int64_t *breach_counts; /* how often each word was the one that broke a rule */
 
     float *column, *hopes, *matrix; /* scratch, as are the next two */
     int64_t *scratch;

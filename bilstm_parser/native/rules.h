@@ -66,7 +66,8 @@ typedef struct {
 
 #define MOST_REMEDIES(nodes) ((nodes) + 5)
 
-/* The ways to end a breach, and their number. They leave out only REPEATED's `related` labels. */
+/* The ways to end a breach, and their number. The first changes the word itself. They leave out
+   no valid analysis but those with REPEATED's `related` labels. */
 Size list_remedies(const Rule *rule, const Analysis *analysis, const Breach *breach,
                    Restriction *remedies);
 

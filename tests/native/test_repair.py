@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bilstm_parser import decoders, native
+from bilstm_parser import decoders
 from bilstm_parser.arrays import NONE, NOT_ROOT, Layout
 from bilstm_parser.decoders.completion import complete
 from bilstm_parser.runtime.valid_trees import (
@@ -187,21 +187,15 @@ def test_a_kept_crossing_arc_does_not_turn_sure_punctuation_into_a_word():
     assert (found.heads[2], case.vocabulary.labels[found.labels[2]]) == (4, "punct")
 
 
-@pytest.mark.parametrize("kernels", ["portable", "avx2", "avx512"])
 @pytest.mark.parametrize("scheme", [ALL_OF_UD, SCHEMES["punctuation"]])
 def test_label_scores_follow_a_word_to_its_new_head(kernels, scheme):
-    before, moved = native.kernels(), 0
-    if not native.use_kernels(kernels):
-        pytest.skip(f"needs {kernels}")
-    try:
-        for seed in range(10):
-            case = Case(seed, 12, scheme)
-            found = case.repaired()
-            moved += np.count_nonzero(found.heads != case.unruled().heads)
-            expected = case.label_scores(found.heads[1:], case.layout.word_rows)
-            np.testing.assert_allclose(found.label_scores, expected, atol=1e-4)
-    finally:
-        native.use_kernels(before)
+    moved = 0
+    for seed in range(10):
+        case = Case(seed, 12, scheme)
+        found = case.repaired()
+        moved += np.count_nonzero(found.heads != case.unruled().heads)
+        expected = case.label_scores(found.heads[1:], case.layout.word_rows)
+        np.testing.assert_allclose(found.label_scores, expected, atol=1e-4)
     assert moved > 5
 
 
