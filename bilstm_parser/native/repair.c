@@ -11,6 +11,7 @@
 
 #define TIE 1e-4
 #define PATIENCE 4 /* breaches by one word */
+#define MOST_SEARCHES 4
 
 /* A breach may stay at this price, since what the user gave can leave no remedy. */
 #define BREACH_COST 1e3
@@ -106,7 +107,7 @@ static void branch_on(Search *search, const Breach *breach) {
 /* Enters the next branch that is worth it. Returns 0 once the search is over. */
 static int advance(Search *search) {
     while (search->branches.size && !search->failed) {
-        int solved = search->best_score > search->acceptable;
+        int solved = search->best_score > -INFINITY;
         double limit = search->budget + (solved ? 0 : MOST_WORK_TO_REPAIR(search->nodes));
         if (search->work > limit) return 0;
         Branch branch = *(Branch *)item(&search->branches, --search->branches.size);
@@ -115,7 +116,8 @@ static int advance(Search *search) {
     return 0;
 }
 
-static void start(Search *search) {
+/* The parser's own analysis is the first best one. */
+static void read_parse(Search *search) {
     const Parse *parse = search->parse;
     Size nodes = search->nodes;
     float *tops = search->column;
@@ -125,24 +127,32 @@ static void start(Search *search) {
             float score = head == node ? -LARGEST_SCORE : plain_arc_score(search, head, node);
             tops[node] = score > tops[node] ? score : tops[node];
         }
-    int annotated = 0;
-    search->analysis.heads[0] = NO_NODE;
     for (Size node = 1; node < nodes; node++) {
         Word word = {parse->heads[node], parse->labels[node], parse->tags[node], .top = tops[node]};
         word.arc_score = plain_arc_score(search, word.head, node);
-        word.restriction = search->latest_scored[node] = NONE;
-        store(search, node, word);
-        search->totals.score += word.arc_score;
-        search->totals.ceiling += word.top;
-        annotated |= parse->kept_heads[node] != NO_NODE || parse->given_labels[node] != FREE;
+        search->best_words[node] = word;
+        search->latest_scored[node] = NONE;
     }
-    /* Without kept arcs, a breach that stays means that the search ran into a dead end. */
-    search->acceptable = annotated ? -INFINITY : search->totals.score - BREACH_COST;
-    search->totals.cursor = 1;
+}
+
+/* Makes the best analysis the state, free of all restrictions. */
+static void start_from_best(Search *search) {
+    search->totals = (Totals){.cursor = 1};
+    search->trail.size = search->branches.size = 0;
+    search->best_score = -INFINITY;
+    search->analysis.heads[0] = NO_NODE;
+    for (Size node = 1; node < search->nodes; node++) {
+        Word word = search->best_words[node];
+        word.restriction = NONE;
+        word.excused = 0;
+        store(search, node, word);
+        search->totals.score += (double)word.arc_score + word.tag_score;
+        search->totals.ceiling += (double)word.top + word.tag_score;
+    }
     search->totals.crossing = has_crossing(search);
     /* Only kept arcs can make a projective parser cross, and then it may cross at will. */
-    int forced = search->totals.crossing && isinf(parse->crossing_cost);
-    search->crossing_cost = forced ? 0 : parse->crossing_cost;
+    int forced = search->totals.crossing && isinf(search->parse->crossing_cost);
+    search->crossing_cost = forced ? 0 : search->parse->crossing_cost;
 }
 
 static void write_result(Search *search, const Word *words) {
@@ -160,8 +170,8 @@ static void write_result(Search *search, const Word *words) {
     }
 }
 
-static void run(Search *search) {
-    start(search);
+static void explore(Search *search) {
+    start_from_best(search);
     do {
         Breach breach;
         int broken = next_breach(search, &breach);
@@ -171,6 +181,21 @@ static void run(Search *search) {
         if (broken) branch_on(search, &breach);
         else search->best_score = current_score(search);
     } while (advance(search));
+}
+
+static int best_has_breach(const Search *search) {
+    for (Size node = 1; node < search->nodes; node++)
+        if (search->best_words[node].excused) return 1;
+    return 0;
+}
+
+static void run(Search *search) {
+    read_parse(search);
+    /* The search's own restrictions can leave a breach no remedy. A new one is rid of them. */
+    for (int searches = 0; searches < MOST_SEARCHES && !search->failed; searches++) {
+        explore(search);
+        if (!best_has_breach(search)) break;
+    }
     if (!search->failed) write_result(search, search->best_words);
 }
 

@@ -66,7 +66,6 @@ typedef struct {
     Analysis analysis; /* the words' heads and kinds */
     Totals totals;
     double best_score;
-    double acceptable; /* until an analysis scores more, the search may exceed its budget */
     Stack trail, branches, scored_arcs;
     Size *latest_scored;    /* for each word */
     int64_t *breach_counts; /* how often each word was the one that broke a rule */

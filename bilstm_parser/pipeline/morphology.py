@@ -6,8 +6,12 @@ import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.pipeline.model import Model
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.network import Prediction
+from bilstm_parser.runtime.valid_trees import kinds_of
 from bilstm_parser.treebank.columns import Columns
 from bilstm_parser.treebank.sentence import BLANK, FORM, LEMMA
+from bilstm_parser.treebank.ud_morphology import RuledTrees
 
 
 def write_morphology(
@@ -19,6 +23,23 @@ def write_morphology(
             head.write(columns, classes[head.name])
     if "lemma" in names and model.lemmas:
         columns.write(LEMMA, *_lemmas(columns, classes, model))
+
+
+def fit_morphology(
+    columns: Columns, batch: Batch, found: Prediction, model: Model, names: Collection[str]
+) -> None:
+    """Mend what `write_morphology` wrote, where UD's rules tie it to the tree."""
+    if not batch.demands or not names or not model.vocabulary.tags:
+        return
+    label_kinds, tag_kinds = kinds_of(model.vocabulary)
+    labels, tags = batch.demands.kinds(label_kinds[found.labels], tag_kinds[found.classes["upos"]])
+    rows = batch.layout.word_rows
+    rulebook, heads = batch.demands.rulebook, found.heads[rows]
+    trees = RuledTrees(rulebook, batch.layout, heads, labels[rows], tags[rows])
+    if "lemma" in names and model.lemmas:
+        trees.fit_lemmas(columns)
+    if "feats" in names and "feats" in found.classes:
+        trees.fit_feats(columns, model.vocabulary.auxiliary["feats"], found.classes["feats"][rows])
 
 
 def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tuple[list[str], Ints]:

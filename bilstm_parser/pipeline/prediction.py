@@ -9,7 +9,7 @@ import numpy as np
 from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Floats, Layout
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.pipeline.morphology import write_morphology
+from bilstm_parser.pipeline.morphology import fit_morphology, write_morphology
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.runtime.batches import Batch, group_by_size
@@ -58,6 +58,7 @@ def predict_into(
         free = columns.holds(DEPREL, BLANK) if options.keep_arcs else True
         columns.write(HEAD, _HEADS[: layout.lengths.max() + 1], found.heads[rows])
         columns.write(DEPREL, vocabulary.labels, np.where(free, found.labels[rows], NONE))
+        fit_morphology(columns, whole, found, model, options.predict)
     return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()))
 
 

@@ -59,6 +59,13 @@ class Demands(NamedTuple):
             tags[layout.word_rows] = read_kinds(columns, UPOS, _given_tag_kind)
         return cls(rulebook, labels, tags)
 
+    def kinds(self, labels: Ints, tags: Ints) -> tuple[Ints, Ints]:
+        """Each row's given kinds, or else these predicted ones."""
+        return (
+            np.where(self.labels == NONE, labels, self.labels),
+            np.where(self.tags == NONE, tags, self.tags),
+        )
+
     def select(self, rows: Ints) -> "Demands":
         return Demands(self.rulebook, self.labels[rows], self.tags[rows])
 
@@ -74,23 +81,26 @@ def _given_tag_kind(tag: str) -> int:
     return UNJUDGED if tag_kind(tag) == OTHER else tag_kind(tag)
 
 
+def kinds_of(vocabulary: Vocabulary) -> tuple[Ints, Ints]:
+    """Of the model's labels and of its tags."""
+    labels = [label_kind(label) for label in vocabulary.labels]
+    tags = [tag_kind(tag) for tag in vocabulary.tags] or [UNJUDGED]
+    return np.array(labels, np.int64), np.array(tags, np.int64)
+
+
 class Repairer:
     def __init__(
         self, vocabulary: Vocabulary, crossing_cost: float, effort: float = EFFORT
     ) -> None:
-        self._label_kinds = np.array([label_kind(label) for label in vocabulary.labels], np.int64)
-        tag_kinds = [tag_kind(tag) for tag in vocabulary.tags]
-        self._tag_kinds = np.array(tag_kinds or [UNJUDGED], np.int64)
+        self._label_kinds, self._tag_kinds = kinds_of(vocabulary)
         allowed_labels = vocabulary.allowed_labels.view(np.int8)
         self._tree_shape = allowed_labels, vocabulary.single_root, crossing_cost
         self._effort = effort
 
     def faults(self, analysis: Analysis, layout: Layout, demands: Demands) -> Ints:
         """For each sentence, a bit for each rule that it breaks."""
-        labels = np.where(
-            demands.labels == NONE, self._label_kinds[analysis.labels], demands.labels
-        )
-        tags = np.where(demands.tags == NONE, self._tag_kinds[analysis.tags], demands.tags)
+        predicted = self._label_kinds[analysis.labels], self._tag_kinds[analysis.tags]
+        labels, tags = demands.kinds(*predicted)
         labels[layout.starts] = tags[layout.starts] = UNJUDGED
         broken = demands.rulebook.broken(layout.lengths, analysis.heads, labels, tags)
         return np.bitwise_or.reduceat(broken, layout.starts)

@@ -81,6 +81,9 @@ class Function(NamedTuple):
     usual_tag: str
     wrong_tags: int
 
+    def suits(self, tag: int) -> bool:
+        return not self.wrong_tags & (1 << tag)
+
 
 FUNCTIONS = {
     "advmod": Function("ADV", _tags_but("ADV ADJ CCONJ DET PART SYM")),

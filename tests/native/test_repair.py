@@ -209,6 +209,14 @@ def test_little_effort_still_gives_a_valid_tree(length, effort):
         assert case.breaches(found) == 0
 
 
+@pytest.mark.parametrize("scheme", ["obliques", "expressions"])
+def test_the_search_gets_out_of_its_own_dead_ends(scheme):
+    """With so few labels, one restriction often leaves a later breach no remedy."""
+    for seed in range(80):
+        case = Case(seed, 5 + seed % 40, SCHEMES[scheme], crossing_cost=[0, 2, math.inf][seed % 3])
+        assert case.breaches(case.repaired()) == 0
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_wild_scores_and_demands_still_give_a_tree_with_the_kept_heads(seed):
     random = np.random.default_rng(seed)

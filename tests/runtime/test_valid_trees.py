@@ -10,10 +10,11 @@ from bilstm_parser.arrays import NONE
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.treebank.confidence import read_probabilities
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.rulebook import Rulebook, count_breaches
-from bilstm_parser.treebank.sentence import DEPREL, FEATS, FORM, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, Sentence
 from bilstm_parser.treebank.trees import read_tree
 from bilstm_parser.treebank.ud_rules import RULES
 
@@ -32,7 +33,8 @@ def plain(path=DEV):
 
 
 def faulty(sentences):
-    return [sentence for sentence in sentences if validator_errors(sentence)]
+    found = [(validator_errors(sentence), sentence.to_conllu()) for sentence in sentences]
+    return [(errors, text) for errors, text in found if errors]
 
 
 def breaches(sentences):
@@ -50,6 +52,26 @@ def test_even_an_untrained_model_passes_the_validator(variant, tags):
     model, gold = ruled(variant), plain()
     assert len(faulty(parsed(model, gold, tags=tags, ud_rules=False))) > 2
     assert faulty(parsed(model, gold, tags=tags)) == []
+
+
+def test_predicted_lemmas_and_features_follow_the_tree():
+    # Each cell is as likely as any other, and so are the labels that the cells must fit.
+    random, training = np.random.default_rng(0), plain(TRAIN)
+    cells = ["_", "Typo=Yes", "ExtPos=ADP|Number=Sing", "ExtPos=PROPN", "Case=Nom|Voice=Act"]
+    for word in (word for sentence in training for word in sentence.words):
+        word[LEMMA], word[FEATS] = word[FORM].lower(), str(random.choice(cells))
+        if word[HEAD] != "0":
+            word[DEPREL] = str(random.choice(["advmod", "fixed", "goeswith", "punct", "dep"]))
+            word[UPOS] = str(random.choice(["ADP", "ADV", "X", "PUNCT"]))
+    rules = Rulebook(tuple(name for name in RULES if "expression" not in name))
+    lemmas, seen = LemmaLexicon.learn(Corpus.of(training)), set()
+    for seed in range(6):
+        model = replace(random_model("biaffine", seed, sentences=training), rules=rules)
+        model = replace(model, lemmas=lemmas)
+        output = parsed(model, plain()[:12], tags="predicted", predict=("lemma", "feats"))
+        assert faulty(output) == []
+        seen |= {(word[DEPREL], word[FEATS]) for sentence in output for word in sentence.words}
+    assert ("goeswith", "_") in seen
 
 
 def test_a_valid_analysis_is_left_alone(biaffine_file):
