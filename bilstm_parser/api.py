@@ -169,6 +169,7 @@ def train(
     config: PathLike | Sequence[PathLike] | Mapping[str, object] | None = None,
     vectors: PathLike | None = None,
     init: PathLike | Parser | None = None,
+    silver: PathLike | Sequence[PathLike] = (),
     log: PathLike | None = None,
     resume: bool = False,
     force: bool = False,
@@ -200,6 +201,7 @@ def train(
         force=force,
         reader=Reader(encoding, skip_invalid),
         monitor=Monitor(log),
+        silver=listed(silver),
     )
     return Parser(trained)
 

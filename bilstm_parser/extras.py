@@ -1,4 +1,4 @@
-"""The libraries of the extras `analysis` and `cluster`."""
+"""The libraries of the extras `analysis`, `cluster` and `transformer`."""
 
 import importlib.util
 

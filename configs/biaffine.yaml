@@ -32,6 +32,10 @@ prefixes: 6
 suffixes: 7
 inner_grams: 4
 
+transformer: ""
+transformer_layer: 8
+transformer_mix: 4
+
 word_dim: 96
 tag_dim: 16
 lstm_dim: 128

@@ -19,7 +19,7 @@ class _PresetDefaults(click.Command):
 
         defaults = resolve().to_dict()
         for option in self.params:
-            if isinstance(option, click.Option) and option.name in defaults:
+            if isinstance(option, click.Option) and defaults.get(str(option.name), "") != "":
                 option.show_default = str(defaults[option.name])
                 if option.name == "arch":
                     option.help = f"One of {', '.join(architectures())}."
@@ -55,6 +55,14 @@ class _PresetDefaults(click.Command):
 @click.option(
     "--init", metavar="MODEL", help="Fine-tune this model. Its settings replace the preset."
 )
+@click.option(
+    "--transformer", metavar="NAME|FOLDER",
+    help="A Hugging Face encoder as a frozen input: more accurate, and far slower.",
+)  # fmt: skip
+@click.option(
+    "--silver", multiple=True, metavar="FILE|FOLDER",
+    help="Text that a stronger model parsed, to learn from too; may be repeated.",
+)  # fmt: skip
 @options.config_files
 @options.assignments
 @click.option("--log", "log_file", metavar="JSONL", help="Write a JSON line for each epoch.")
@@ -73,6 +81,7 @@ def train(
     model: str,
     vectors: str | None,
     init: str | None,
+    silver: tuple[str, ...],
     config_files: tuple[str, ...],
     assignments: tuple[str, ...],
     log_file: str | None,
@@ -100,7 +109,7 @@ def train(
     from bilstm_parser.training.setup import set_up_and_train
     from bilstm_parser.treebank.reader import Reader
 
-    own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags")
+    own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags", "transformer")
     settings = bist_settings(flags) | {key: flags[key] for key in own}
     if outdir:
         make_folder(outdir)
@@ -121,6 +130,7 @@ def train(
             force=force,
             reader=Reader(encoding, skip_invalid),
             monitor=monitor,
+            silver=silver,
             executor=executor,
         )
     log.info(f"the model is in {model}")

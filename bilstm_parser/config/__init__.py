@@ -3,6 +3,7 @@
 from bilstm_parser.config.presets import (
     DEFAULT_ARCH,
     architectures,
+    overlay_file,
     read_value,
     resolve,
 )
@@ -33,6 +34,7 @@ __all__ = [
     "StackLstmConfig",
     "architectures",
     "from_stored",
+    "overlay_file",
     "read_value",
     "resolve",
     "validate",

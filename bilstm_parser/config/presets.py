@@ -137,11 +137,15 @@ def read_mapping(path: PathLike) -> Settings:
     return mapping or {}
 
 
+def overlay_file(name: str) -> Path:
+    return packaged() / "overlays" / f"{name}.yaml"
+
+
 def read_settings(path: PathLike, with_preset: bool = True) -> Settings:
     """Of a file or a named overlay, with the preset that it extends, or only that one's `arch`."""
     overlays = packaged() / "overlays"
     if not os.path.isfile(path) and os.fspath(path) in _names(overlays):
-        path = overlays / f"{os.fspath(path)}.yaml"
+        path = overlay_file(os.fspath(path))
     name, settings = input_name(path), read_mapping(path)
     if "extends" not in settings:
         return settings

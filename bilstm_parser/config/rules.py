@@ -1,6 +1,7 @@
 """Rules for single values. Each returns the clean value, or raises ValueError with its range."""
 
 import numbers
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -41,6 +42,12 @@ def text(value: object) -> str:
     if isinstance(value, str) and value.isprintable() and len(value) <= 100:
         return value
     raise ValueError("it must be a short name")
+
+
+def name_or_path(value: object) -> str:
+    if isinstance(value, os.PathLike | str) and (name := os.fspath(value)).isprintable():
+        return name
+    raise ValueError("it must be a name or a path")
 
 
 def one_of(*choices: str) -> Rule:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from bilstm_parser.config.rules import Rule, flag, names, one_of, real, text, whole
+from bilstm_parser.config.rules import Rule, flag, name_or_path, names, one_of, real, text, whole
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.transitions.slots import SLOT_SYNTAX, parse_slot
 
@@ -191,6 +191,9 @@ class BiaffineConfig(BilstmConfig):
     label_dim: Width
     distance: Annotated[Flag, FIXED]
     decoder: Annotated[str, one_of("auto", "eisner", "chu-liu-edmonds")]
+    transformer: Annotated[str, name_or_path, FIXED, Off("")]
+    transformer_layer: Annotated[int, whole(1, 1000), FIXED, Off(8)]
+    transformer_mix: Annotated[int, whole(1, 1000), FIXED, Off(4)]
     lemmatizer: Annotated[Flag, Off(False)]
     ud_rules: Annotated[Flag, Off(False)]
     dropout: Dropout

@@ -55,7 +55,9 @@ class Parameters:
         """The twin of `runtime.network.embed`."""
         parts: list[Expression] = []
         for name, ids in batch.inputs.items():
-            if ids.ndim > 1:
+            if ids.dtype == np.float32:
+                parts.append(constant(ids))
+            elif ids.ndim > 1:
                 distinct, places = np.unique(ids.reshape(-1), return_inverse=True)
                 rows, slots = self.look_up(name, distinct), places.reshape(ids.shape).T
                 parts[-1] = dy.esum([parts[-1], *(columns(rows, slot) for slot in slots)])

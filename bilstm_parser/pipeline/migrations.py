@@ -24,7 +24,7 @@ def _to_format_2(old: Description) -> Description:
 
 
 def _to_format_3(old: Description) -> Description:
-    added: Description = {"words_hold_spaces": None, "tag_pairs": {}}
+    added: Description = {"words_hold_spaces": None, "tag_pairs": {}, "transformer": {}}
     return old | {"vocabulary": added | old["vocabulary"]}
 
 

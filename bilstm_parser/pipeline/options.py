@@ -32,6 +32,8 @@ class Options:
         if self.tags not in TAG_MODES:
             raise ConfigError(f"tags is {quote(self.tags)}; choose from {', '.join(TAG_MODES)}")
         check_beam(config, self.beam)
+        for part in model.network.inputs:
+            part.check()
         if self.keep_deps and self.clear_deps:
             raise ConfigError("give either --keep-deps or --clear-deps")
         if self.confidence:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE, Ints, Layout
 from bilstm_parser.config import Config
@@ -26,7 +28,7 @@ class Batch:
     layout: Layout
     sentence_ids: Ints  # places in what this batch was selected from
     forms: Ints  # equal numbers for equal forms
-    inputs: Mapping[str, Ints]  # by the name of each `Input`
+    inputs: Mapping[str, NDArray[Any]]  # the ids or the vectors of each `Input`, by its name
     fixed: Ints  # heads that parsing must keep; see decoders/completion.py
     heads: Ints
     labels: Ints
@@ -99,6 +101,8 @@ class Batch:
 
     def distinct_rows(self) -> tuple[Ints, Ints]:
         """A row for each distinct (form, tag), and each row's place among them."""
+        if any(own.dtype == np.float32 for own in self.inputs.values()):  # they depend on context
+            return np.arange(self.layout.size), np.arange(self.layout.size)
         keys = self.forms * (self.tags.max() + 1) + self.tags
         _, rows, places = np.unique(keys, return_index=True, return_inverse=True)
         return rows, places

@@ -23,7 +23,9 @@ def embed(weights: Weights, batch: Batch, rows: Ints | slice = slice(None)) -> F
     """[row, value]: the input vectors of these rows."""
     parts: list[Floats] = []
     for name, ids in batch.inputs.items():
-        if ids.ndim > 1:
+        if ids.dtype == np.float32:
+            parts.append(ids[rows])
+        elif ids.ndim > 1:
             native.add_rows(weights[name], np.ascontiguousarray(ids[rows]), parts[-1])
         elif name in weights:
             parts.append(weights[name][ids[rows]])

@@ -78,7 +78,8 @@ class RunFiles:
         self.model = os.fspath(model)
         self.checkpoint = f"{self.model}.checkpoint"
         self._previous = f"{self.checkpoint}.previous"
-        self.paths = self.model, self.checkpoint, self._previous
+        self.features = f"{self.model}.features"  # of a transformer
+        self.paths = self.model, self.checkpoint, self._previous, self.features
         self._init: Model | None = None
         self._resuming = resume and os.path.exists(self.checkpoint)
         self._force = force

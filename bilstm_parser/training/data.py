@@ -17,6 +17,7 @@ from bilstm_parser.pipeline.model import Model
 from bilstm_parser.tagging.fitting import tag_unseen
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2, warn_of_overlap
+from bilstm_parser.training.silver import read_silver
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.jackknife import jackknife
@@ -81,6 +82,7 @@ class TrainingData:
     vectors: Vectors | None = None
     start: Model | None = None
     tagging: Tagging | None = None
+    silver: Corpus | None = None
 
     @classmethod
     def read(
@@ -92,6 +94,7 @@ class TrainingData:
         vectors: PathLike | None = None,
         start: Model | None = None,
         resumed: Model | None = None,
+        silver: Sequence[str] = (),
     ) -> "TrainingData":
         if start and vectors is not None:
             raise ConfigError("the model of --init keeps the vectors it has; drop --vectors")
@@ -102,6 +105,9 @@ class TrainingData:
         if vectors is not None and config.max_vectors:
             pretrained = read_vectors(vectors, config.max_vectors, reader.encoding)
         data = replace(cls.of(config, sentences, given_dev, pretrained), start=start)
+        if silver:
+            check = partial(check_tree, config)
+            data = replace(data, silver=read_silver(silver, reader, check, data.dev))
         wanted = resumed.training.get("data_checksum") if resumed else None
         if wanted is None or data.checksum(config) == wanted:
             return data
@@ -135,6 +141,11 @@ class TrainingData:
     def corpus(self) -> Corpus:
         return Corpus.of(self.train)
 
+    @cached_property
+    def with_silver(self) -> Corpus:
+        """All that the network learns from."""
+        return self.corpus.followed_by(self.silver) if self.silver else self.corpus
+
     def checksum(self, config: Config) -> str:
         """Of all that training reads, so that a file saved another way is the same data."""
         settings = config.to_dict()
@@ -149,6 +160,8 @@ class TrainingData:
                 rows = ("\t".join(read(word)) + "\n" for word in sentence.words)
                 digest.update(composed("".join(rows) + "\n").encode())
             digest.update(b"\0")
+        for chunk in self.silver.chunks() if self.silver else ():
+            digest.update(chunk)
         if self.start:
             digest.update(json.dumps(self.start.training, sort_keys=True).encode())
         if self.vectors:
@@ -159,11 +172,15 @@ class TrainingData:
     def vocabulary(self, config: Config) -> Vocabulary:
         if self.start:
             old = self.start.vocabulary
-            return Vocabulary.learn(self.corpus, config, old.vector_words, old.vector_dim, old)
+            return Vocabulary.learn(
+                self.corpus, config, old.vector_words, old.vector_dim, old, self.silver
+            )
         if self.vectors is None:
-            return Vocabulary.learn(self.corpus, config)
+            return Vocabulary.learn(self.corpus, config, silver=self.silver)
         words, table = self.vectors.words, self.vectors.table
-        vocabulary = Vocabulary.learn(self.corpus, config, words, table.shape[1])
+        vocabulary = Vocabulary.learn(
+            self.corpus, config, words, table.shape[1], silver=self.silver
+        )
         shares = []
         for part in (self.train, self.dev):
             found = [

@@ -20,7 +20,9 @@ from bilstm_parser.training.fine_tuning import (
 from bilstm_parser.training.monitor import Monitor, Record, place_name
 from bilstm_parser.training.rounds import ends_epoch
 from bilstm_parser.training.trainer import Trainer
+from bilstm_parser.training.transformer import features_kept, measure_features
 from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -37,11 +39,12 @@ def train(
     monitor = monitor or Monitor()
     checksum = checksum or data.checksum(config)
     checkpoint = files.start(config, checksum, data.start) if files else None
-    with monitor.watching(checkpoint.history if checkpoint else [], config.epochs):
+    history, features = checkpoint.history if checkpoint else [], files.features if files else ""
+    with monitor.watching(history, config.epochs), features_kept(config, features):
         if checkpoint and checkpoint.finished(config):
             log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
         else:
-            vocabulary = checkpoint.best.vocabulary if checkpoint else data.vocabulary(config)
+            vocabulary = checkpoint.best.vocabulary if checkpoint else _vocabulary(config, data)
             network = build_network(config, vocabulary)
             # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
             with using_dynet(), threadpool_limits(1):
@@ -56,6 +59,11 @@ def train(
     best = kept_model(checkpoint.best, data.start)
     _report_end(best, checkpoint.history[-1], config, data)
     return best
+
+
+def _vocabulary(config: Config, data: TrainingData) -> Vocabulary:
+    vocabulary = data.vocabulary(config)
+    return replace(vocabulary, transformer=vocabulary.transformer or measure_features(config, data))
 
 
 def _report_end(best: Model, last: Record, config: Config, data: TrainingData) -> None:

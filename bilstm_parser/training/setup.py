@@ -9,12 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bilstm_parser.config import resolve
+from bilstm_parser.config import overlay_file, resolve
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.io.files import STANDARD_STREAM, PathLike
+from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.model import Model
+from bilstm_parser.runtime.transformer.source import recorded_name
 from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.monitor import Monitor
@@ -39,6 +41,7 @@ def set_up_and_train(
     force: bool,
     reader: Reader,
     monitor: Monitor,
+    silver: Sequence[PathLike] = (),
     executor: Executor | None = None,
 ) -> Model:
     """Check the paths, the settings and the data, in that order, and only then train."""
@@ -47,18 +50,23 @@ def set_up_and_train(
     with nullcontext() if model is None else run_files(model, resume, force) as files:
         start = init if init is None or isinstance(init, Model) else Model.load(init)
         resumed = files.resumed() if files else None
+        overlays = ["silver"] if silver else []
+        if transformer := settings.get("transformer"):
+            overlays.append("transformer")
+            settings = {**settings, "transformer": recorded_name(str(transformer))}
         config = resolve(
             arch,
-            config_files,
+            [*([] if start or resumed else map(overlay_file, overlays)), *config_files],
             settings,
             start.config if start else None,
             resumed.config if resumed else None,
         )
         train, dev = _sources(train, dev)
-        inputs = paths_in([*train, *(dev or ()), vectors, init, *config_files])
+        silver_paths = [file.path for file in files_in(map(os.fspath, silver))]
+        inputs = paths_in([*train, *(dev or ()), *silver_paths, vectors, init, *config_files])
         check_outputs([*(files.paths if files else ()), monitor.log], inputs)
         monitor.check_log()
-        data = TrainingData.read(config, reader, train, dev, vectors, start, resumed)
+        data = TrainingData.read(config, reader, train, dev, vectors, start, resumed, silver_paths)
         checksum = None
         if resumed and start and isinstance(init, str) and locate(init) != init:
             checksum = _checksum_despite_new_release(resumed, start, data)

@@ -67,7 +67,9 @@ class Trainer:
             log.info(f"{config.arch} learns to tag as it learns to parse, so nothing is jackknifed")
         self.dev = DevSet(self.model, data.dev)
         self.updater = Updater(network, raw, data)
-        self.model.training["sentences_left_out"] = len(data.train) - len(self.updater.usable)
+        self.model.training["sentences_left_out"] = len(self.updater.lengths) - len(
+            self.updater.usable
+        )
         self.history = checkpoint.history if checkpoint else []
         self.best: Model | None = None
         if checkpoint:
@@ -156,5 +158,6 @@ def _provenance(config: Config, data: TrainingData, checksum: str) -> dict[str, 
         "data_checksum": checksum,
         "sentences": len(data.train),
         "words": int(data.corpus.lengths.sum()),
+        **({"silver_words": int(data.silver.lengths.sum())} if data.silver else {}),
         "versions": {"bparse": __version__, **versions},
     }

@@ -13,7 +13,7 @@ from bilstm_parser.models import build_learner
 from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.parameters import Optimizer
 from bilstm_parser.runtime.batches import Batch, group_by_size
-from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.data import TrainingData
@@ -31,14 +31,14 @@ class Updater:
         self.network = network
         self.learner = build_learner(network, weights)
         self.optimizer = Optimizer(self.learner.parameters, config)
-        self.examples = Examples(data.corpus, network)
-        self.lengths = data.corpus.lengths
+        self.examples = Examples(data.with_silver, network)
+        self.lengths = data.with_silver.lengths
         self._describe(data)
-        self.usable = self._usable_sentences(data.corpus)
+        self.usable = self._usable_sentences(data.with_silver)
         self._unknown_rates = {
-            part: _unknown_rates(part, data.corpus)
+            part: _unknown_rates(part, data.with_silver)
             for part in network.inputs
-            if part.has_unknown_row
+            if isinstance(part, TableInput) and part.has_unknown_row
         }
 
     def update(self, minibatch: Ints, random: np.random.Generator) -> float:
@@ -67,7 +67,7 @@ class Updater:
             yield batch.with_inputs(**noisy)
 
     def _describe(self, data: TrainingData) -> None:
-        corpus, lengths = data.corpus, self.lengths
+        corpus, lengths = data.with_silver, self.lengths
         log.info(
             f"training {self.network.config.arch} on {len(lengths):,} sentences "
             f"({lengths.sum():,} words, {corpus.crossing.sum():,} non-projective), "
@@ -98,7 +98,7 @@ class Updater:
         return np.flatnonzero(usable)
 
 
-def _unknown_rates(part: Input, corpus: Corpus) -> Floats:
+def _unknown_rates(part: TableInput, corpus: Corpus) -> Floats:
     """For each id, the chance that an occurrence stands in for unknown items."""
     values = corpus.counts(part.column)
     ids = part.ids(list(values)).reshape(len(values), -1)

@@ -43,6 +43,22 @@ class Corpus(ReadableColumns):
             {column: np.array(places[column], np.int32) for column in _COLUMNS},
         )
 
+    def followed_by(self, other: "Corpus") -> "Corpus":
+        values, places = {}, {}
+        for column in _COLUMNS:
+            values[column] = list(dict.fromkeys(self._values[column] + other._values[column]))
+            numbers = {value: number for number, value in enumerate(values[column])}
+            moved = np.array([numbers[value] for value in other._values[column]], np.int32)
+            places[column] = np.concatenate([self._places[column], moved[other._places[column]]])
+        return Corpus(self.source, np.concatenate([self.lengths, other.lengths]), values, places)
+
+    def chunks(self) -> Iterator[bytes | memoryview]:
+        """All that it holds, for a checksum."""
+        yield self.lengths.data
+        for column in _COLUMNS:
+            yield "\n".join(self._values[column]).encode()
+            yield self._places[column].data
+
     def select(self, sentences: Ints) -> "Corpus":
         lengths = self.lengths[sentences]
         shifts = self._starts[sentences] - (np.cumsum(lengths) - lengths)

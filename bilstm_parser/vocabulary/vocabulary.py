@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class Vocabulary:
     auxiliary: dict[str, list[str]]  # the classes of the further columns that training predicts
     tag_pairs: dict[str, list[list[str]]]  # [UPOS, class], for those that the model may write
     words_hold_spaces: bool | None  # in the training data; None if the model does not record it
+    transformer: dict[str, Any]  # its weights' checksum, and its features' means and scales
 
     @classmethod
     def learn(
@@ -70,9 +71,11 @@ class Vocabulary:
         vector_words: Sequence[str] = (),
         vector_dim: int = 0,
         before: "Vocabulary | None" = None,
+        silver: Corpus | None = None,
     ) -> "Vocabulary":
-        """What `before` holds keeps its place, ahead of all that is new."""
-        forms = corpus.counts(FORM)
+        """What `before` holds keeps its place, ahead of all that is new. Silver adds only words."""
+        gold_forms = corpus.counts(FORM)
+        forms = gold_forms + silver.counts(FORM) if silver else gold_forms
         words: Counter[str] = Counter()
         for form, count in forms.items():
             words[word_key(form, config.normalize_words)] += count
@@ -97,7 +100,8 @@ class Vocabulary:
             grams=_frequent_grams(forms, config) if config.reads_spelling else [],
             auxiliary=auxiliary,
             tag_pairs={name: _tag_pairs(corpus, name) for name in auxiliary},
-            words_hold_spaces=any(" " in form for form in forms),
+            transformer=before.transformer if before else {},
+            words_hold_spaces=any(" " in form for form in gold_forms),
         )
         found = found._following(before) if before else found
         check_class_count(found.labels, "DEPREL", corpus.source)
@@ -156,6 +160,7 @@ class Vocabulary:
             require_classes(getattr(found, name), f"its {name}")
         known = {*found.root_labels, *found.inner_labels} <= set(found.labels)
         require(known, "it allows labels that it does not have")
+        _require_transformer(found.transformer, bool(config.to_dict().get("transformer")))
         share, width = found.crossing_share, found.vector_dim
         require(type(share) is float and 0 <= share <= 1, "crossing_share is not from 0 to 1")
         require(type(found.single_root) is bool, "single_root is neither true nor false")
@@ -215,6 +220,14 @@ class Vocabulary:
     def vector_id(self, form: str) -> int:
         form = composed(form)
         return self._vector_ids.get(form) or self._vector_ids.get(form.lower(), 0)
+
+
+def _require_transformer(record: Any, wanted: bool) -> None:
+    require(type(record) is dict and bool(record) == wanted, "its transformer is not recorded")
+    if wanted:
+        numbers = np.array([record["means"], record["scales"]], float)
+        sound = numbers.ndim == 2 and np.isfinite(numbers).all() and type(record["checksum"]) is str
+        require(sound, "the record of its transformer is malformed")
 
 
 def _root_rules(

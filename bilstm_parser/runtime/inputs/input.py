@@ -1,11 +1,11 @@
-"""One part of a word's input vector: rows of a table, chosen by one of its columns."""
+"""One part of a word's input vector, which follows from one of its columns."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints, Layout
+from bilstm_parser.arrays import Floats, Ints, Layout
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.inputs.cache import IdCache
 from bilstm_parser.runtime.weights import Shapes, Specs
@@ -14,26 +14,20 @@ from bilstm_parser.vocabulary.vocabulary import ROOT, Vocabulary
 
 
 class Input(ABC):
-    name: ClassVar[str]  # of its table among the weights, and of its ids in a batch
+    name: ClassVar[str]  # in a batch, and of any table among the weights
     column: ClassVar[int] = FORM
-    id_of_root: ClassVar[int] = ROOT
-    has_unknown_row: ClassVar[bool] = True  # which training teaches by dropout
     width = 0  # the values that it appends to the vector
-    dropout = 0.0  # in training, an id seen n times is unknown with chance dropout / (dropout + n)
-    singleton_dropout = 0.0  # and with at least this chance if n is 1
 
     def __init__(self, config: Config, vocabulary: Vocabulary) -> None:
         self.config = config
         self.vocabulary = vocabulary
-        self._cache = IdCache()
 
     @classmethod
     def applies(cls, config: Config, vocabulary: Vocabulary) -> bool:
         return True
 
-    @abstractmethod
-    def look_up(self, value: str) -> int | list[int]:
-        """The id of a row. The rows of a list are added to the vector of the input before."""
+    def check(self) -> None:  # noqa: B027 (most inputs need nothing)
+        """Raise if something outside the model file is missing."""
 
     def specs(self) -> Specs:
         return {}
@@ -41,12 +35,32 @@ class Input(ABC):
     def untrained_shapes(self) -> Shapes:
         return {}
 
+    @abstractmethod
+    def encode(self, values: list[str], places: Ints, layout: Layout) -> Ints | Floats:
+        """Ids or a vector for each row of the layout, from what `Columns.read` gives."""
+
+
+class TableInput(Input):
+    """Rows of a table, which depend on nothing but the word's own value in the column."""
+
+    id_of_root: ClassVar[int] = ROOT
+    has_unknown_row: ClassVar[bool] = True  # which training teaches by dropout
+    dropout = 0.0  # in training, an id seen n times is unknown with chance dropout / (dropout + n)
+    singleton_dropout = 0.0  # and with at least this chance if n is 1
+
+    def __init__(self, config: Config, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self._cache = IdCache()
+
+    @abstractmethod
+    def look_up(self, value: str) -> int | list[int]:
+        """The id of a row. The rows of a list are added to the vector of the input before."""
+
     def ids(self, values: list[str]) -> Ints:
         """For each of these distinct values of the column."""
         return self._cache.ids(values, self.look_up)
 
     def encode(self, values: list[str], places: Ints, layout: Layout) -> Ints:
-        """For each row of the layout, from the column as `Columns.read` gives it."""
         ids = self.ids(values)
         encoded = np.full((layout.size, *ids.shape[1:]), self.id_of_root, np.int64)
         encoded[layout.word_rows] = ids[places]

@@ -1,13 +1,13 @@
 """The embedding of a word's UPOS."""
 
 from bilstm_parser.config import Config
-from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
 from bilstm_parser.treebank.sentence import UPOS
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
 
-class Tags(Input):
+class Tags(TableInput):
     """A batch has the ids even at width 0, since they say which tags were given."""
 
     name = "tags"

@@ -1,12 +1,12 @@
 """A word's pretrained vector, which is stored with the weights but never trained."""
 
 from bilstm_parser.config import Config
-from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import VECTORS, Shapes
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 
-class Vectors(Input):
+class Vectors(TableInput):
     name = VECTORS
     id_of_root = 0  # the row of zeros
     has_unknown_row = False

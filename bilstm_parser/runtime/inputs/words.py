@@ -1,14 +1,14 @@
 """A word's own embedding, and those of the character n-grams that spell it."""
 
 from bilstm_parser.config import BiaffineConfig, Config
-from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
 from bilstm_parser.vocabulary.punctuation import plain_form
 from bilstm_parser.vocabulary.spelling import grams
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, word_key
 
 
-class _FormInput(Input):
+class _FormInput(TableInput):
     def _familiar(self, form: str) -> str:
         """The form or, if the model knows only that, its plain form: `"` for `«`."""
         plain, known, normalize = (

@@ -1,0 +1,48 @@
+"""A frozen transformer's vector for a word in its sentence, standardised."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bilstm_parser.arrays import Floats, Ints, Layout
+from bilstm_parser.config import BiaffineConfig, Config
+from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.vocabulary.vocabulary import Vocabulary, composed
+
+if TYPE_CHECKING:
+    from bilstm_parser.runtime.transformer.features import FeatureSource
+
+
+def source_for(config: Config) -> "FeatureSource":
+    from bilstm_parser.runtime.transformer.features import (
+        feature_source,
+    )  # late: few models need it
+
+    assert isinstance(config, BiaffineConfig)
+    return feature_source(config.transformer, config.transformer_layer, config.transformer_mix)
+
+
+class Transformer(Input):
+    name = "transformer"
+
+    def __init__(self, config: Config, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self._means = np.array(vocabulary.transformer["means"], np.float32)
+        self._scales = np.array(vocabulary.transformer["scales"], np.float32)
+        self.width = len(self._means)
+
+    @classmethod
+    def applies(cls, config: Config, vocabulary: Vocabulary) -> bool:
+        return bool(vocabulary.transformer)
+
+    def check(self) -> None:
+        source_for(self.config).require_checksum(self.vocabulary.transformer["checksum"])
+
+    def encode(self, values: list[str], places: Ints, layout: Layout) -> Floats:
+        self.check()
+        forms = np.array(list(map(composed, values)), object)[places]
+        sentences = [own.tolist() for own in np.split(forms, np.cumsum(layout.lengths)[:-1])]
+        features = np.concatenate(source_for(self.config).features(sentences))
+        vectors = np.zeros((layout.size, self.width), np.float32)
+        vectors[layout.word_rows] = (features - self._means) * self._scales
+        return vectors

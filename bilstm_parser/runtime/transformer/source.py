@@ -1,0 +1,57 @@
+"""Finding an encoder's files, on disk or on the hub. Only JSON, text and safetensors are taken."""
+
+import hashlib
+import logging
+import os
+from pathlib import Path
+
+from bilstm_parser.errors import ModelError, quote
+
+_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]  # *.model is SentencePiece's
+_SUBFOLDERS = ["*/*"]
+log = logging.getLogger(__name__)
+
+
+def recorded_name(name: str) -> str:
+    """A folder must be found again from wherever the model is used."""
+    return os.path.abspath(name) if os.path.isdir(name) else name
+
+
+def encoder_folder(name: str) -> Path:
+    if os.path.isabs(name) and not os.path.isdir(name):
+        raise ModelError(f"there is no folder {name}; put the transformer's files there")
+    folder = Path(name) if os.path.isabs(name) else _from_hub(name)
+    if not _weight_files(folder):
+        raise ModelError(
+            f"the transformer {name} has no model.safetensors, and bparse loads no pickle; "
+            "convert it, or name another"
+        )
+    return folder
+
+
+def weights_checksum(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in _weight_files(folder):
+        with open(path, "rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("model*.safetensors"))
+
+
+def _from_hub(name: str) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(name, "config.json")
+        if isinstance(cached, str) and _weight_files(Path(cached).parent):
+            return Path(cached).parent
+        log.warning(f"downloading the transformer {name} from the Hugging Face hub")
+        return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_SUBFOLDERS))
+    except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
+        raise ModelError(
+            f"cannot get the transformer {quote(name)} ({type(error).__name__}); check the name "
+            "and the network, or name a folder that holds it"
+        ) from None

@@ -1,0 +1,53 @@
+"""A run's transformer features: computed once before it begins, and kept beside its model."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from bilstm_parser.config import Config
+from bilstm_parser.runtime.batches import windows
+from bilstm_parser.runtime.inputs.transformer import source_for
+from bilstm_parser.training.data import TrainingData
+from bilstm_parser.treebank.sentence import FORM
+from bilstm_parser.vocabulary.vocabulary import composed
+
+_SPREAD = 0.25  # of each standardised value, so that these many do not drown the embeddings
+_SECONDS_BETWEEN_REPORTS = 60
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def features_kept(config: Config, path: str) -> Iterator[None]:
+    if not config.to_dict().get("transformer"):
+        yield
+        return
+    with source_for(config).kept_in(path):
+        yield
+
+
+def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:
+    """What the vocabulary records of the transformer. Empty if the run has none."""
+    if not config.to_dict().get("transformer"):
+        return {}
+    source, words, reported = source_for(config), 0, time.monotonic()
+    log.info(f"computing the features of {source.name}")
+    sums: Any = 0
+    for window in windows(data.train):
+        forms = [list(map(composed, sentence.column(FORM))) for sentence in window]
+        features = np.concatenate(source.features(forms)).astype(np.float32)
+        sums += np.array([own.sum(axis=0, dtype=float) for own in (features, features**2)])
+        words += len(features)
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            log.info(f"features of {words:,} of {data.corpus.lengths.sum():,} words")
+            reported = time.monotonic()
+    means, squares = sums / words
+    deviations = np.sqrt(np.maximum(squares - means**2, 1e-6))
+    return {
+        "checksum": source.checksum,
+        "means": means.round(5).tolist(),
+        "scales": (_SPREAD / deviations).round(5).tolist(),
+    }

@@ -1,0 +1,150 @@
+"""A frozen transformer as an input, on a tiny encoder that the tests make."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bilstm_parser.errors import ModelError
+from bilstm_parser.models.backend import values
+from bilstm_parser.models.parameters import Parameters
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.network import embed
+from bilstm_parser.runtime.transformer.features import FeatureSource, feature_source
+from bilstm_parser.treebank.sentence import FORM
+
+from support import DEV, TRAIN, bparse, read, small_flags
+
+NEEDS_EXTRA = "needs the extra: pip install -e '.[transformer]'"
+torch = pytest.importorskip("torch", reason=NEEDS_EXTRA)
+transformers = pytest.importorskip("transformers", reason=NEEDS_EXTRA)
+
+LETTERS = "abcdefghijklmnopqrstuvwxyz.,"
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{c}" for c in LETTERS)]
+WINDOW = 60  # pieces, without the two special ones
+
+
+def save_encoder(folder, seed=0):
+    torch.manual_seed(seed)
+    sizes = {"hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=len(PIECES), num_hidden_layers=3, max_position_embeddings=WINDOW + 4, **sizes
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    Path(folder, "vocab.txt").write_text("\n".join(PIECES))
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return save_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+def train(encoder, model, *flags, status=0):
+    data = "--train", TRAIN, "--dev", DEV, "--transformer", encoder, "--model", model
+    small = *small_flags("biaffine"), "--set", "tokenizer=false", "--epochs", 2
+    return bparse("train", *data, *small, *flags, status=status)
+
+
+@pytest.fixture(scope="module")
+def model(encoder, tmp_path_factory):
+    path = tmp_path_factory.mktemp("teacher") / "model"
+    train(encoder, path)
+    return path
+
+
+def reference(encoder, pieces):
+    """The mean of layers 1 and 2 of the whole encoder, in float32."""
+    ids = [PIECES.index(piece) for piece in ("[CLS]", *pieces, "[SEP]")]
+    with torch.no_grad():
+        whole = transformers.BertModel.from_pretrained(encoder).eval()
+        layers = whole(torch.tensor([ids]), output_hidden_states=True).hidden_states
+    return ((layers[1] + layers[2]) / 2)[0, 1:-1].numpy()
+
+
+def test_features_are_the_mean_over_layers_and_pieces(encoder):
+    sentences = [["ab", "\u200b", "c"], ["a", "b", "c", "d"]]  # U+200B gives no piece
+    found, _ = FeatureSource(encoder, 2, 2).features(sentences)
+    pieces = reference(encoder, ["a", "##b", "[UNK]", "c"])
+    np.testing.assert_allclose(found, [pieces[:2].mean(axis=0), *pieces[2:]], atol=0.02)
+
+
+def test_a_sentence_past_the_window_is_read_in_overlapping_windows(encoder):
+    forms = np.random.default_rng(0).choice([*LETTERS], 100).tolist()
+    (found,) = FeatureSource(encoder, 2, 2).features([forms])
+    first, second, third = (reference(encoder, forms[n : n + WINDOW]) for n in (0, 30, 60))
+    expected = np.concatenate([first[:45], second[15:45], third[15:]])
+    np.testing.assert_allclose(found, expected, atol=0.02)
+
+
+def test_both_faces_read_the_same_standardised_features(model):
+    loaded = Model.load(model)
+    batch = Batch.encode(read(TRAIN), loaded.vocabulary, loaded.config)
+    parameters = Parameters(loaded.network.specs(), loaded.weights)
+    parameters.new_graph()
+    vectors = embed(loaded.weights, batch)
+    np.testing.assert_allclose(values(parameters.embed(batch)), vectors, atol=1e-5)
+    features = vectors[batch.layout.word_rows, -32:]
+    np.testing.assert_allclose(features.mean(axis=0), 0, atol=0.01)
+    np.testing.assert_allclose(features.std(axis=0), 0.25, atol=0.01)
+
+
+def test_commands_take_the_model(model, tmp_path):
+    scores = json.loads(
+        bparse("eval", "--model", model, DEV, "--precision=float32", "--json").stdout
+    )
+    assert scores["las_full"] == Model.load(model).training["dev_las_full"]
+    bparse("tag", model, DEV)
+    bparse("analyze", "suspects", DEV, "--model", model)
+    bparse("analyze", "impact", model, DEV)
+    bparse("train", "--init", model, "--train", DEV, "--epochs", 1, "--model", tmp_path / "tuned")
+
+
+def test_a_resumed_run_computes_no_features(encoder, model, tmp_path, monkeypatch):
+    for ending in ("", ".checkpoint", ".features"):
+        shutil.copy(f"{model}{ending}", tmp_path / f"model{ending}")
+    monkeypatch.setattr(feature_source(encoder, 8, 4), "_encoder", None)
+    assert "epoch 3/3" in train(encoder, tmp_path / "model", "--resume", "--epochs", 3).stderr
+
+
+def test_other_weights_are_refused(tmp_path):
+    folder = save_encoder(tmp_path / "encoder")
+    train(folder, tmp_path / "model", "--epochs", 1)
+    save_encoder(folder, seed=1)
+    feature_source.cache_clear()
+    assert "not those that this model" in bparse("parse", tmp_path / "model", DEV, status=1).stderr
+
+
+def test_no_pickle_is_loaded_and_no_code_is_run(encoder, tmp_path):
+    folder = shutil.copytree(encoder, tmp_path / "encoder")
+    own_code = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}
+    (folder / "config.json").write_text(json.dumps(own_code))
+    (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(ModelError, match="no code of its own"):
+        FeatureSource(str(folder), 2, 2).features([read(DEV)[0].column(FORM)])
+    assert not (tmp_path / "ran").exists()
+    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
+    assert "loads no pickle" in train(folder, tmp_path / "model", status=1).stderr
+
+
+def test_no_network_gets_one_line(tmp_path):
+    command = [sys.executable, "-m", "bilstm_parser", "train", "--train", TRAIN, "--quiet"]
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    result = subprocess.run(
+        [*command, "--transformer", "no/such"], env=offline, cwd=tmp_path, capture_output=True
+    )
+    announcement, error = result.stderr.decode().splitlines()
+    assert "downloading" in announcement and "cannot get the transformer" in error
+
+
+def test_no_extra_gets_one_line(model, monkeypatch):
+    feature_source.cache_clear()
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    (line,) = bparse("parse", model, DEV, status=1).stderr.splitlines()
+    assert ".[transformer]" in line
