@@ -214,16 +214,17 @@ def evaluate(
     tags: str = "predicted",
     beam: int = 1,
     precision: str = "auto",
+    ud_rules: bool = True,
     encoding: str = "utf-8",
 ) -> Scores:
     """Score predicted sentences, or a parser's output, as `bparse eval` does.
 
-    `tags`, `beam` and `precision` apply only when `predicted` is a parser.
+    `tags`, `beam`, `precision` and `ud_rules` apply only when `predicted` is a parser.
     """
     reader = Reader(encoding)
     if not isinstance(predicted, Parser):
         return evaluate_output(gold, predicted, reader, punctuation).scores
-    pipeline = Pipeline(predicted._model, Options(tags, _whole(beam), precision))
+    pipeline = Pipeline(predicted._model, Options(tags, _whole(beam), precision, ud_rules=ud_rules))
     return evaluate_model(pipeline, gold, reader, punctuation).scores
 
 

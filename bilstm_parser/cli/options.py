@@ -72,7 +72,7 @@ precision = click.option(
     help="Of the large matrix products. auto: int8 where the processor has AVX2.",
 )  # fmt: skip
 ud_rules = click.option(
-    "--no-ud-rules", "ud_rules", flag_value=False, default=True,
+    "--no-ud-rules", "ud_rules", flag_value=False, default=True, show_default=False,
     help="Take the best-scoring tree even if it breaks a rule of UD (biaffine).",
 )  # fmt: skip
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

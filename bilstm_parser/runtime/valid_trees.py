@@ -10,7 +10,7 @@ from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.treebank.columns import ReadableColumns
 from bilstm_parser.treebank.rulebook import Rulebook, read_kinds
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS
-from bilstm_parser.treebank.ud_rules import OTHER, UNJUDGED, label_kind, tag_kind
+from bilstm_parser.treebank.ud_rules import UNJUDGED, label_kind, tag_kind
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 EFFORT = 1000.0  # for each word of a faulty sentence, in the search's units of work
@@ -75,10 +75,7 @@ def _given_label_kind(label: str) -> int:
 
 
 def _given_tag_kind(tag: str) -> int:
-    """A tag from another tag set says nothing of the label."""
-    if tag == BLANK:
-        return NONE
-    return UNJUDGED if tag_kind(tag) == OTHER else tag_kind(tag)
+    return NONE if tag == BLANK else tag_kind(tag)
 
 
 def kinds_of(vocabulary: Vocabulary) -> tuple[Ints, Ints]:

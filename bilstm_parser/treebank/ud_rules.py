@@ -12,15 +12,14 @@ from bilstm_parser.treebank.sentence import BLANK
 
 _OUTER = "csubj:outer nsubj:outer"  # the only subtypes that a rule tells from their relation
 LABELS = (
-    f"{BLANK} other {_OUTER} acl advcl advmod amod appos aux case cc ccomp clf compound conj "
+    f"{BLANK} {_OUTER} acl advcl advmod amod appos aux case cc ccomp clf compound conj "
     "cop csubj dep det discourse dislocated expl fixed flat goeswith iobj list mark nmod nsubj "
     "nummod obj obl orphan parataxis punct reparandum root vocative xcomp"
 ).split(" ")
 TAGS = (
-    f"{BLANK} other ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+    f"{BLANK} ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 ).split(" ")
-UNJUDGED = 0  # the kind of a blank cell, which breaks no rule
-OTHER = 1  # of a label or tag that UD does not have
+UNJUDGED = 0  # the kind of a blank, and of a label or tag that UD lacks; it breaks no rule
 ANY = -1  # the set of all kinds, with UNJUDGED
 
 
@@ -52,11 +51,11 @@ _TAG_KINDS = {tag: kind for kind, tag in enumerate(TAGS)}
 
 def label_kind(label: str) -> int:
     relation = label if label in _LABEL_KINDS else label.partition(":")[0]
-    return _LABEL_KINDS.get(relation, OTHER)
+    return _LABEL_KINDS.get(relation, UNJUDGED)
 
 
 def tag_kind(tag: str) -> int:
-    return _TAG_KINDS.get(tag, OTHER)
+    return _TAG_KINDS.get(tag, UNJUDGED)
 
 
 def _labels(names: str) -> int:

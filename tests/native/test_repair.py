@@ -33,7 +33,7 @@ SCHEMES = {
     "expressions": (["advmod", "fixed", "case", "dep"], ["ADP", "PROPN"]),
     "obliques": (["obl", "cop", "nmod", "goeswith"], ["PRON", "X"]),
 }
-ALL_OF_UD = [label for label in LABELS[2:] if label != "root"], TAGS[2:]
+ALL_OF_UD = [label for label in LABELS[1:] if label != "root"], TAGS[1:]
 
 
 class Case:

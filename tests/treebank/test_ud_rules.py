@@ -15,8 +15,8 @@ from bilstm_parser.treebank.ud_rules import LABELS, RULES, TAGS
 from support import TRAIN, random_tree, read, sentence_of, shared
 from validator import validator_errors
 
-UD_LABELS = [label for label in LABELS[2:] if label != "root"] + ["nsubj:pass", "obl:tmod"]
-UD_TAGS = TAGS[2:]
+UD_LABELS = [label for label in LABELS[1:] if label != "root"] + ["nsubj:pass", "obl:tmod"]
+UD_TAGS = TAGS[1:]
 VALIDATOR_TESTS = {
     "one-subject": "too-many-subjects",
     "one-object": "too-many-objects",
@@ -142,12 +142,19 @@ def test_fine_tuning_needs_evidence_to_take_on_a_rule_and_drops_a_broken_one():
     assert Rulebook.learn(objects(3, 10), holding).names == ()
 
 
-def test_trees_with_function_words_as_heads_or_other_tags_keep_their_ways():
-    # "has left" with the auxiliary as head, and "in town" with the preposition, in Penn tags.
+def test_trees_with_function_words_as_heads_keep_their_ways():
+    # "She has left for town .", in which "left" hangs on "has", and "town" on "for".
     heads, labels = [2, 0, 2, 3, 4, 2], ["nsubj", "", "aux", "case", "obj", "punct"]
-    sentence = tagged_sentence(heads, labels, ["PRP", "VBZ", "VBN", "IN", "NN", "."])
+    sentence = tagged_sentence(heads, labels, ["PRON", "AUX", "VERB", "ADP", "NOUN", "PUNCT"])
     lacking = RULES.keys() - Rulebook.learn(SentenceColumns([sentence])).names
-    assert lacking == {"aux-tag", "punct-tag", "aux-leaf", "case-leaf"}
+    assert lacking == {"aux-tag", "aux-leaf", "case-leaf"}
+
+
+def test_labels_and_tags_that_ud_lacks_break_no_rule():
+    # UD 1's mwe is too rare for a model to refuse the rule that case has no such children.
+    labels = ["det", "case", "mwe", "", "dobj", "dobj", "punct"]
+    tags = ["DT", "ADP", "ADP", "VERB", "NOUN", "NOUN", "."]
+    assert broken_rules(tagged_sentence([4, 4, 2, 0, 4, 4, 4], labels, tags)) == {}
 
 
 def test_the_sample_takes_on_every_rule():
