@@ -15,7 +15,7 @@ setup(
             "bilstm_parser.native._native",
             sources=sorted(glob("bilstm_parser/native/*.c")),
             depends=sorted(glob("bilstm_parser/native/*.h")),
-            extra_compile_args=[] if sys.platform == "win32" else FLAGS,
+            extra_compile_args=["/std:c11"] if sys.platform == "win32" else FLAGS,
         )
     ],
 )

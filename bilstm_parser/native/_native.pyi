@@ -3,6 +3,8 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Floats, Ints
 
+_Int8Matrix = tuple[NDArray[np.int8], NDArray[np.int16], Floats]
+
 def score_arcs(
     head: Floats, dependent: Floats, distance: Floats | None, output: Floats, scores: Floats, /
 ) -> None: ...
@@ -30,11 +32,17 @@ def sibling_eisner(
     /,
 ) -> None: ...
 def int8_product(
+    inputs: Floats, matrix: _Int8Matrix, bias: Floats | None, rectified: bool, outputs: Floats, /
+) -> None: ...
+def int8_lstm(
     inputs: Floats,
-    panels: NDArray[np.int8],
-    scales: Floats,
-    column_sums: NDArray[np.int32],
+    sources: Ints,
+    steps: Ints,
+    matrix: _Int8Matrix | None,
+    recurrent: _Int8Matrix,
+    bias: Floats,
     outputs: Floats,
+    second_half: bool,
     /,
 ) -> None: ...
 def lstm_step(

@@ -88,27 +88,6 @@ static PyObject *py_sibling_eisner(PyObject *Py_UNUSED(module), PyObject *args) 
     return finish(&call, status);
 }
 
-static Size round_up(Size size, Size unit) { return (size + unit - 1) / unit * unit; }
-
-static PyObject *py_int8_product(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *rows, *panels, *scales, *column_sums, *result;
-    int status = 0;
-    if (!PyArg_ParseTuple(args, "OOOOO", &rows, &panels, &scales, &column_sums, &result))
-        return NULL;
-    Call call = {.count = 0};
-    Array inputs = take(&call, rows, "inputs", FLOATS, ANY, ANY);
-    Array outputs = take(&call, result, "outputs", FLOATS | WRITABLE, inputs.rows, ANY);
-    Size depth = round_up(inputs.columns, GROUP_DEPTH);
-    Size padded = round_up(outputs.columns, PANEL_COLUMNS);
-    require(&call, depth <= INT32_MAX / (255 * 128), "inputs", "are too wide for 32-bit sums");
-    Int8Matrix matrix = {.rows = inputs.columns, .depth = depth, .columns = outputs.columns};
-    matrix.panels = take(&call, panels, "panels", INTEGERS_8, depth * padded, VECTOR).data;
-    matrix.scales = take(&call, scales, "scales", FLOATS, padded, VECTOR).data;
-    matrix.column_sums = take(&call, column_sums, "column_sums", INTEGERS_32, padded, VECTOR).data;
-    RUN(call, status = int8_product(inputs.data, inputs.rows, &matrix, outputs.data));
-    return finish(&call, status);
-}
-
 static PyObject *py_lstm_step(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *gates, *origins, *indices, *products, *biases, *cells, *hiddens, *result;
     Py_ssize_t column;
@@ -183,7 +162,7 @@ static PyObject *py_viterbi(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish(&call, status);
 }
 
-static const char *const ISA_NAMES[ISA_COUNT] = {"portable", "avx2", "avx512"};
+static const char *const ISA_NAMES[ISA_COUNT] = {"portable", "avx2", "avx512", "avx512-vnni"};
 
 static PyObject *py_kernels(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
     return PyUnicode_FromString(ISA_NAMES[active_isa]);
@@ -205,7 +184,6 @@ static PyMethodDef methods[] = {
     {"score_biaffine", py_score_biaffine, METH_VARARGS, NULL},
     {"best_tree", py_best_tree, METH_VARARGS, NULL},
     {"sibling_eisner", py_sibling_eisner, METH_VARARGS, NULL},
-    {"int8_product", py_int8_product, METH_VARARGS, NULL},
     {"lstm_step", py_lstm_step, METH_VARARGS, NULL},
     {"add_rows", py_add_rows, METH_VARARGS, NULL},
     {"apply_tanh", py_apply_tanh, METH_O, NULL},
@@ -223,6 +201,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     for (Isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++)
         if (isa_supported(isa)) active_isa = isa;
     PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddFunctions(module, int8_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, text_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, rule_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, feature_methods) < 0) Py_CLEAR(module);

@@ -7,6 +7,7 @@ static const struct {
     {"f", "must be float32", 4},
     {"lq", "must be int64", 8},
     {"il", "must be int32", 4},
+    {"h", "must be int16", 2},
     {"b", "must be int8", 1},
 };
 

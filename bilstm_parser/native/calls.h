@@ -11,7 +11,8 @@
 #define VECTOR (-2) /* in place of the columns: one dimension only */
 #define MOST_ARRAYS 24
 
-enum { FLOATS, INTEGERS, INTEGERS_32, INTEGERS_8, TYPE_BITS = 3, WRITABLE = 4, OPTIONAL = 8 };
+enum { FLOATS, INTEGERS, INTEGERS_32, INTEGERS_16, INTEGERS_8 };
+enum { TYPE_BITS = 7, WRITABLE = 8, OPTIONAL = 16 };
 
 /* The buffers that one call holds. After a failure, later steps do nothing. */
 typedef struct {
@@ -36,6 +37,7 @@ PyObject *finish(Call *call, int status);
         Py_END_ALLOW_THREADS       \
     }
 
+extern PyMethodDef int8_methods[];
 extern PyMethodDef text_methods[];
 extern PyMethodDef rule_methods[];
 extern PyMethodDef feature_methods[];

@@ -25,18 +25,6 @@ typedef struct {
     const int64_t *bins; /* by d - h: the bin of distance 0, amid 2 * nodes - 1 others */
 } Biaffine;
 
-#define PANEL_COLUMNS 16
-#define GROUP_DEPTH 4
-
-/* panels[column / PANEL_COLUMNS][row / GROUP_DEPTH][column % PANEL_COLUMNS][row % GROUP_DEPTH],
-   padded with zeros to whole panels and to `depth` rows. */
-typedef struct {
-    Size rows, depth, columns;
-    const int8_t *panels;
-    const float *scales;
-    const int32_t *column_sums;
-} Int8Matrix;
-
 /* Parts outside this tree score 1 more, for cost-augmented decoding. */
 typedef struct {
     const int64_t *heads, *siblings;
@@ -59,7 +47,6 @@ int is_projective_tree(const int64_t *heads, Size nodes, int single_root, int64_
 int best_tree(const float *scores, Size nodes, int single_root, double crossing_cost,
               int64_t *heads);
 
-int int8_product(const float *inputs, Size count, const Int8Matrix *matrix, float *outputs);
 void lstm_step(const float *inputs, const int64_t *sources, const int64_t *rows, float *recurrent,
                const float *bias, Size count, Size width, Size gate_count, float *cell,
                float *hidden, float *outputs, Size output_stride);

@@ -2,7 +2,7 @@
 #ifndef BPARSE_SIMD_H
 #define BPARSE_SIMD_H
 
-typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT } Isa;
+typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_AVX512_VNNI, ISA_COUNT } Isa;
 
 extern Isa active_isa;
 int isa_supported(Isa isa);
@@ -26,7 +26,7 @@ int isa_supported(Isa isa);
         name##_body arguments;                                                              \
     }                                                                                       \
     void name parameters {                                                                  \
-        if (active_isa == ISA_AVX512) name##_avx512 arguments;                              \
+        if (active_isa >= ISA_AVX512) name##_avx512 arguments;                              \
         else if (active_isa == ISA_AVX2) name##_avx2 arguments;                             \
         else name##_body arguments;                                                         \
     }

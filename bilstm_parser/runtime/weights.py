@@ -38,7 +38,5 @@ def dense_specs(name: str, inputs: int, outputs: int) -> Specs:
     return {f"{name}.matrix": matrix(inputs, outputs), f"{name}.bias": vector(outputs)}
 
 
-def dense(weights: Weights, name: str, inputs: Floats) -> Floats:
-    outputs = product(inputs, weights[f"{name}.matrix"])
-    outputs += weights[f"{name}.bias"]
-    return outputs
+def dense(weights: Weights, name: str, inputs: Floats, rectified: bool = False) -> Floats:
+    return product(inputs, weights[f"{name}.matrix"], weights[f"{name}.bias"], rectified)

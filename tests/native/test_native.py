@@ -12,7 +12,6 @@ from bilstm_parser import native
 from bilstm_parser.arrays import NONE, NOT_ROOT
 from bilstm_parser.decoders import Projections, best_in_mask, best_tree, score_arcs, sibling_eisner
 from bilstm_parser.decoders.completion import complete, complete_siblings
-from bilstm_parser.runtime.layers.quantized import Quantized, product
 
 from support import all_trees, has_crossing_arcs, is_tree, random_tree, sibling_of
 
@@ -280,34 +279,6 @@ def test_biaffine_scores_equal_numpy(kernels, width):
     np.testing.assert_allclose(scores, expected, atol=2e-5)
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 17), (64, 128, 32), (131, 250, 500)])
-def test_the_8_bit_product_is_close_to_float32(kernels, shape):
-    random, (count, depth, columns) = np.random.default_rng(0), shape
-    inputs = floats(random, count, depth) * np.exp(5 * floats(random, count, 1))
-    matrix = floats(random, depth, columns) * np.exp(5 * floats(random, columns))
-    found = product(inputs, Quantized(matrix))
-    size = np.outer(np.linalg.norm(inputs, axis=1), np.linalg.norm(matrix, axis=0)) / depth**0.5
-    errors = (found - inputs @ matrix) / size
-    assert abs(errors).max() < 0.08 and (errors**2).mean() ** 0.5 < 0.015
-    alone = [product(row[None], Quantized(matrix))[0] for row in inputs[:5]]
-    np.testing.assert_array_equal(alone, found[:5])
-
-
-def test_the_8_bit_product_does_not_saturate(kernels):
-    signs = np.array(list(itertools.product([-1, 0, 1], repeat=4)), np.float32)
-    inputs, matrix = np.tile(signs, 64), np.tile(signs, 64).T.copy()
-    np.testing.assert_allclose(product(inputs, Quantized(matrix)), inputs @ matrix, rtol=0.01)
-
-
-@pytest.mark.parametrize("odd", [np.nan, np.inf, 3e38, 1e-40])
-def test_an_odd_row_does_not_reach_the_others_in_8_bits(kernels, odd):
-    random = np.random.default_rng(0)
-    inputs, matrix = floats(random, 5, 9), Quantized(floats(random, 9, 20))
-    expected = product(inputs, matrix)
-    inputs[0] = odd
-    np.testing.assert_array_equal(product(inputs, matrix)[1:], expected[1:])
-
-
 def test_add_rows_skips_missing_rows(kernels):
     table, sums = floats(np.random.default_rng(0), 4, 37), np.ones((2, 37), np.float32)
     native.add_rows(table, np.array([[0, 3, 3], [-1, 2, -1]]), sums)
@@ -352,8 +323,6 @@ def tiny_lstm_step(source=1, row=0, column=0):
         lambda: tiny_lstm_step(source=2),
         lambda: tiny_lstm_step(row=1),
         lambda: tiny_lstm_step(column=1),
-        lambda: product(zeros(2, 9), Quantized(zeros(4, 3))),
-        lambda: product(zeros(2, 4), Quantized(zeros(4, 3)), zeros(2, 17)),
         lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 3, 0]), zeros(2, 2)),
         lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 0]), zeros(2, 2)),
         lambda: best_in_mask(zeros(1, 3), np.ones((2, 3), bool), np.array([2])),

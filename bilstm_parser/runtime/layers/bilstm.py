@@ -5,12 +5,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from bilstm_parser import limits, native
+from bilstm_parser import limits
 from bilstm_parser.arrays import Floats, Ints, Layout
 from bilstm_parser.config import BilstmConfig
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.cells import GATES, cell_specs, join_gates
-from bilstm_parser.runtime.layers.quantized import Quantized, product
+from bilstm_parser.runtime.layers.lstm import run_lstm
 from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.runtime.network import Network, embed
 from bilstm_parser.runtime.weights import Specs, Weights, dense, dense_specs, vector
@@ -85,47 +85,13 @@ class BilstmNetwork(Network[B]):
         vectors = np.empty((count + self.has_missing, self.width), np.float32)
         if not self.config.lstm_layers:
             vectors[:count] = inputs[sources]
-        directions = reading.steps(backward=False), reading.steps(backward=True)
         for depth, layer in enumerate(self.layers()):
             outputs = np.empty_like(vectors) if depth else vectors
-            for side, name in enumerate(layer):
-                steps = directions[side]
-                _run_lstm(weights, name, inputs, None if depth else sources, steps, outputs, side)
+            for name, backward in zip(layer, (False, True), strict=True):
+                run_lstm(weights, name, inputs, sources, reading, backward, outputs)
             if depth and self.residual:
                 outputs[:count] += inputs
-            vectors, inputs = outputs, outputs[:count]
+            vectors, inputs, sources = outputs, outputs[:count], np.arange(count)
         if self.has_missing:
             vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
         return vectors
-
-
-def _run_lstm(
-    weights: Weights,
-    name: str,
-    inputs: Floats,
-    sources: Ints | None,
-    steps: list[Ints],
-    outputs: Floats,
-    side: int,
-) -> None:
-    """Row r reads `inputs[sources[r]]`, or without sources `inputs[r]`."""
-    matrix, recurrent, bias = (
-        weights[f"{name}.{part}"] for part in ("matrix", "recurrent", "bias")
-    )
-    count, width = len(steps[0]), recurrent.shape[0]
-    cell, hidden = np.zeros((2, count, width), np.float32)
-    products = np.zeros((count, len(bias)), np.float32)
-    # A step's own products stay in the cache. BLAS would pack the matrix anew for each step.
-    by_step = sources is None and isinstance(matrix, Quantized)
-    gates = np.empty_like(products) if by_step else product(inputs, matrix)
-    in_order = np.arange(count)
-    for time, rows in enumerate(steps):
-        cell, hidden, products = cell[: len(rows)], hidden[: len(rows)], products[: len(rows)]
-        if by_step:
-            product(inputs[rows], matrix, out=gates[: len(rows)])
-            places = in_order[: len(rows)]
-        else:
-            places = rows if sources is None else sources[rows]
-        if time:
-            product(hidden, recurrent, out=products)
-        native.lstm_step(gates, places, rows, products, bias, cell, hidden, outputs, side * width)

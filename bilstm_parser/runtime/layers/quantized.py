@@ -1,14 +1,21 @@
-"""Matrices in 8 bits, for `native/int8_product.c`, and the one product that takes either kind."""
+"""Matrices in 8 bits, for `native/int8.h`, and the one product that takes either kind."""
+
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bilstm_parser import native
 from bilstm_parser.arrays import Floats
 from bilstm_parser.errors import ConfigError, quote
 
+T = TypeVar("T", np.int8, np.int16)
+
 PRECISIONS = ("auto", "int8", "float32")
-_PANEL_COLUMNS, _GROUP_DEPTH = 16, 4  # as in native.h
+_PANEL_COLUMNS, _GROUP_DEPTH, _SPAN_DEPTH, _LANES = 16, 4, 32, 2  # as in int8.h
 _LARGEST = 127
+_LANE_NORM = 156  # rounding adds 2 at most, and 158 times the inputs' 207 fits 16 bits
+_CACHE_LINE = 64
 
 
 def chosen_precision(precision: str) -> str:
@@ -24,22 +31,45 @@ class Quantized:
 
     def __init__(self, matrix: Floats) -> None:
         self.shape = rows, columns = matrix.shape
-        padded = np.pad(matrix, ((0, -rows % _GROUP_DEPTH), (0, -columns % _PANEL_COLUMNS)))
+        padded = np.pad(matrix, ((0, -rows % _SPAN_DEPTH), (0, -columns % _PANEL_COLUMNS)))
+        largest = np.maximum(abs(padded).max(axis=0), np.finfo(np.float32).tiny)
+        padded /= largest  # so that no sum below overflows
+        # [span, group, lane, row in the pair, column]
+        pairs = padded.reshape(-1, _SPAN_DEPTH // _GROUP_DEPTH, _LANES, 2, len(largest))
         # AVX2 adds the products of two neighbouring weights in 16 bits. With inputs of up to 255,
         # the two weights may sum to 128, of which rounding takes one.
-        half = padded / np.float32(2)  # or the largest floats would overflow
-        reach = np.maximum(abs(half).max(axis=0), abs(half[::2] + half[1::2]).max(axis=0))
-        self.scales = np.maximum(reach * np.float32(2 / _LARGEST), np.finfo(np.float32).tiny)
-        steps = np.rint(padded / self.scales).astype(np.int8)
-        self.column_sums = steps.sum(axis=0, dtype=np.int32)
-        groups = steps.reshape(-1, _GROUP_DEPTH, len(self.scales) // _PANEL_COLUMNS, _PANEL_COLUMNS)
-        self.panels = groups.transpose(2, 0, 3, 1).reshape(-1)
+        reach = np.maximum(abs(pairs.sum(axis=3)).max(axis=(0, 1, 2)), 1)
+        norms = np.sqrt(np.square(pairs).sum(axis=(1, 3)).max(axis=(0, 1)))
+        step = np.maximum(reach / _LARGEST, norms / _LANE_NORM)
+        steps = np.rint(pairs / step).astype(np.int8)
+        self.parts = (
+            _by_panel(steps.reshape(-1, _GROUP_DEPTH, len(step))),
+            _by_panel(steps.sum(axis=(1, 3), dtype=np.int16)),
+            step * largest,
+        )
 
 
-def product(inputs: Floats, matrix: Floats | Quantized, out: Floats | None = None) -> Floats:
-    if not isinstance(matrix, Quantized):
-        return np.matmul(inputs, matrix, out=out)
-    if out is None:
-        out = np.empty((len(inputs), matrix.shape[1]), np.float32)
-    native.int8_product(inputs, matrix.panels, matrix.scales, matrix.column_sums, out)
-    return out
+def _by_panel(values: NDArray[T]) -> NDArray[T]:
+    """From [outer, inner, column] to [panel, outer, column in the panel, inner], flattened.
+
+    It starts at a cache line, since a load that straddles two takes twice as long.
+    """
+    panels = values.reshape(*values.shape[:2], -1, _PANEL_COLUMNS).transpose(2, 0, 3, 1)
+    room = np.empty(values.size + _CACHE_LINE, values.dtype)
+    start = -room.__array_interface__["data"][0] % _CACHE_LINE // room.itemsize
+    flat = room[start : start + values.size]
+    flat.reshape(panels.shape)[...] = panels
+    return flat
+
+
+def product(
+    inputs: Floats, matrix: Floats | Quantized, bias: Floats | None = None, rectified: bool = False
+) -> Floats:
+    if isinstance(matrix, Quantized):
+        outputs = np.empty((len(inputs), matrix.shape[1]), np.float32)
+        native.int8_product(inputs, matrix.parts, bias, rectified, outputs)
+        return outputs
+    outputs = inputs @ matrix
+    if bias is not None:
+        outputs += bias
+    return np.maximum(outputs, 0, out=outputs) if rectified else outputs

@@ -30,13 +30,18 @@ class Reading:
         has_root = np.concatenate([np.ones(len(layout.lengths), bool), gaps != 0])
         self._first = (has_root[order] & root_last).astype(np.int64)
 
-    def steps(self, backward: bool) -> list[Ints]:
-        """The rows read at each time step. Longest sequences first, so that none is padded."""
+    def step_table(self, backward: bool) -> Ints:
+        """[time, sequence]: the row that is read, or NONE past the end. Longest sequences first."""
         times = np.arange(self._sizes[0])[:, None]
         places = self._sizes - 1 - times if backward else times
         rows = self._starts + (places + self._first) % self._sizes
-        counts = (times < self._sizes).sum(axis=1).tolist()
-        return [step[:count] for step, count in zip(rows, counts, strict=True)]
+        return np.where(times < self._sizes, rows, NONE)
+
+    def steps(self, backward: bool) -> list[Ints]:
+        """The rows read at each time step, with no padding."""
+        table = self.step_table(backward)
+        counts = (table != NONE).sum(axis=1).tolist()
+        return [step[:count] for step, count in zip(table, counts, strict=True)]
 
     def locate(self, rows: Ints, deleted: Ints | None) -> Ints:
         """[decision, slot]: the outputs for these rows in the pass without each deleted row.
