@@ -211,6 +211,7 @@ def evaluate(
     predicted: Source | Parser,
     *,
     punctuation: bool = True,
+    input: str = "conllu",
     tags: str = "predicted",
     beam: int = 1,
     precision: str = "auto",
@@ -219,13 +220,14 @@ def evaluate(
 ) -> Scores:
     """Score predicted sentences, or a parser's output, as `bparse eval` does.
 
-    `tags`, `beam`, `precision` and `ud_rules` apply only when `predicted` is a parser.
+    `input`, `tags`, `beam`, `precision` and `ud_rules` apply only when `predicted` is a parser.
+    With `input="text"`, it starts from the raw text of `gold`.
     """
     reader = Reader(encoding)
     if not isinstance(predicted, Parser):
         return evaluate_output(gold, predicted, reader, punctuation).scores
-    pipeline = Pipeline(predicted._model, Options(tags, _whole(beam), precision, ud_rules=ud_rules))
-    return evaluate_model(pipeline, gold, reader, punctuation).scores
+    options = Options(tags, _whole(beam), precision, ud_rules=ud_rules)
+    return evaluate_model(predicted._model, options, gold, reader, punctuation, input).scores
 
 
 def _whole(value: Any) -> Any:

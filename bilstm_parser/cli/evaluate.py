@@ -29,6 +29,10 @@ _SHARED_TASK_LABELS = {
 @click.argument("predicted", required=False)
 @click.option("--model", metavar="MODEL", help="Parse GOLD with this model, and score that.")
 @click.option(
+    "--input", "input_format", type=click.Choice(["conllu", "text"]), default="conllu",
+    help="With --model: start from the words of GOLD, or from its raw text.",
+)  # fmt: skip
+@click.option(
     "--tags", type=click.Choice(["predicted", "given"]), show_default="predicted",
     help="With --model: predict UPOS, or take it from GOLD.",
 )  # fmt: skip
@@ -43,6 +47,7 @@ def evaluate(
     gold: str,
     predicted: str | None,
     model: str | None,
+    input_format: str,
     tags: str | None,
     ud_rules: bool,
     beam: int,
@@ -60,6 +65,7 @@ def evaluate(
     Examples:
       bparse eval test.conllu out.conllu
       bparse eval --model model test.conllu --json
+      bparse eval --model model test.conllu --input text
     """
     from bilstm_parser.scoring.report import evaluate_output
     from bilstm_parser.treebank.reader import Reader
@@ -70,16 +76,14 @@ def evaluate(
         from bilstm_parser.pipeline.evaluation import evaluate_model
         from bilstm_parser.pipeline.model import Model
         from bilstm_parser.pipeline.options import Options
-        from bilstm_parser.pipeline.pipeline import Pipeline
 
         chosen = Options(tags or "predicted", beam, precision, ud_rules=ud_rules)
-        pipeline = Pipeline(Model.load(model), chosen)
-        report = evaluate_model(pipeline, gold, reader, not no_punct)
+        report = evaluate_model(Model.load(model), chosen, gold, reader, not no_punct, input_format)
     elif model is not None or predicted is None:
         raise click.UsageError("give either GOLD PREDICTED or --model MODEL GOLD")
-    elif tags or beam > 1 or precision != "auto" or not ud_rules:
+    elif tags or beam > 1 or precision != "auto" or not ud_rules or input_format != "conllu":
         raise click.UsageError(
-            "--tags, --beam, --precision and --no-ud-rules apply only with --model"
+            "--input, --tags, --beam, --precision and --no-ud-rules apply only with --model"
         )
     elif gold == predicted == "-":
         raise click.UsageError("only one of GOLD and PREDICTED can be standard input")

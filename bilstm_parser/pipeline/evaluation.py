@@ -1,28 +1,72 @@
-"""Scoring a model on gold data."""
+"""Scoring a model on gold data, from its words or from its running text."""
 
 import itertools
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from bilstm_parser.errors import ConfigError, quote
+from bilstm_parser.pipeline.formats import InputOptions
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.scoring.pairing import NamedSentences
 from bilstm_parser.scoring.report import EvalReport, read_named, report
 from bilstm_parser.treebank.gold import Source
+from bilstm_parser.treebank.packed import PackedSentences
+from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.surface import raw_text, surface_tokens
+
+_OUTPUT = "the model's output"
+log = logging.getLogger(__name__)
 
 
 def evaluate_model(
-    pipeline: Pipeline, gold: Source, reader: Reader, punctuation: bool
+    model: Model,
+    options: Options,
+    gold: Source,
+    reader: Reader,
+    punctuation: bool,
+    input_format: str,
 ) -> EvalReport:
-    counts = Counts()
+    """The model predicts every column that it learned, so that none is scored from a copy."""
+    if input_format not in ("conllu", "text"):
+        raise ConfigError(f"input is {quote(input_format)}; choose from conllu, text")
+    if input_format == "text" and options.tags == "given":
+        raise ConfigError("raw text has no tags to take; leave out --tags given")
+    pipeline, counts = Pipeline(model, replace(options, predict=model.columns)), Counts()
     name, sentences = read_named(gold, reader)
-    originals, inputs = itertools.tee(sentences)
-    parsed = pipeline.annotated(map(Sentence.copy, inputs), counts)
-    found = report(
-        NamedSentences(name, originals), NamedSentences("the model's output", parsed), punctuation
-    )
-    if counts.tagged:  # even if every tag came out right
+    if input_format == "text":
+        sentences = PackedSentences(sentences)
+        parsed = _parsed_from_text(pipeline, sentences, counts)
+    else:
+        sentences, inputs = itertools.tee(sentences)
+        parsed = pipeline.annotated(map(Sentence.copy, inputs), counts)
+    found = report(NamedSentences(name, sentences), NamedSentences(_OUTPUT, parsed), punctuation)
+    # What the model predicted is not gold, even where it all came out right.
+    if counts.tagged:
         found.conditions["tags"] = "predicted"
-    if pipeline.model.config.reads_gold:
+    if input_format == "text":
+        found.conditions["tokens"] = "predicted"
+    if model.config.reads_gold:
         found.conditions["note"] = "a diagnostic: this ablated model reads the gold tree"
     return found
+
+
+def _parsed_from_text(
+    pipeline: Pipeline, gold: Sequence[Sentence], counts: Counts
+) -> Iterator[Sentence]:
+    outputs = parse_text(pipeline, raw_text(gold), InputOptions("text"), counts)
+    if gold and all(token.space_after for sentence in gold for token in surface_tokens(sentence)):
+        log.warning(
+            f"{gold[0].source} has no SpaceAfter=No, so its text has a space after every token; "
+            "real text is harder to tokenise than these scores suggest"
+        )
+    line = 1
+    for output in outputs:
+        yield from Reader().sentences(Piece(_OUTPUT, line, output))
+        line += output.count("\n")
