@@ -106,7 +106,7 @@ def test_tags_of_another_set_do_not_bar_labels():
     names = tuple(name for name in RULES if name.endswith(("-tag", "-label")))
     model = replace(random_model("biaffine"), rules=Rulebook(names))
     free = parsed(model, foreign, ud_rules=False)
-    assert breaches(free).keys() & set(names)
+    assert any("aux" in sentence.column(DEPREL) for sentence in free)
     assert list(map(tree_of, parsed(model, foreign))) == list(map(tree_of, free))
 
 
