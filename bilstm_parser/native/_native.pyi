@@ -14,8 +14,16 @@ def score_biaffine(
     head_distance: Floats,
     dependent_distance: Floats,
     bins: Ints,
+    lengths: Ints,
     scores: Floats,
     /,
+) -> None: ...
+def best_trees(
+    scores: Floats, lengths: Ints, single_root: bool, crossing_cost: float, heads: Ints, /
+) -> None: ...
+def head_options(scores: Floats, lengths: Ints, options: Floats, /) -> None: ...
+def choice_probabilities(
+    scores: Floats, sizes: Ints, chosen: Ints, sharpness: float, probabilities: Floats, /
 ) -> None: ...
 def best_tree(scores: Floats, single_root: bool, crossing_cost: float, heads: Ints, /) -> None: ...
 def sibling_eisner(

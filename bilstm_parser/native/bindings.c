@@ -27,30 +27,6 @@ static PyObject *py_score_arcs(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish(&call, 0);
 }
 
-static PyObject *py_score_biaffine(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *head, *dependent, *head_distance, *dependent_distance, *binning, *result;
-    if (!PyArg_ParseTuple(args, "OOOOOO", &head, &dependent, &head_distance, &dependent_distance,
-                          &binning, &result))
-        return NULL;
-    Call call = {.count = 0};
-    Array heads = take(&call, head, "head", FLOATS, ANY, ANY);
-    Size nodes = heads.rows;
-    require(&call, nodes > 0, "head", "must have a row for ROOT");
-    Array by_bin = take(&call, head_distance, "head_distance", FLOATS, nodes, ANY);
-    Array bins = take(&call, binning, "bins", INTEGERS, 2 * nodes - 1, VECTOR);
-    require_range(&call, bins, "bins", 0, by_bin.columns);
-    Biaffine parts = {.nodes = nodes, .width = heads.columns, .bin_count = by_bin.columns};
-    parts.head = heads.data;
-    parts.head_distance = by_bin.data;
-    parts.dependent = take(&call, dependent, "dependent", FLOATS, nodes, parts.width).data;
-    parts.dependent_distance =
-        take(&call, dependent_distance, "dependent_distance", FLOATS, nodes, parts.bin_count).data;
-    Array scores = take(&call, result, "scores", FLOATS | WRITABLE, nodes, nodes);
-    if (!call.failed) parts.bins = (int64_t *)bins.data + nodes - 1;
-    RUN(call, score_biaffine(&parts, scores.data));
-    return finish(&call, 0);
-}
-
 static PyObject *py_best_tree(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *matrix, *result;
     int single_root, status = 0;
@@ -181,7 +157,6 @@ static PyObject *py_use_kernels(PyObject *Py_UNUSED(module), PyObject *args) {
 
 static PyMethodDef methods[] = {
     {"score_arcs", py_score_arcs, METH_VARARGS, NULL},
-    {"score_biaffine", py_score_biaffine, METH_VARARGS, NULL},
     {"best_tree", py_best_tree, METH_VARARGS, NULL},
     {"sibling_eisner", py_sibling_eisner, METH_VARARGS, NULL},
     {"lstm_step", py_lstm_step, METH_VARARGS, NULL},
@@ -201,6 +176,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     for (Isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++)
         if (isa_supported(isa)) active_isa = isa;
     PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddFunctions(module, biaffine_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, int8_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, text_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, rule_methods) < 0) Py_CLEAR(module);

@@ -37,6 +37,7 @@ PyObject *finish(Call *call, int status);
         Py_END_ALLOW_THREADS       \
     }
 
+extern PyMethodDef biaffine_methods[];
 extern PyMethodDef int8_methods[];
 extern PyMethodDef text_methods[];
 extern PyMethodDef rule_methods[];

@@ -20,10 +20,16 @@ typedef struct {
 
 /* score(h, d) = head[h] . dependent[d] + head_distance[h][bin] + dependent_distance[d][bin] */
 typedef struct {
-    Size nodes, width, bin_count;
+    Size width, bin_count;
     const float *head, *dependent, *head_distance, *dependent_distance;
-    const int64_t *bins; /* by d - h: the bin of distance 0, amid 2 * nodes - 1 others */
+    const int64_t *bins; /* by d - h: the bin of distance 0, amid those of all others */
 } Biaffine;
+
+/* Their nodes lie end to end, and so do their matrices of scores. */
+typedef struct {
+    const int64_t *lengths; /* in words */
+    Size count;
+} Sentences;
 
 /* Parts outside this tree score 1 more, for cost-augmented decoding. */
 typedef struct {
@@ -35,7 +41,12 @@ int interrupted(void); /* whether a signal handler raised; the bindings supply i
 void score_rows(const float *base, const float *rows, const float *extra_rows, Size count,
                 const float *output, Size width, float *scores);
 void score_arcs(const Projections *parts, float *scores);
-void score_biaffine(const Biaffine *parts, float *scores);
+void score_biaffine(const Biaffine *parts, Sentences sentences, float *scores);
+/* Each word's column of scores as a row, with -inf for the word itself. */
+void head_options(const float *scores, Sentences sentences, float *options);
+/* Decision i has the next sizes[i] scores. `sharpness` is 1 over the temperature. */
+int choice_probabilities(const float *scores, const int64_t *sizes, const int64_t *chosen,
+                         Size count, float sharpness, float *probabilities);
 
 int eisner(const float *scores, Size nodes, int single_root, int64_t *heads);
 /* `bonus[head][dependent]` is added to each part with that arc; it may be NULL. */
@@ -46,6 +57,8 @@ int chu_liu_edmonds(const float *scores, Size nodes, int single_root, int64_t *h
 int is_projective_tree(const int64_t *heads, Size nodes, int single_root, int64_t *scratch);
 int best_tree(const float *scores, Size nodes, int single_root, double crossing_cost,
               int64_t *heads);
+int best_trees(const float *scores, Sentences sentences, int single_root, double crossing_cost,
+               int64_t *heads);
 
 void lstm_step(const float *inputs, const int64_t *sources, const int64_t *rows, float *recurrent,
                const float *bias, Size count, Size width, Size gate_count, float *cell,

@@ -1,13 +1,14 @@
 """How likely a choice is to be right: a softmax whose temperature is fitted on the dev set."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from bilstm_parser import native
 from bilstm_parser.arrays import Bools, Floats, Ints
 
 _LOG_TEMPERATURES = np.linspace(-0.7, 1.4, 43)
-_LARGEST_SCORE = 1e30
 _SURPRISE_LIMIT = 1e-4  # so that a few errors in the gold trees cannot decide the fit
 
 
@@ -20,12 +21,10 @@ class Choices:
     chosen: Ints  # counted within each decision
 
     def probabilities(self, log_temperature: float) -> Floats:
-        starts = np.cumsum(self.sizes) - self.sizes
-        scores = np.nan_to_num(self.scores).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
-        scores -= np.repeat(np.maximum.reduceat(scores, starts), self.sizes)
-        scores *= np.float32(np.exp(-np.clip(log_temperature, -10, 10)))
-        odds = np.exp(scores, out=scores)
-        return odds[starts + self.chosen] / np.add.reduceat(odds, starts)
+        sharpness = math.exp(-np.nan_to_num(log_temperature).clip(-10, 10))
+        found = np.empty(len(self.sizes), np.float32)
+        native.choice_probabilities(self.scores, self.sizes, self.chosen, sharpness, found)
+        return found
 
     def log_losses(self, right: Bools, judged: Bools) -> np.ndarray:
         """At each candidate temperature, of predicting whether the judged choices are right."""

@@ -31,9 +31,9 @@ def scalars(model, weights, batch, on):
         return lambda: vectors()[words].sum(axis=1)
     if model.config.parser == "biaffine":
         heads, _ = network.parse(weights, batch, 1)
-        return lambda: next(network.arc_scores(weights, network.roles(weights, vectors()), layout))[
-            heads[words], words
-        ]
+        return lambda: next(
+            iter(network.arc_scores(weights, network.roles(weights, vectors()), layout))
+        )[heads[words], words]
     if model.config.parser == "graph":
         heads, _ = network.parse(weights, batch, 1)
         siblings = network.siblings(layout, heads)

@@ -266,19 +266,6 @@ def test_lstm_step_equals_numpy(kernels, width, count):
     np.testing.assert_array_equal(hidden, outputs[rows, width:])
 
 
-@pytest.mark.parametrize("width", [1, 9, 96])
-def test_biaffine_scores_equal_numpy(kernels, width):
-    random, scores = np.random.default_rng(width), zeros(6, 6)
-    (head, dependent), (by_head, by_dependent) = (
-        floats(random, 2, 6, width),
-        floats(random, 2, 6, 4),
-    )
-    bins, (h, d) = random.integers(4, size=11), np.indices((6, 6))
-    native.score_biaffine(head, dependent, by_head, by_dependent, bins, scores)
-    expected = head @ dependent.T + by_head[h, bins[d - h + 5]] + by_dependent[d, bins[d - h + 5]]
-    np.testing.assert_allclose(scores, expected, atol=2e-5)
-
-
 def test_add_rows_skips_missing_rows(kernels):
     table, sums = floats(np.random.default_rng(0), 4, 37), np.ones((2, 37), np.float32)
     native.add_rows(table, np.array([[0, 3, 3], [-1, 2, -1]]), sums)
@@ -323,8 +310,6 @@ def tiny_lstm_step(source=1, row=0, column=0):
         lambda: tiny_lstm_step(source=2),
         lambda: tiny_lstm_step(row=1),
         lambda: tiny_lstm_step(column=1),
-        lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 3, 0]), zeros(2, 2)),
-        lambda: native.score_biaffine(*zeros(4, 2, 3), np.array([0, 0]), zeros(2, 2)),
         lambda: best_in_mask(zeros(1, 3), np.ones((2, 3), bool), np.array([2])),
         lambda: native.viterbi(zeros(0, 2), zeros(2, 2), np.zeros(0, np.int64)),
     ],

@@ -108,7 +108,8 @@ def test_confidence_is_the_tempered_softmax_of_the_scores():
     batch = Batch.encode([found], model.vocabulary, model.config, gold=True)
     layout, words, heads = batch.layout, batch.layout.word_rows, batch.heads[1:]
     roles = network.roles(weights, network.encode(weights, batch, network.reading(layout)))
-    arcs = np.exp(next(network.arc_scores(weights, roles, layout)) / 2) * (1 - np.eye(layout.size))
+    (scores,) = network.arc_scores(weights, roles, layout)
+    arcs = np.exp(scores / 2) * (1 - np.eye(layout.size))
     labels = np.exp(network.label_scores(weights, roles, layout, words, heads) / 0.5)
     labels *= (np.array(model.vocabulary.labels) == "root") == (heads == 0)[:, None]
     head = arcs[heads, words] / arcs.sum(axis=0)[1:]

@@ -1,7 +1,6 @@
 """The biaffine parser (Dozat & Manning 2017), which also tags and knows how sure it is."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from bilstm_parser import decoders, native
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import BiaffineConfig
-from bilstm_parser.decoders.completion import barred_arcs, complete
+from bilstm_parser.runtime.arc_scores import ArcScores
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
@@ -21,6 +20,7 @@ from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
 
 ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
 TEMPERATURES = "log_temperatures"  # of heads and of labels
+_FLOAT_LABELS = "labels.floats"  # the matrix that repairs use, which is never quantised
 _DISTANCE_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25])
 _DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
 _EMBEDDING_BOUND = 0.03  # small, since a rare item keeps most of its initial noise
@@ -35,7 +35,7 @@ def distance_bins(offsets: Ints) -> Ints:
 
 class _Parse(NamedTuple):
     prediction: Prediction
-    arc_scores: list[Floats]  # for each sentence
+    arc_scores: ArcScores
     label_scores: Floats  # for each word
 
 
@@ -76,7 +76,12 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         return super().untrained_shapes() | {TEMPERATURES: (2,)}
 
     def large_matrices(self) -> list[str]:
-        return super().large_matrices() + [f"{role}.matrix" for role in ROLES]
+        matrices = [name for name in self.specs() if name.endswith(".matrix")]
+        scorers = [name for name in matrices if not name.startswith("lstm.")]
+        return super().large_matrices() + scorers
+
+    def prepare(self, weights: Weights) -> Weights:
+        return {**super().prepare(weights), _FLOAT_LABELS: weights["labels.matrix"]}
 
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         return self._parse(weights, batch).prediction[:2]
@@ -95,7 +100,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         roles = self.roles(weights, self.encode(weights, batch, self.reading(layout)))
         annotation = _Parse(
             Prediction(batch.heads, batch.labels),
-            list(self.arc_scores(weights, roles, layout)),
+            self.arc_scores(weights, roles, layout),
             self.label_scores(weights, roles, layout, words, batch.heads[words]),
         )
         return self._probabilities(weights, annotation, batch)
@@ -122,13 +127,9 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         return {**weights, TEMPERATURES: np.array(temperatures, np.float16).astype(np.float32)}
 
     def roles(self, weights: Weights, vectors: Floats) -> dict[str, Floats]:
-        roles = {role: dense(weights, role, vectors) for role in ROLES}
-        return {role: np.maximum(own, 0, out=own) for role, own in roles.items()}
+        return {role: dense(weights, role, vectors, rectified=True) for role in ROLES}
 
-    def arc_scores(
-        self, weights: Weights, roles: dict[str, Floats], layout: Layout
-    ) -> Iterator[Floats]:
-        """[head, dependent] for each sentence."""
+    def arc_scores(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> ArcScores:
         head = roles["arcs.head"]
         dependent = dense(weights, "arcs.biaffine", roles["arcs.dependent"])
         by_head, by_dependent = (
@@ -139,12 +140,9 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         )
         reach = int(layout.lengths.max())
         bins = distance_bins(np.arange(-reach, reach + 1))
-        for span, length in zip(layout.spans(), layout.lengths.tolist(), strict=True):
-            scores = np.empty((length + 1, length + 1), np.float32)
-            own_bins = bins[reach - length : reach + length + 1]
-            parts = head[span], dependent[span], by_head[span], by_dependent[span]
-            native.score_biaffine(*parts, own_bins, scores)
-            yield scores
+        scores = np.empty(np.square(layout.lengths + 1).sum(), np.float32)
+        native.score_biaffine(head, dependent, by_head, by_dependent, bins, layout.lengths, scores)
+        return ArcScores(layout, scores)
 
     def label_scores(
         self, weights: Weights, roles: dict[str, Floats], layout: Layout, words: Ints, heads: Ints
@@ -161,14 +159,9 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         layout, words, vocabulary = batch.layout, batch.layout.word_rows, self.vocabulary
         vectors = self.encode(weights, batch, self.reading(layout))
         roles = self.roles(weights, vectors)
-        arc_scores = list(self.arc_scores(weights, roles, layout))
-        shape = vocabulary.single_root, self.crossing_cost
-        if (batch.fixed == NONE).all():
-            trees = [decoders.best_tree(scores, *shape) for scores in arc_scores]
-        else:
-            pairs = zip(arc_scores, layout.spans(), strict=True)
-            trees = [complete(scores, batch.fixed[span], *shape) for scores, span in pairs]
-        heads, labels = np.concatenate(trees), np.full(layout.size, NONE, np.int64)
+        arc_scores = self.arc_scores(weights, roles, layout)
+        heads = arc_scores.best_trees(batch.fixed, vocabulary.single_root, self.crossing_cost)
+        labels = np.full(layout.size, NONE, np.int64)
         label_scores = self.label_scores(weights, roles, layout, words, heads[words])
         labels[words] = vocabulary.best_labels(label_scores, heads[words])
         no_tags = np.zeros((layout.size, 1), np.float32)
@@ -190,7 +183,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         return LabelScorer(
             head=roles["labels.head"],
             dependent=roles["labels.dependent"],
-            matrix=weights["labels.matrix"],
+            matrix=weights[_FLOAT_LABELS],
             bias=bias,
             distance=weights.get("labels.distance", np.zeros((_DISTANCES, len(bias)), np.float32)),
             bins=distance_bins(np.arange(-reach, reach + 1)),
@@ -207,12 +200,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         """Of each word's head, and of its label under that head."""
         layout, words = batch.layout, batch.layout.word_rows
         heads, labels = parse.prediction.heads[words], parse.prediction.labels[words]
-        keeps = (batch.fixed != NONE).any()
-        for scores, span in zip(parse.arc_scores, layout.spans(), strict=True):
-            np.fill_diagonal(scores, -np.inf)
-            if keeps:
-                scores[barred_arcs(batch.fixed[span], self.vocabulary.single_root)] = -np.inf
-        arcs = np.concatenate([scores[:, 1:].T.reshape(-1) for scores in parse.arc_scores])
+        arcs = parse.arc_scores.head_options(batch.fixed, self.vocabulary.single_root)
         fitting = self.vocabulary.allowed_labels[(heads == 0).astype(np.int64)]
         allowed = np.where(fitting, parse.label_scores, -np.inf)
         return (
