@@ -90,6 +90,9 @@ def _with_errors(pieces: Iterable[Piece]) -> Iterator[Piece]:
 
 
 def _first_without_forms(piece: Piece) -> Sentence | None:
+    is_usual = piece.order.names[:2] == STANDARD.names[:2]
+    if is_usual and "\n2\t_" not in piece.text:  # the quickest look, for nearly all input
+        return None
     up_to_form = r"\n" + r"[^\t\n]*\t" * piece.order.places[FORM] + r"_(?:\t.*)?"
     if not re.search(up_to_form * 2 + r"\n", "\n" + piece.text):  # far quicker than reading
         return None
