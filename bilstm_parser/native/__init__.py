@@ -1,6 +1,7 @@
 """The C extension. Results go into the last array argument; see `native.h`."""
 
 from bilstm_parser.native._native import (
+    add_confidence,
     add_rows,
     apply_tanh,
     best_in_mask,
@@ -27,6 +28,7 @@ from bilstm_parser.native._native import (
 )
 
 __all__ = [
+    "add_confidence",
     "add_rows",
     "apply_tanh",
     "best_in_mask",

@@ -104,4 +104,10 @@ Size number_cells(Text text, const int64_t *starts, Size count, Size column, uin
 Size replace_cells(Text text, const int64_t *starts, Size count, Size columns,
                    const int64_t *numbers, const Text *values, char *output);
 
+#define CONFIDENCE_BYTES 51 /* the most that a word's line gains, and more than a mean takes */
+
+/* `probabilities[word]` has that of the head and that of the label; MISC is the last column.
+   Returns the size of the result, or -1 if the text does not have these sentences. */
+Size add_confidence(Text text, Sentences sentences, const float *probabilities, char *output);
+
 #endif

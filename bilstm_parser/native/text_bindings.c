@@ -1,4 +1,5 @@
-/* The bindings of conllu.c. They take `bytes`, which cannot change while the GIL is released. */
+/* The bindings of conllu.c and confidence_text.c. They take `bytes`, which cannot change while
+   the GIL is released. */
 #include "calls.h"
 
 static Text text_of(PyObject *bytes) {
@@ -88,7 +89,32 @@ static PyObject *py_replace_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish_with(&call, output);
 }
 
+static PyObject *py_add_confidence(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *data, *sizes, *table, *output = NULL;
+    if (!PyArg_ParseTuple(args, "SOO", &data, &sizes, &table)) return NULL;
+    Call call = {.count = 0};
+    Text text = text_of(data);
+    Array lengths = take(&call, sizes, "lengths", INTEGERS, ANY, VECTOR);
+    Array probabilities = take(&call, table, "probabilities", FLOATS, ANY, 2);
+    require_range(&call, lengths, "lengths", 1, probabilities.rows + 1);
+    Sentences sentences = {lengths.data, lengths.rows};
+    Size words = 0, size = -1;
+    for (Size s = 0; s < lengths.rows && !call.failed && words <= probabilities.rows; s++)
+        words += sentences.lengths[s];
+    require(&call, words == probabilities.rows, "probabilities", "has the wrong shape");
+    Size room = text.size + CONFIDENCE_BYTES * (words + lengths.rows);
+    if (!call.failed && (output = PyBytes_FromStringAndSize(NULL, room))) {
+        RUN(call,
+            size = add_confidence(text, sentences, probabilities.data, PyBytes_AS_STRING(output)));
+        require(&call, size >= 0, "text", "does not have these sentences");
+        if (call.failed) Py_CLEAR(output);
+        else _PyBytes_Resize(&output, size);
+    }
+    return finish_with(&call, output);
+}
+
 PyMethodDef text_methods[] = {
+    {"add_confidence", py_add_confidence, METH_VARARGS, NULL},
     {"find_words", py_find_words, METH_VARARGS, NULL},
     {"number_cells", py_number_cells, METH_VARARGS, NULL},
     {"replace_cells", py_replace_cells, METH_VARARGS, NULL},

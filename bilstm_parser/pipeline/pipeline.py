@@ -112,7 +112,7 @@ class Pipeline(Stage):
 
     def annotate_columns(self, columns: TextColumns) -> tuple[bytes, Counts] | None:
         model, options = self.model, self.options
-        if options.confidence or options.keep_arcs:
+        if options.keep_arcs or (options.confidence and not columns.takes_confidence):
             return None
         if model.config.reads_gold or columns.lengths.max() > model.network.word_limit:
             return None

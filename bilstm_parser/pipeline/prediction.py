@@ -19,7 +19,7 @@ from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.parsers.biaffine import BiaffineNetwork
 from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.runtime.weights import Weights
-from bilstm_parser.treebank.columns import Columns, SentenceColumns
+from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
 from bilstm_parser.treebank.confidence import write_confidence
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, UPOS, Sentence
 from bilstm_parser.treebank.trees import read_heads
@@ -40,7 +40,7 @@ def words_to_tag(columns: Columns, options: Options) -> Bools:
 def predict_into(
     columns: Columns, sentences: Sequence[Sentence], model: Model, options: Options
 ) -> Counts:
-    """`sentences` are those of the columns. Only confidence, kept arcs and ablation need them."""
+    """`sentences` are those of the columns. `TextColumns` have none, and keep no arcs."""
     whole, vocabulary = _encode(columns, sentences, model, options), model.vocabulary
     found, layout, rows = _predict(whole, model, options), whole.layout, whole.layout.word_rows
     classes = {name: own[rows] for name, own in found.classes.items()}
@@ -52,7 +52,9 @@ def predict_into(
             columns.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
             tagged = int(np.count_nonzero(np.bincount(layout.sentence_of[rows[wanted]])))
     write_morphology(columns, classes, model, options.predict)
-    if found.probabilities is not None:
+    if found.probabilities is not None and isinstance(columns, TextColumns):
+        columns.probabilities = found.probabilities[rows]
+    elif found.probabilities is not None:
         _write_confidence(sentences, layout, found.probabilities, options)
     if not options.only_tags:
         free = columns.holds(DEPREL, BLANK) if options.keep_arcs else True

@@ -39,7 +39,7 @@ def stale_sentences(columns: TextColumns, options: Options) -> Bools | None:
     """`loses_deps` on the quick path. None if there are confidences, which need sentences."""
     first_words = np.cumsum(columns.lengths) - columns.lengths
     has_heads = np.logical_or.reduceat(~columns.holds(HEAD, BLANK), first_words)  # [sentence]
-    if has_heads.any() and _has_confidence(columns):
+    if (has_heads.any() or options.confidence) and _has_confidence(columns):
         return None
     stale: Bools = (has_heads & _deps_follow_tree(options)) | options.clear_deps
     return stale
@@ -63,7 +63,7 @@ def without_deps(columns: TextColumns, stale: Bools) -> bytes:
 
 def _has_confidence(columns: TextColumns) -> bool:
     in_words = any(map(misc_values, columns.read(MISC)[0]))
-    return in_words or bool(_MEAN_CONFIDENCE.search(columns.to_bytes()))
+    return in_words or bool(_MEAN_CONFIDENCE.search(columns.text))
 
 
 def _deps_follow_tree(options: Options) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bilstm_parser import limits, native
-from bilstm_parser.arrays import NONE, Bools, Ints
-from bilstm_parser.treebank.sentence import BLANK, HEAD, ID, STANDARD, ColumnOrder, Sentence
+from bilstm_parser.arrays import NONE, Bools, Floats, Ints
+from bilstm_parser.treebank.sentence import BLANK, HEAD, ID, MISC, STANDARD, ColumnOrder, Sentence
 
 _HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
 
@@ -63,7 +63,8 @@ class TextColumns(Columns):
     ) -> None:
         self.lengths = lengths
         self._order = order
-        self._text = text
+        self.text = text  # as it came
+        self.probabilities: Floats | None = None  # to be written: [word, (head, label)]
         self._starts = starts
         self._values: list[bytes] = []
         self._places = np.full((len(starts), len(order.names)), NONE, np.int64)
@@ -91,7 +92,7 @@ class TextColumns(Columns):
         places = np.zeros(len(self._starts), np.int64)
         if (cell := self._order.places.get(column)) is None:
             return [BLANK], places
-        return native.number_cells(self._text, self._starts, cell, _HASH_SEED, places), places
+        return native.number_cells(self.text, self._starts, cell, _HASH_SEED, places), places
 
     def write(self, column: int, values: Sequence[str], places: Ints) -> None:
         if (cell := self._order.places.get(column)) is not None:
@@ -99,5 +100,12 @@ class TextColumns(Columns):
             self._places[changed, cell] = places[changed] + len(self._values)
             self._values += map(str.encode, values)
 
+    @property
+    def takes_confidence(self) -> bool:
+        return self._order.places.get(MISC) == len(self._order.names) - 1
+
     def to_bytes(self) -> bytes:
-        return native.replace_cells(self._text, self._starts, self._places, tuple(self._values))
+        text = native.replace_cells(self.text, self._starts, self._places, tuple(self._values))
+        if self.probabilities is None:
+            return text
+        return native.add_confidence(text, self.lengths, self.probabilities)

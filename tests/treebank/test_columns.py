@@ -1,5 +1,6 @@
 """Cutting input into pieces, and columns in bytes, against reading all of it line by line."""
 
+import contextlib
 import itertools
 
 import numpy as np
@@ -11,6 +12,7 @@ from bilstm_parser import limits, native
 from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.treebank import pieces
 from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
+from bilstm_parser.treebank.confidence import write_confidence
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
 
@@ -38,6 +40,19 @@ def damaged(draw):
     return text
 
 
+def check_confidence(text):
+    columns, sentences, random = TextColumns.of(text), lenient(text), np.random.default_rng(0)
+    shape = (columns.lengths.sum(), 2)
+    edges = random.choice([0, 1, 1 / 32, 3 / 32, 0.99995, 0.00005], shape)  # 1 / 32 is a tie
+    columns.probabilities = np.float32(
+        np.where(random.random(shape) < 0.5, edges, random.random(shape))
+    )
+    by_sentence = np.split(columns.probabilities, np.cumsum(columns.lengths)[:-1])
+    for sentence, own in zip(sentences, by_sentence, strict=True):
+        write_confidence(sentence, own.tolist())
+    assert columns.to_bytes().decode() == conllu_text(sentences)
+
+
 def check_like_the_reader(text):
     columns = TextColumns.of(text)
     if columns is None:
@@ -46,6 +61,7 @@ def check_like_the_reader(text):
     assert not any(sentence.error for sentence in sentences) and conllu_text(sentences) == text
     objects, random = SentenceColumns(sentences), np.random.default_rng(0)
     assert columns.lengths.tolist() == objects.lengths.tolist()
+    check_confidence(text)
     for column in (1, 9, 0, 3):
         np.testing.assert_equal(columns.read(column), objects.read(column))
         places = random.integers(-1, 2, objects.lengths.sum())
@@ -88,6 +104,26 @@ def test_the_command_gives_what_sentences_give(arch, tags, tmp_path):
     model.save(tmp_path / "model")
     expected = conllu_text(parsed(model, read(DEV), tags=tags, precision="auto"))
     assert bparse("parse", tmp_path / "model", DEV, "--tags", tags).stdout == expected
+
+
+def test_so_it_does_with_confidence_and_over_an_earlier_one(tmp_path):
+    model, source = random_model("biaffine"), DEV
+    model.save(tmp_path / "model")
+    for output in (tmp_path / "first", tmp_path / "second"):
+        expected = conllu_text(parsed(model, read(source), confidence=True, precision="auto"))
+        assert bparse("parse", tmp_path / "model", source, "--confidence").stdout == expected
+        output.write_text(expected, "utf-8")
+        source = output
+
+
+@given(st.lists(st.sampled_from([b"1\t", b"\t_", b"\n", b"\n\n", b"#", b"1-2\t", b"x"])))
+def test_confidence_goes_into_any_bytes_or_is_refused(parts):
+    text = b"".join(parts)
+    for lengths in ([], [1], [2], [1, 1]):
+        probabilities = np.full((sum(lengths), 2), np.nan, np.float32)
+        with contextlib.suppress(ValueError):
+            found = native.add_confidence(text, np.array(lengths, np.int64), probabilities)
+            assert found.count(b"HeadProb=0.0000") == sum(lengths)
 
 
 @given(
