@@ -48,7 +48,7 @@ TEMPLATES = """
     cross_count@-1 cross_count cross_count@1, cross_size@-1 cross_size cross_size@1
 """
 MOST_OPEN_KINDS = 256
-_WORD_SEGMENTS = 8  # the longest word that is looked up
+_WORD_SEGMENTS = 12  # the longest word that is looked up
 _CHUNK_CLUSTERS = 12  # how much of its run without spaces a gap sees on each side
 
 

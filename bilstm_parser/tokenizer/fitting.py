@@ -18,13 +18,20 @@ from bilstm_parser.tokenizer.gold import GoldText, ending_counts, form_counts, l
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.logistic import Examples, fit_classifier
 from bilstm_parser.tokenizer.multiword import Rules
-from bilstm_parser.tokenizer.sample import GoldSentence, sample_sentences
+from bilstm_parser.tokenizer.sample import MOST_TOKENS, GoldSentence, sample_sentences
 from bilstm_parser.tokenizer.sentences import sentence_questions
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
-from bilstm_parser.tokenizer.variants import shows_spacing, variants, with_guessed_spacing
+from bilstm_parser.tokenizer.variants import (
+    is_shuffled,
+    reshuffled,
+    shows_spacing,
+    variants,
+    with_guessed_spacing,
+)
 from bilstm_parser.treebank.sentence import Sentence
 
 _FOLDS = 10
+_MOST_SHUFFLES = 3
 _SENTENCE_THRESHOLD = 0.45  # a missed boundary spoils two sentences, and a false one only one
 _MOST_SLOTS = 1 << 18
 _SLOTS_PER_TOKEN = 16
@@ -77,6 +84,8 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
     sentence_task = _Task(sentences.TEMPLATES, slot_count)
     multiword_task = _Task(multiword.TEMPLATES, slot_count // 4)
 
+    shuffles = min(_MOST_SHUFFLES, MOST_TOKENS // len(whole.gold) - 1) if is_shuffled(sample) else 0
+
     # Each fold is seen through the lexicon and rules of the others, as new text will be.
     random = Random(0)
     edges = sorted({len(sample) * fold // _FOLDS for fold in range(_FOLDS + 1)})
@@ -86,11 +95,11 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
         fold = [*sample[start:end], *guessed[start:end]]
         text = GoldText([*fold, *variants(fold, random)])
         token_task.add(*_token_examples(text, gaps, lexicon))
-        sentence_task.add(
-            sentence_questions(text.clusters, text.tokens, lexicon, endings.lexicon(counted)),
-            text.starts_sentence,
-        )
         multiword_task.add(*_multiword_examples(text, rules, lexicon))
+        fold_endings = endings.lexicon(counted)
+        for each in (text, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):
+            questions = sentence_questions(each.clusters, each.tokens, lexicon, fold_endings)
+            sentence_task.add(questions, each.starts_sentence)
 
     everything = np.ones(len(whole.gold), bool)
     return Tokenizer(

@@ -11,9 +11,9 @@ from bilstm_parser.tokenizer.classifier import Classifier, Templates
 _BATCH = 256
 _EPOCHS = 8
 _LEAST_UPDATES = 400
-_RATE = 0.08
+_RATE = 0.12
 _DROPOUT = 0.1
-_DAMPING = 0.1
+_DAMPING = 0.3
 _NEGLIGIBLE_ERROR = 0.002
 _LARGEST_WEIGHT = 127
 

@@ -13,6 +13,7 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 _SPACED_SIGN = re.compile(r" ?([^\w\s]) ?")  # inside a token, as in "25 . 000"
 _PASSAGE = 8  # sentences
 _RECASED_SHARES = ((str.upper, 0.03), (str.lower, 0.08))
+_NEIGHBOURLY = 1.15
 _INITIALS_SHARE = 0.3
 
 
@@ -23,26 +24,31 @@ def shows_spacing(sentences: Sequence[GoldSentence]) -> bool:
 
 
 def with_guessed_spacing(sentence: GoldSentence) -> GoldSentence:
-    tokens, quotes = [], 0
-    for token, following in pairwise(sentence.tokens):
-        quotes += token.form == '"'
-        last, first = token.form[-1], following.form[0]
-        opens = quotes % 2 == 1 if token.form == '"' else _category(token.form) in ("Ps", "Pi")
-        closes = quotes % 2 == 1 if following.form == '"' else _closes(following.form)
-        unspaced = any(map(_is_unspaced, (last, first)))
-        form = _SPACED_SIGN.sub(r"\1", token.form)
-        tokens.append(token._replace(form=form, space_after=not (opens or closes or unspaced)))
-    last_token = sentence.tokens[-1]
-    tokens.append(last_token._replace(space_after=not _is_unspaced(last_token.form[-1])))
+    """As people would have written it, to judge by the Unicode classes of its characters."""
+    forms = [_as_written(token.form) for token in sentence.tokens]
+    spaces, quotes = [], 0
+    for form, following in pairwise(forms):
+        quotes += form == '"'
+        opens = quotes % 2 == 1 if form == '"' else _category(form) in ("Ps", "Pi")
+        closes = quotes % 2 == 1 if following == '"' else _category(following) in ("Pe", "Pf", "Po")
+        spaces.append(not (opens or closes or _is_unspaced(form[-1]) or _is_unspaced(following[0])))
+    spaces.append(not _is_unspaced(forms[-1][-1]))
+    tokens = [
+        token._replace(form=form, space_after=space)
+        for token, form, space in zip(sentence.tokens, forms, spaces, strict=True)
+    ]
     return sentence._replace(tokens=tokens)
+
+
+def _as_written(form: str) -> str:
+    """Some numbers get a point or a comma, or every such sign would seem to end a token."""
+    if len(form) > 1 and form.isdecimal() and (last := int(form[-1])) % 2:
+        return f"{form[:-1]}{'.' if last < 6 else ','}{form[-1]}"
+    return _SPACED_SIGN.sub(r"\1", form)
 
 
 def _category(form: str) -> str:
     return unicodedata.category(form[0]) if all(map(is_sign, form)) else ""
-
-
-def _closes(form: str) -> bool:
-    return _category(form) in ("Pe", "Pf", "Po")
 
 
 def _is_unspaced(character: str) -> bool:
@@ -69,6 +75,21 @@ def variants(sentences: Sequence[GoldSentence], random: Random) -> list[GoldSent
         for paragraph in paragraphs
         for place, tokens in enumerate(paragraph)
     ]
+
+
+def is_shuffled(sentences: Sequence[GoldSentence]) -> bool:
+    """Whether a sentence has hardly more words in common with the next than with a distant one."""
+    forms = [{token.form for token in tokens if len(token.form) > 1} for tokens, _ in sentences]
+    half = len(forms) // 2
+    distant = forms[half:] + forms[:half]
+    near = sum(len(one & other) for one, other in pairwise(forms))
+    far = sum(len(one & other) for one, other in zip(forms, distant, strict=True))
+    return near < _NEIGHBOURLY * far
+
+
+def reshuffled(sentences: Sequence[GoldSentence], random: Random) -> list[GoldSentence]:
+    """Where the order means nothing, each new order shows new sentence boundaries."""
+    return [GoldSentence(tokens, False) for tokens, _ in random.sample(sentences, len(sentences))]
 
 
 def _respelled(tokens: list[GoldToken], respell: Callable[[str], str]) -> list[GoldToken]:
