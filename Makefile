@@ -53,7 +53,8 @@ sanitize: $(VENV)/.dev
 
 fuzz: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --hypothesis-profile fuzz -m hypothesis \
-		tests/treebank/test_reader.py tests/treebank/test_columns.py tests/pipeline/test_model.py tests/vocabulary/test_vectors.py
+		tests/treebank/test_reader.py tests/treebank/test_columns.py tests/pipeline/test_model.py tests/vocabulary/test_vectors.py \
+		tests/tokenizer
 
 kills: $(VENV)/.run
 	$(BIN)/python benchmarks/kills.py

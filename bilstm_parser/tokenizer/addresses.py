@@ -26,7 +26,7 @@ _ENDING = (
     rf"(?:(?:com|org|net|edu|gov|info|io)(?:\.[a-z]{{2}})?(?![{_LETTER}])|[a-z]{{2,6}}(?=/\w))"
 )
 _ADDRESS = rf"""(?x)
-    (?<![{_ASCII}]) (?:
+    (?<![{_LETTER}]) (?:
         [a-zA-Z][{_ASCII}+]{{0,31}}+ :// (?:[\w.%:+~-]{{1,128}}+@)? {_HOST}? {_PATH}
         | (?:mailto:)? {_MAILBOX} @ {_HOST}
         | (?:www|WWW)\. {_HOST} {_PATH}

@@ -19,7 +19,7 @@ from bilstm_parser.tokenizer.addresses import find_addresses
 from bilstm_parser.tokenizer.characters import SIGN
 from bilstm_parser.tokenizer.classifier import Classifier, Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, first_after, last_before
-from bilstm_parser.tokenizer.lexicon import CAPITAL, COUNT, TAG, Lexicon
+from bilstm_parser.tokenizer.lexicon import CAPITAL, COUNT, OPENS, TAG, Lexicon
 from bilstm_parser.tokenizer.stored import stored_array
 
 # A position is a segment, and the question is whether a token begins with it.
@@ -38,6 +38,8 @@ TEMPLATES = """
     outline@-1 after2, outline@-1 after3, outline@-1 after4, outline@-1 after, after,
     before2 after2, before after, before form outline@1, count@-1 outline count@1 space@1,
     count@-2 outline@-1 count space@-1, capital@1 outline@1 outline outline@-1,
+    form opens@1 outline@1, form length@-1 outline@-1 opens@1, form length@-1 count@-1 outline@1,
+    form count@-1 outline@-1 capital@1, form length@-1 count@-1 outline@-1,
     tag@-1 tag space, tag@-1 form, form@-1 tag, tag@-2 tag@-1 tag tag@1, count@-1 count space,
     left_size right_size cross_size space, cross_size cross_count outline@-1 outline,
     cross_left cross_right cross_count, left_size left_count cross_size,
@@ -129,6 +131,7 @@ def boundary_questions(
         "length": np.minimum(ends - starts, 5),
         "count": facts[COUNT],
         "tag": facts[TAG],
+        "opens": facts[OPENS],
         "capital": facts[CAPITAL],
         "before": clusters.endings(before, _CHUNK_CLUSTERS),
         "after": clusters.beginnings(after, _CHUNK_CLUSTERS),

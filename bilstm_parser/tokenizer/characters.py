@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Ints
+from bilstm_parser.vocabulary.punctuation import plain_form
 
 # Shapes. A letter without case has CASELESS plus a number for its script. Anything else that is
 # visible is a sign, and has SIGN plus its code point.
@@ -19,7 +20,7 @@ DESCRIBED = 1
 SPACE = 2
 EXTENDS = 4  # belongs to the character before it
 PREPENDS = 8  # belongs to the character after it
-LINKS = 16  # the same, unless that is punctuation: joiners, viramas and leading jamo
+LINKS = 16  # the same, unless that is punctuation: joiners and viramas
 PUNCTUATION = 32
 REGIONAL = 64  # two of these are a flag
 INVISIBLE = 128
@@ -41,6 +42,8 @@ _PREPENDING = (
     (0x0890, 0x0891),
     (0x08E2, 0x08E2),
     (0x0D4E, 0x0D4E),
+    (0x1100, 0x115F),
+    (0xA960, 0xA97F),
     (0x110BD, 0x110BD),
     (0x110CD, 0x110CD),
     (0x111C2, 0x111C3),
@@ -52,20 +55,12 @@ _PREPENDING = (
     (0x11D46, 0x11D46),
     (0x11F02, 0x11F02),
 )
-_LINKING = ((0x1100, 0x115F), (0x200D, 0x200D), (0xA960, 0xA97F))
+_LINKING = ((0x1CF5, 0x1CF6), (0x200D, 0x200D))
 _REGIONAL = ((0x1F1E6, 0x1F1FF),)
 _EMOJI_BLOCKS = ((0x1F000, 0x1FFFF),)
 _EMOJI_PUNCTUATION = "‼⁉〰〽"
 _VIRAMA_CLASS = 9
 _MYANMAR_ASAT = "\u103a"  # has a virama's class, but ends a syllable
-
-PLAIN = str.maketrans(
-    dict.fromkeys("‘’‚‛‹›", "'")
-    | dict.fromkeys("“”„‟«»", '"')
-    | dict.fromkeys("‐‑", "-")
-    | dict.fromkeys("‒–—―", "--")
-    | {"…": "..."}
-)
 
 
 class Characters(NamedTuple):
@@ -77,7 +72,10 @@ class Characters(NamedTuple):
 
 
 # Filled as characters turn up, since describing them all would take seconds.
-_TABLE = Characters(*(np.zeros(0x110000, kind) for kind in (np.uint8, np.int32, np.int64)))
+_POINTS = 0x110000
+_TABLE = Characters(
+    np.zeros(_POINTS, np.uint8), np.zeros(_POINTS, np.int32), np.zeros(_POINTS, np.int64)
+)
 
 
 def code_points(text: str) -> Ints:
@@ -96,7 +94,7 @@ def described(points: Ints) -> Characters:
 
 
 def folded(text: str) -> str:
-    return text.lower().translate(PLAIN)
+    return plain_form(text.lower())
 
 
 def script(character: str) -> str:
@@ -142,16 +140,16 @@ def _shape(character: str) -> int:
         return UPPER
     if category[0] == "N":
         return DIGIT
-    if category[0] == "L":
+    plain = plain_form(character)
+    if category[0] == "L" and plain == character:
         return CASELESS + zlib.crc32(script(character).encode()) % (SIGN - CASELESS)
-    plain = character.translate(PLAIN)
     return SIGN + ord(plain if len(plain) == 1 else character)
 
 
 def _code(character: str) -> int:
     """A dash gets the hash of the two hyphens that stand for it, and so on."""
     code = 0
-    for plain in reversed(character.translate(PLAIN)):
+    for plain in reversed(plain_form(character)):
         parts = unicodedata.normalize("NFD", plain.lower())
         code = code * HASH_BASE + sum(_scrambled(ord(part)) for part in parts)
     return signed(code)

@@ -35,6 +35,9 @@ class Spans(NamedTuple):
         """Each span ends where the next one starts."""
         return cls(starts, np.append(starts, size)[1:])
 
+    def select(self, chosen: Ints) -> "Spans":
+        return Spans(self.starts[chosen], self.ends[chosen])
+
 
 class Clusters:
     """White space belongs to no cluster. It only sets `spaced`, whatever its kind and length."""
@@ -58,9 +61,13 @@ class Clusters:
             owners = joined - np.arange(1, len(joined) + 1)
             more_codes, more_shapes = codes[joined], shapes[joined]
             ends = ends[np.append(first[1:], len(points)) - 1]
-            offsets, points, codes, shapes, spaced, opens_paragraph = (
-                array[first] for array in (offsets, points, codes, shapes, spaced, opens_paragraph)
+            offsets, points, codes, shapes = (
+                offsets[first],
+                points[first],
+                codes[first],
+                shapes[first],
             )
+            spaced, opens_paragraph = spaced[first], opens_paragraph[first]
             np.add.at(codes, owners, more_codes)
             np.maximum.at(shapes, owners, more_shapes)
 

@@ -23,10 +23,11 @@ from bilstm_parser.tokenizer.sentences import sentence_questions
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.tokenizer.variants import (
     is_shuffled,
+    recased,
     reshuffled,
     shows_spacing,
-    variants,
     with_guessed_spacing,
+    with_invented_abbreviations,
 )
 from bilstm_parser.treebank.sentence import Sentence
 
@@ -93,8 +94,10 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
         counted = (whole.sentence_of < start) | (whole.sentence_of >= end)
         lexicon, rules = forms.lexicon(counted), expansions.rules(counted)
         fold = [*sample[start:end], *guessed[start:end]]
-        text = GoldText([*fold, *variants(fold, random)])
+        text = GoldText([*fold, *recased(fold, random)])
         token_task.add(*_token_examples(text, gaps, lexicon))
+        if invented := with_invented_abbreviations(fold, random):
+            token_task.add(*_token_examples(GoldText(invented), gaps, lexicon))
         multiword_task.add(*_multiword_examples(text, rules, lexicon))
         fold_endings = endings.lexicon(counted)
         for each in (text, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):

@@ -24,6 +24,7 @@ FACTS = (
     "multiword",
 )
 COUNT, TAG, FINE_TAG, VERB, OPENS, CLOSES, LAST_WORD, CAPITAL, MULTIWORD = range(len(FACTS))
+NEVER = 1  # the lowest rate
 ENDING_SIZES = (1, 2, 3, 4)  # in clusters
 
 
@@ -83,7 +84,7 @@ def look_up_endings(endings: Lexicon, clusters: Clusters, tokens: Spans) -> NDAr
     entries = np.full(len(tokens.starts), NONE)
     left = np.arange(len(entries))
     for size in reversed(ENDING_SIZES):
-        spans = Spans(tokens.starts[left], tokens.ends[left])
+        spans = tokens.select(left)
         entries[left] = found = endings.index.find(ending_keys(clusters, spans, size))
         left = left[found == NONE]
     return endings.facts.take(entries, axis=1)

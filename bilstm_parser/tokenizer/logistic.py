@@ -10,7 +10,7 @@ from bilstm_parser.tokenizer.classifier import Classifier, Templates
 
 _BATCH = 256
 _EPOCHS = 8
-_LEAST_UPDATES = 400
+_LEAST_UPDATES = 400  # little data gets more epochs, up to five times as many
 _RATE = 0.12
 _DROPOUT = 0.1
 _DAMPING = 0.3
@@ -43,6 +43,7 @@ def _fit_weights(examples: Examples, slot_count: int) -> Floats:
     random = np.random.default_rng(0)
     batches = -(-len(examples.answers) // _BATCH)
     epochs = max(_EPOCHS, min(_LEAST_UPDATES // batches, 5 * _EPOCHS))
+    # Drawing a mask for each example would cost as much as the rest.
     masks = random.random((16 * _BATCH, examples.slots.shape[1])) >= _DROPOUT
     masks = (masks / (1 - _DROPOUT)).astype(np.float32)
     for epoch in range(epochs):
@@ -51,14 +52,17 @@ def _fit_weights(examples: Examples, slot_count: int) -> Floats:
             first_mask = random.integers(len(masks) - len(batch))
             kept = masks[first_mask : first_mask + len(batch)]
             scores = np.einsum("et,et->e", weights.take(slots), kept)
+            # This is the logistic function, in a form that cannot overflow.
             errors = (1 + np.tanh(scores / 2)) / 2 - examples.answers[batch]
             wrong = where(np.abs(errors) > _NEGLIGIBLE_ERROR)
             touched = slots[wrong].ravel().astype(np.intp)
             np.add.at(gradient, touched, (errors[wrong, None] * kept[wrong]).ravel())
+            # A slot that is touched twice is assigned the same value twice.
             step = gradient[touched]
             gradient[touched] = 0
             squares[touched] = total = squares[touched] + step * step
             weights[touched] -= _RATE * step / np.sqrt(total)
         if epoch >= epochs // 2:
             average += weights
-    return average / (epochs - epochs // 2)
+    average /= epochs - epochs // 2
+    return average

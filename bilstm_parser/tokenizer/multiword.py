@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE, Ints, where
 from bilstm_parser.io.storage import Archive, require, require_classes
 from bilstm_parser.tokenizer.characters import folded
 from bilstm_parser.tokenizer.classifier import Classifier, Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
-from bilstm_parser.tokenizer.lexicon import COUNT, FINE_TAG, MULTIWORD, TAG, Index, Lexicon
+from bilstm_parser.tokenizer.lexicon import COUNT, FINE_TAG, MULTIWORD, NEVER, TAG, Index, Lexicon
 from bilstm_parser.tokenizer.stored import stored_array
 
 WHOLE, ENDING, BEGINNING = SIDES = ("whole", "ending", "beginning")
@@ -45,7 +46,8 @@ class Rule(NamedTuple):
 
     def expand(self, before: str, affix: str, after: str) -> tuple[str, ...]:
         """The stem is `before` or `after`, and the other is empty."""
-        if folded(affix) == "".join(self.words) and len(affix) == len(folded(affix)):
+        plain = folded(affix)
+        if plain == "".join(self.words) and len(plain) == len(affix):
             ends = accumulate(map(len, self.words), initial=0)
             words = [affix[start:end] for start, end in pairwise(ends)]
         elif (token := before + affix + after).isupper() and sum(map(str.isupper, token)) > 1:
@@ -82,32 +84,13 @@ class Rules:
     def propose(self, clusters: Clusters, tokens: Spans, lexicon: Lexicon) -> Proposals:
         forms = clusters.hashes(*tokens)
         facts = lexicon.look_up(forms)
-        found: list[tuple[Ints, Ints]] = []
-        chosen = where(facts[MULTIWORD] > 1)
-        for rank in range(EXPANSIONS_OF_A_FORM):
-            found.append(self._find(chosen, form_key(forms[chosen], rank)))
-            chosen = found[-1][0]
-        unknown = where(facts[COUNT] == 0)
-        for side, size in self.affixes:
-            chosen = unknown[tokens.ends[unknown] - tokens.starts[unknown] > size]
-            affixes = clusters.endings if side == ENDING else clusters.beginnings
-            hashes = affixes(Spans(tokens.starts[chosen], tokens.ends[chosen]), size)
-            found.append(self._find(chosen, affix_key(hashes, side)))
-        chosen, rules = map(np.concatenate, zip(*found, strict=True))
-        spans = Spans(tokens.starts[chosen], tokens.ends[chosen])
+        chosen, rules = self._matches(clusters, tokens, forms, facts)
         names, cut_before, cut_after = self._arrays[:, rules]
+        spans = tokens.select(chosen)
         stems = Spans(spans.starts + cut_before, spans.ends - cut_after)
-        # Known forms are found by hash, and an ellipsis has the hash of three clusters.
-        fits = stems.starts < stems.ends
-        if not fits.all():
-            chosen, rules, names = chosen[fits], rules[fits], names[fits]
-            spans, stems = (Spans(starts[fits], ends[fits]) for starts, ends in (spans, stems))
+        attributes = _neighbours(clusters, tokens, chosen, lexicon)
         stem_facts = lexicon.look_up(clusters.hashes(*stems))
-        opens_paragraph = np.append(clusters.opens_paragraph[tokens.starts], True)
-        has_previous, has_next = ~opens_paragraph[chosen], ~opens_paragraph[chosen + 1]
-        previous, following = chosen - has_previous, chosen + has_next
-        next_spans = Spans(tokens.starts[following], tokens.ends[following])
-        attributes = {
+        attributes |= {
             "rule": names,
             "form": forms[chosen],
             "outline": clusters.outlines(spans),
@@ -118,12 +101,6 @@ class Rules:
             "stem_tag": stem_facts[TAG],
             "stem_count": stem_facts[COUNT],
             "stem_ending": clusters.endings(stems, 2),
-            "previous_form": forms[previous] * has_previous,
-            "previous_tag": facts[TAG, previous] * has_previous,
-            "next_form": forms[following] * has_next,
-            "next_tag": facts[TAG, following] * has_next,
-            "next_fine_tag": facts[FINE_TAG, following] * has_next,
-            "next_ending": clusters.endings(next_spans, 2) * has_next,
         }
         positions = np.arange(len(chosen))
         return Proposals(chosen, rules, Questions(attributes, positions, positions))
@@ -169,6 +146,25 @@ class Rules:
         require(exist, "the tokeniser refers to rules that it does not have")
         return cls(rules, index, numbers, [affix for affix in sorted(possible) if affix in affixes])
 
+    def _matches(
+        self, clusters: Clusters, tokens: Spans, forms: Ints, facts: NDArray[np.int8]
+    ) -> tuple[Ints, Ints]:
+        """Pairs of token and rule. A known form has its own rules; others match by affix."""
+        found, sizes = [], tokens.ends - tokens.starts
+        chosen = where(facts[MULTIWORD] > NEVER)
+        for rank in range(EXPANSIONS_OF_A_FORM):
+            chosen, rules = self._find(chosen, form_key(forms[chosen], rank))
+            found.append((chosen, rules))
+        unknown = where(facts[COUNT] == 0)
+        for side, size in self.affixes:
+            affixes = clusters.endings if side == ENDING else clusters.beginnings
+            chosen = unknown[sizes[unknown] > size]
+            found.append(self._find(chosen, affix_key(affixes(tokens.select(chosen), size), side)))
+        chosen, rules = map(np.concatenate, zip(*found, strict=True))
+        # Equal hashes may differ in size: an ellipsis has that of three full stops.
+        leaves_stem = sizes[chosen] > self._arrays[1:, rules].sum(axis=0)
+        return chosen[leaves_stem], rules[leaves_stem]
+
     def _find(self, tokens: Ints, keys: Ints) -> tuple[Ints, Ints]:
         places = self.index.find(keys)
         return tokens[places != NONE], self.rule_of_key[places[places != NONE]]
@@ -186,6 +182,28 @@ class Rules:
             for side, size, words in self.rules
         ]
         return np.array(rows, np.int64).reshape(-1, 3).T
+
+
+def _neighbours(
+    clusters: Clusters, tokens: Spans, chosen: Ints, lexicon: Lexicon
+) -> dict[str, NDArray[Any]]:
+    opens_paragraph = np.append(clusters.opens_paragraph[tokens.starts], True)
+    attributes: dict[str, NDArray[Any]] = {}
+    for side, step, exists in (
+        ("previous", -1, ~opens_paragraph[chosen]),
+        ("next", 1, ~opens_paragraph[chosen + 1]),
+    ):
+        spans = tokens.select(np.where(exists, chosen + step, chosen))
+        forms = clusters.hashes(*spans)
+        facts = lexicon.look_up(forms)
+        values = {
+            "form": forms,
+            "tag": facts[TAG],
+            "fine_tag": facts[FINE_TAG],
+            "ending": clusters.endings(spans, 2),
+        }
+        attributes |= {f"{side}_{name}": np.where(exists, v, 0) for name, v in values.items()}
+    return attributes
 
 
 def _stored_rule(side: str, size: int, words: list[str]) -> Rule:

@@ -1,6 +1,9 @@
 """Where sentences end."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import Bools, Ints, where
@@ -8,7 +11,6 @@ from bilstm_parser.tokenizer.characters import LOWER, SIGN, UPPER
 from bilstm_parser.tokenizer.classifier import Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, first_after, last_before
 from bilstm_parser.tokenizer.lexicon import (
-    CLOSES,
     COUNT,
     FACTS,
     FINE_TAG,
@@ -50,44 +52,22 @@ TEMPLATES = """
     ending_last_word@-2 outline@-1, last_word@-2 outline@-1 outline, ending_tag@-1 ending_tag,
     ending_last_word@-1 until, ending_last_word@-1 since
 """
-REACH = 30  # how many tokens away a feature may look
-_DISTANCES = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 20, REACH], np.arange(REACH + 1), "right")
-STOP_RATE = 7  # on the lexicon's scale: the form ends a sentence more often than not
+_REACH = 30  # tokens
+_DISTANCES = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 20, _REACH], np.arange(_REACH + 1), "right")
+_STOP_RATE = 7  # on the lexicon's scale: the form ends a sentence in over 30% of its uses
 
 
 def sentence_questions(
     clusters: Clusters, tokens: Spans, lexicon: Lexicon, endings: Lexicon
 ) -> Questions:
     forms = clusters.hashes(*tokens)
-    facts = lexicon.look_up(forms)
-    ending_facts = look_up_endings(endings, clusters, tokens)
+    facts, ending_facts = lexicon.look_up(forms), look_up_endings(endings, clusters, tokens)
     for fact in (TAG, FINE_TAG, VERB):
         facts[fact] = np.where(facts[COUNT], facts[fact], ending_facts[fact])
-    outlines = clusters.outlines(tokens)
-    opens_paragraph = clusters.opens_paragraph[tokens.starts]
-    places = np.arange(len(forms))
-
-    # A stretch runs from one stop, such as a full stop, to the next. Each token is told about
-    # the stretch of the token before it, and about its own.
-    opens_stretch = opens_paragraph.copy()
-    opens_stretch[1:] |= facts[CLOSES, :-1] >= STOP_RATE
-    first = np.maximum(np.roll(last_before(opens_stretch), 1), places - REACH)
-    end = np.minimum(first_after(opens_stretch), places + REACH)
-    paragraph_start = last_before(opens_paragraph)
-    visible = np.maximum(paragraph_start, places - REACH)
-    verbs = _counts_before(facts[VERB] > 0)
-    shapes = clusters.shapes[tokens.starts]
-    quotes = _counts_before(shapes == SIGN + ord('"'))
-    depth = _counts_before(shapes == SIGN + ord("(")) - _counts_before(shapes == SIGN + ord(")"))
-    capitals, smalls = _counts_before(shapes == UPPER), _counts_before(shapes == LOWER)
-    paragraph_end = first_after(opens_paragraph)
-    ahead = np.minimum(paragraph_end, places + REACH)
-    one_case = (capitals[ahead] == capitals[visible]) | (smalls[ahead] == smalls[visible])
-    outlines[one_case & ((shapes == LOWER) | (shapes == UPPER))] = 0
     attributes = dict(zip(FACTS, facts, strict=True)) | {
         "space": clusters.spaced[tokens.starts],
         "form": forms,
-        "outline": outlines,
+        "outline": clusters.outlines(tokens),
         "sign": clusters.exact_signs(tokens.starts),
         "ending1": clusters.codes[tokens.ends - 1],
         "ending2": clusters.endings(tokens, 2),
@@ -97,20 +77,50 @@ def sentence_questions(
         "ending_last_word": ending_facts[LAST_WORD],
         "ending_opens": ending_facts[OPENS],
         "ending_tag": ending_facts[FINE_TAG],
+    }
+    opens_paragraph = clusters.opens_paragraph[tokens.starts]
+    attributes |= _surroundings(attributes, clusters.shapes[tokens.starts], opens_paragraph)
+    return Questions(attributes, clusters.paragraphs(tokens), where(~opens_paragraph))
+
+
+def _surroundings(
+    own: dict[str, NDArray[Any]], shapes: NDArray[np.int32], opens_paragraph: Bools
+) -> dict[str, NDArray[Any]]:
+    """What lies further from each token than a template's offsets reach."""
+    places = np.arange(len(shapes))
+    paragraph_start, paragraph_end = last_before(opens_paragraph), first_after(opens_paragraph)
+    behind = np.maximum(paragraph_start, places - _REACH)
+    ahead = np.minimum(paragraph_end, places + _REACH)
+
+    # Letter case says nothing where all words have the same.
+    capitals, smalls = _counts_before(shapes == UPPER), _counts_before(shapes == LOWER)
+    one_case = (capitals[ahead] == capitals[behind]) | (smalls[ahead] == smalls[behind])
+    outlines = np.where(one_case & ((shapes == LOWER) | (shapes == UPPER)), 0, own["outline"])
+
+    # A stretch runs from one stop, such as a full stop, to the next. `first` is where that of the
+    # token before begins, and `end` is where the token's own ends.
+    opens_stretch = opens_paragraph.copy()
+    opens_stretch[1:] |= own["closes"][:-1] >= _STOP_RATE
+    first = np.maximum(np.roll(last_before(opens_stretch), 1), behind)
+    end = np.minimum(first_after(opens_stretch), ahead)
+
+    verbs, quotes = _counts_before(own["verb"] > 0), _counts_before(shapes == SIGN + ord('"'))
+    depth = _counts_before(shapes == SIGN + ord("(")) - _counts_before(shapes == SIGN + ord(")"))
+    return {
+        "outline": outlines,
         "since": _distances(places - first),
         "until": _distances(end - places),
         "verb_since": np.minimum(verbs[:-1] - verbs[first], 2),
         "verb_until": np.minimum(verbs[end] - verbs[:-1], 2),
-        "first_form": forms[first],
+        "first_form": own["form"][first],
         "first_outline": outlines[first],
         "last_stop": np.where(opens_paragraph[first], 0, outlines[first - 1]),
         "next_stop": outlines[end - 1],
         "quoted": (quotes[:-1] - quotes[first]) % 2,
-        "bracketed": np.sign(depth[:-1] - depth[visible]),
+        "bracketed": np.sign(depth[:-1] - depth[behind]),
         "from_start": _distances(places - paragraph_start),
         "to_end": _distances(paragraph_end - places),
     }
-    return Questions(attributes, clusters.paragraphs(tokens), where(~opens_paragraph))
 
 
 def _counts_before(flags: Bools) -> Ints:

@@ -13,8 +13,8 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 _SPACED_SIGN = re.compile(r" ?([^\w\s]) ?")  # inside a token, as in "25 . 000"
 _PASSAGE = 8  # sentences
 _RECASED_SHARES = ((str.upper, 0.03), (str.lower, 0.08))
-_NEIGHBOURLY = 1.15
-_INITIALS_SHARE = 0.3
+_NEIGHBOURLY = 1.15  # this ratio is about 1 in shuffled treebanks, and about 2 in running text
+_INVENTIONS = 2  # copies of each sentence that has an abbreviation
 
 
 def shows_spacing(sentences: Sequence[GoldSentence]) -> bool:
@@ -56,24 +56,26 @@ def _is_unspaced(character: str) -> bool:
     return is_wide_sign or script(character).startswith(_UNSPACED_SCRIPTS)
 
 
-def variants(sentences: Sequence[GoldSentence], random: Random) -> list[GoldSentence]:
-    """Short paragraphs in capitals, in small letters, and with abbreviations cut to one letter."""
-    paragraphs = []
+def recased(sentences: Sequence[GoldSentence], random: Random) -> list[GoldSentence]:
+    """Some passages in capitals, and some in small letters."""
+    copies = []
     for start in range(0, len(sentences), _PASSAGE):
-        passage = [tokens for tokens, _ in sentences[start : start + _PASSAGE]]
         for recase, share in _RECASED_SHARES:
             if random.random() < share:
-                paragraphs.append([_respelled(tokens, recase) for tokens in passage])
-    for tokens, _ in sentences:
-        if (
-            any(_is_abbreviation(token.form) for token in tokens)
-            and random.random() < _INITIALS_SHARE
-        ):
-            paragraphs.append([_respelled(tokens, _initial)])
+                for place, (tokens, _) in enumerate(sentences[start : start + _PASSAGE]):
+                    copies.append(GoldSentence(_respelled(tokens, recase), place == 0))
+    return copies
+
+
+def with_invented_abbreviations(
+    sentences: Sequence[GoldSentence], random: Random
+) -> list[GoldSentence]:
+    """A treebank repeats a few abbreviations, so it shows too little of unknown ones."""
     return [
-        GoldSentence(tokens, starts_paragraph=not place)
-        for paragraph in paragraphs
-        for place, tokens in enumerate(paragraph)
+        GoldSentence(_invented(tokens, random), starts_paragraph=True)
+        for tokens, _ in sentences
+        if any(_is_abbreviation(token.form) for token in tokens)
+        for _ in range(_INVENTIONS)
     ]
 
 
@@ -100,5 +102,12 @@ def _is_abbreviation(form: str) -> bool:
     return len(form) > 2 and form[-1] == "." and form[:-1].isalpha()
 
 
-def _initial(form: str) -> str:
-    return form[0] + form[-1] if _is_abbreviation(form) else form
+def _invented(tokens: list[GoldToken], random: Random) -> list[GoldToken]:
+    letters = [letter for token in tokens for letter in token.form.lower() if letter.isalpha()]
+
+    def invent(form: str) -> str:
+        if not _is_abbreviation(form):
+            return form
+        return "".join([form[0], *random.choices(letters, k=random.randrange(4)), "."])
+
+    return _respelled(tokens, invent)
