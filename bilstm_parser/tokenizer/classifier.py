@@ -17,7 +17,6 @@ _TEMPLATE_CELLS = 4
 _CELL = r"\w+(@-?[0-9])?"
 _TEMPLATE = re.compile(rf"{_CELL}( {_CELL}){{0,{_TEMPLATE_CELLS - 1}}}")
 _MOST_TEMPLATES = 256
-_MOST_THRESHOLD = 1 << 24
 
 
 class Questions(NamedTuple):
@@ -64,22 +63,18 @@ class Templates:
 class Classifier:
     templates: Templates
     weights: NDArray[np.int8]  # by slot
-    threshold: int
 
     def scores(self, questions: Questions) -> Ints:
         """Positive for yes. They are whole numbers, and so the same on every machine."""
-        return self.templates.sums(questions, self.weights) - self.threshold
+        return self.templates.sums(questions, self.weights)
 
     def to_archive(self) -> Archive:
-        description = {"templates": self.templates.texts, "threshold": self.threshold}
-        return Archive(description, {"weights": self.weights})
+        return Archive({"templates": self.templates.texts}, {"weights": self.weights})
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Classifier":
-        templates, threshold = archive.description["templates"], archive.description["threshold"]
+        templates = archive.description["templates"]
         require_strings(templates, "the tokeniser's templates")
         sound = 0 < len(templates) <= _MOST_TEMPLATES and all(map(_TEMPLATE.fullmatch, templates))
         require(sound, "the tokeniser's templates are malformed")
-        sound = type(threshold) is int and abs(threshold) <= _MOST_THRESHOLD
-        require(sound, "a threshold of the tokeniser is out of range")
-        return cls(Templates(templates), stored_array(archive, "weights", np.int8, None), threshold)
+        return cls(Templates(templates), stored_array(archive, "weights", np.int8, None))

@@ -33,7 +33,6 @@ from bilstm_parser.treebank.sentence import Sentence
 
 _FOLDS = 10
 _MOST_SHUFFLES = 3
-_SENTENCE_THRESHOLD = 0.45  # a missed boundary spoils two sentences, and a false one only one
 _MOST_SLOTS = 1 << 18
 _SLOTS_PER_TOKEN = 16
 _GUESSED_SPACING = (
@@ -56,10 +55,10 @@ class _Task:
         slots = self.templates.slots(questions, self.slot_count)
         self.parts.append(Examples(slots, answers[questions.positions]))
 
-    def fit(self, threshold: float = 0.5) -> Classifier:
+    def fit(self) -> Classifier:
         examples = Examples(*map(np.concatenate, zip(*self.parts, strict=True)))
         self.parts.clear()
-        return fit_classifier(self.templates, examples, self.slot_count, threshold)
+        return fit_classifier(self.templates, examples, self.slot_count)
 
 
 def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
@@ -84,8 +83,8 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
     token_task = _Task(boundaries.TEMPLATES, slot_count)
     sentence_task = _Task(sentences.TEMPLATES, slot_count)
     multiword_task = _Task(multiword.TEMPLATES, slot_count // 4)
-
-    shuffles = min(_MOST_SHUFFLES, MOST_TOKENS // len(whole.gold) - 1) if is_shuffled(sample) else 0
+    room_for_copies = MOST_TOKENS // len(whole.gold) - 1
+    shuffles = min(_MOST_SHUFFLES, room_for_copies) if is_shuffled(sample) else 0
 
     # Each fold is seen through the lexicon and rules of the others, as new text will be.
     random = Random(0)
@@ -111,7 +110,7 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
         gaps,
         expansions.rules(everything),
         token_task.fit(),
-        sentence_task.fit(_SENTENCE_THRESHOLD),
+        sentence_task.fit(),
         multiword_task.fit(),
     )
 

@@ -23,16 +23,13 @@ class Examples(NamedTuple):
     answers: Bools
 
 
-def fit_classifier(
-    templates: Templates, examples: Examples, slot_count: int, threshold: float = 0.5
-) -> Classifier:
-    """It answers yes above the probability `threshold`, and no if there was nothing to learn."""
+def fit_classifier(templates: Templates, examples: Examples, slot_count: int) -> Classifier:
+    """If there is nothing to learn, it always answers no."""
     weights = _fit_weights(examples, slot_count)
     if not weights.any():
-        return Classifier(templates, np.zeros(1, np.int8), 0)
+        return Classifier(templates, np.zeros(1, np.int8))
     scale = _LARGEST_WEIGHT / np.abs(weights).max()
-    log_odds = np.log(threshold / (1 - threshold))
-    return Classifier(templates, np.rint(weights * scale).astype(np.int8), round(log_odds * scale))
+    return Classifier(templates, np.rint(weights * scale).astype(np.int8))
 
 
 def _fit_weights(examples: Examples, slot_count: int) -> Floats:
