@@ -177,6 +177,7 @@ PyMODINIT_FUNC PyInit__native(void) {
         if (isa_supported(isa)) active_isa = isa;
     PyObject *module = PyModule_Create(&definition);
     if (module && PyModule_AddFunctions(module, biaffine_methods) < 0) Py_CLEAR(module);
+    if (module && PyModule_AddFunctions(module, gram_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, int8_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, text_methods) < 0) Py_CLEAR(module);
     if (module && PyModule_AddFunctions(module, rule_methods) < 0) Py_CLEAR(module);

@@ -38,6 +38,7 @@ PyObject *finish(Call *call, int status);
     }
 
 extern PyMethodDef biaffine_methods[];
+extern PyMethodDef gram_methods[];
 extern PyMethodDef int8_methods[];
 extern PyMethodDef text_methods[];
 extern PyMethodDef rule_methods[];

@@ -4,16 +4,18 @@ import itertools
 import re
 import unicodedata
 
+from bilstm_parser import native
 from bilstm_parser.config import BiaffineConfig
 
 _DIGIT = re.compile(r"\d")
-_INNER_SIZE = 3
 
 
 def word_shape(form: str) -> str:
     """Letter case, digits and punctuation, with each run as one sign: `Co-op2` is `Aa-a0`."""
     if form.isalpha() and form.islower():
         return "a"
+    if form.isascii() and form.isalpha() and form[1:].islower():
+        return "Aa"
     classes = (
         "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in form
     )
@@ -26,10 +28,6 @@ def grams(form: str, config: BiaffineConfig) -> list[str]:
     Decomposed, an accent or the end of a Hangul syllable is a letter of its own.
     """
     letters = _DIGIT.sub("0", unicodedata.normalize("NFD", form.lower()))
-    length, inner = len(letters), config.inner_grams
-    prefixes, suffixes = range(1, config.prefixes + 1), range(1, config.suffixes + 1)
-    found = [f"={word_shape(unicodedata.normalize('NFC', form))}"]
-    found += [f"<{letters[:size]}" if size <= length else "" for size in prefixes]
-    found += [f">{letters[-size:]}" if size <= length else "" for size in suffixes]
-    ends = range(length - 1, length - 1 - inner, -1)
-    return found + [f"~{letters[e - _INNER_SIZE : e]}" if e > _INNER_SIZE else "" for e in ends]
+    shape = word_shape(unicodedata.normalize("NFC", form))
+    found = native.letter_grams(letters, config.prefixes, config.suffixes, config.inner_grams)
+    return [f"={shape}", *found]

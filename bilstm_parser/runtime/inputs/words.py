@@ -1,5 +1,7 @@
 """A word's own embedding, and those of the character n-grams that spell it."""
 
+from itertools import repeat
+
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
@@ -51,8 +53,8 @@ class Grams(_FormInput):
         return config.reads_spelling
 
     def look_up(self, value: str) -> list[int]:
-        known = self.vocabulary.gram_ids.get
-        return [known(gram, UNKNOWN) for gram in grams(self._familiar(value), self.config)]
+        own = grams(self._familiar(value), self.config)
+        return list(map(self.vocabulary.gram_ids.get, own, repeat(UNKNOWN)))
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.grams), self.config.word_dim)}
