@@ -1,6 +1,7 @@
 """The limits that docs/input.md states. Input past them is refused at once."""
 
 SENTENCE_WORDS = 2_000
+RAW_SENTENCE_WORDS = 300  # the tokeniser cuts longer ones, on which a cubic decoder would crawl
 ABLATED_SENTENCE_WORDS = 200  # an ablated model reads a sentence once for each word
 SENTENCE_LINES = 20_000
 SENTENCE_CHARACTERS = 100_000  # raw text is cut to fit this and the next, and never refused

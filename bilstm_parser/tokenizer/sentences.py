@@ -140,12 +140,12 @@ def cut_long_sentences(
     """
     words_before = np.append(0, np.cumsum(words))
     firsts = np.append(0, sentence_ends[:-1])
-    too_long = words_before[sentence_ends] - words_before[firsts] > limits.SENTENCE_WORDS
+    too_long = words_before[sentence_ends] - words_before[firsts] > limits.RAW_SENTENCE_WORDS
     too_long |= ends[sentence_ends - 1] - starts[firsts] > limits.SENTENCE_CHARACTERS
     cuts = []
     for first, end in zip(firsts[too_long], sentence_ends[too_long], strict=True):
         while True:
-            most_words = words_before[first] + limits.SENTENCE_WORDS
+            most_words = words_before[first] + limits.RAW_SENTENCE_WORDS
             latest = min(
                 np.searchsorted(words_before, most_words, "right") - 1,
                 np.searchsorted(ends, starts[first] + limits.SENTENCE_CHARACTERS, "right"),

@@ -195,7 +195,7 @@ def test_an_endless_line_passes_in_bounded_pieces(tokenizers, kind, unit):
     found = InputOptions(kind).open(tokenizers[0])
     piece = next(found.document_pieces(chunks, "file", "file"))
     assert 0 < len(piece.text) < 200_000
-    assert found.columns(piece).lengths.max() <= limits.SENTENCE_WORDS
+    assert found.columns(piece).lengths.max() <= limits.RAW_SENTENCE_WORDS
 
 
 def test_only_the_line_past_the_limit_is_cut(tokenizers):

@@ -85,15 +85,15 @@ def test_any_text_is_cut_to_the_limits(english, unit):
     assert not any(text[start] == "\u0301" for start in tokens.starts)
     for start, end in pairwise([0, *tokens.sentence_ends]):
         words = sum(len(tokens.multiword.get(token, "1")) for token in range(start, end))
-        assert words <= limits.SENTENCE_WORDS
+        assert words <= limits.RAW_SENTENCE_WORDS
         assert tokens.ends[end - 1] - tokens.starts[start] <= limits.SENTENCE_CHARACTERS
 
 
 def test_a_long_sentence_is_cut_at_its_likeliest_boundary(english):
-    text = "the big dog " * 400 + "The big dog " + "the big dog " * 400
-    assert english.tokenize(text[3_000:6_000]).sentence_ends.tolist() == [750]
-    assert english.tokenize(text).sentence_ends.tolist() == [1_200, 2_403]
-    assert english.tokenize(text, split_sentences=False).sentence_ends.tolist() == [2_403]
+    text = "the big dog " * 60 + "The big dog " + "the big dog " * 60
+    assert english.tokenize(text[360:1_080]).sentence_ends.tolist() == [180]
+    assert english.tokenize(text).sentence_ends.tolist() == [180, 363]
+    assert english.tokenize(text, split_sentences=False).sentence_ends.tolist() == [363]
 
 
 def test_an_endless_paragraph_is_cut_between_sentences(english):
