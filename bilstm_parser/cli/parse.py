@@ -29,6 +29,10 @@ log = logging.getLogger(__name__)
 )  # fmt: skip
 @options.ranges
 @click.option(
+    "--tsv", is_flag=True,
+    help="Write a table with a row for each word, for pandas, R or a spreadsheet.",
+)  # fmt: skip
+@click.option(
     "--predict", metavar="COLUMNS",
     help="Further columns to set: all, or some of lemma,xpos,feats. Raw text and tokens get all.",
 )  # fmt: skip
@@ -65,6 +69,7 @@ def parse(
     force: bool,
     input_format: str,
     ranges: bool,
+    tsv: bool,
     predict: str | None,
     jobs: int,
     scheduler: str | None,
@@ -82,6 +87,7 @@ def parse(
       bparse parse model < in.conllu > out.conllu
       echo "Dogs chase cats. Do they?" | bparse parse en --input text
       echo "Dogs chase cats ." | bparse parse en --input tokens
+      bparse parse en --input text texts/ --tsv -o words.tsv
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
     from bilstm_parser.pipeline.model import Model
@@ -93,7 +99,7 @@ def parse(
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
     if output_dir is not None and output != "-":
         raise click.UsageError("give either --output or --output-dir")
-    given = InputOptions(input_format, encoding, skip_invalid, ranges)
+    given = InputOptions(input_format, encoding, skip_invalid, ranges, tsv)
     loaded = Model.load(model)
     given.check(loaded.tokenizer)
     columns = chosen_columns(loaded, predict, by_default=not given.is_annotated)

@@ -45,12 +45,21 @@ def files_in(paths: Iterable[str], output: str | None = None) -> list[InputFile]
 
 
 def conllu_name(name: str) -> str:
-    """For the output of a raw text. Other endings than .txt stay, or a.1 and a.2 would collide."""
+    """For the output of a raw text."""
+    return _without_ending(name, ".txt") + ".conllu"
+
+
+def table_name(name: str) -> str:
+    return _without_ending(name, ".txt", ".conllu") + ".tsv"
+
+
+def _without_ending(name: str, *usual: str) -> str:
+    """Other endings stay, or the outputs of a.1 and a.2 would collide."""
     stem, ending = os.path.splitext(name)
     if ending in COMPRESSED_ENDINGS:
         name = stem
         stem, ending = os.path.splitext(name)
-    return f"{stem if ending.lower() == '.txt' else name}.conllu"
+    return stem if ending.lower() in usual else name
 
 
 def _walk(folder: str, prefix: str, visited: set[tuple[int, int]]) -> Iterator[InputFile]:

@@ -5,14 +5,14 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from bilstm_parser import __version__
 from bilstm_parser.errors import BparseError, ConfigError, ModelError
 from bilstm_parser.io.files import is_stream
-from bilstm_parser.io.folders import InputFile, conllu_name, files_in
+from bilstm_parser.io.folders import InputFile, conllu_name, files_in, table_name
 from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
 from bilstm_parser.io.overwriting import check_apart
 from bilstm_parser.io.storage import locate
@@ -63,7 +63,7 @@ def parse_into_folder(
     check_workers(jobs, scheduler)
     if not paths or any(map(is_stream, [*paths, parsing.model])):
         raise ConfigError("--output-dir needs files with names; for a stream, use --output")
-    files = _by_output_name(files_in(paths, folder), folder, parsing.input.is_raw)
+    files = _by_output_name(files_in(paths, folder), folder, parsing.input)
     inputs = [locate(parsing.model), *(file.path for file in files.values())]
     check_apart([os.path.join(folder, name) for name in files], inputs)
     with output_folder(folder, force) as outputs:
@@ -75,10 +75,12 @@ def parse_into_folder(
     return counts, refused + failed
 
 
-def _by_output_name(files: Sequence[InputFile], folder: str, is_raw: bool) -> dict[str, InputFile]:
+def _by_output_name(
+    files: Sequence[InputFile], folder: str, given: InputOptions
+) -> dict[str, InputFile]:
     named: dict[str, InputFile] = {}
     for file in files:
-        name = conllu_name(file.name) if is_raw else file.name
+        name = _output_name(file.name, given)
         first = named.setdefault(name, file)
         if os.path.normpath(first.path) != os.path.normpath(file.path):
             raise ConfigError(
@@ -86,6 +88,12 @@ def _by_output_name(files: Sequence[InputFile], folder: str, is_raw: bool) -> di
                 "rename one, or name a folder that holds both, whose subfolders are kept"
             )
     return named
+
+
+def _output_name(name: str, given: InputOptions) -> str:
+    if given.tsv:
+        return table_name(name)
+    return conllu_name(name) if given.is_raw else name
 
 
 def _unfinished(
@@ -97,6 +105,8 @@ def _unfinished(
         parsing = Parsing(os.path.abspath(parsing.model), parsing.input, parsing.options)
     tasks, refused = [], 0
     for number, (name, file) in enumerate(files.items()):
+        if parsing.input.tsv:
+            parsing = replace(parsing, input=replace(parsing.input, given_path=file.path))
         try:
             ingredients = __version__, model_checksum, parsing.input, parsing.options, file.name
             recipe = hashlib.sha256(ascii((ingredients, checksum(file.path))).encode()).hexdigest()

@@ -66,9 +66,9 @@ def parse_text(
 def _checked_files(
     model_path: str, given: InputOptions, paths: Sequence[str], output: str
 ) -> tuple[list[InputFile], bool]:
-    """Also returns whether the output replaces one of them, which raw text never allows."""
+    """Also returns whether the output replaces one of them, which only its own format may."""
     files = files_in(paths or [STANDARD_STREAM], output)
     model, inputs = locate(model_path), [file.path for file in files]
-    if given.is_raw:
+    if given.is_raw or given.tsv:
         return files, check_outputs([output], [model, *inputs])
     return files, check_outputs([output], [model], rewritable=inputs)

@@ -15,7 +15,7 @@ from bilstm_parser.io.output import atomic_output, write_all
 from bilstm_parser.pipeline.formats.base import Format, P
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.treebank.sentence import Sentence, continued_bytes
+from bilstm_parser.treebank.sentence import Sentence
 
 _LARGE_BLOCK = 31 << 20
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class _Job:
             for window in windows(self._sentences(piece, result)):
                 sound = [sentence for sentence in window if not sentence.error]
                 result.counts.add(self.stage.annotate_window(sound))
-                result.output.append(continued_bytes(window))
+                result.output.append(self.input_format.to_bytes(piece, window))
         except DataError as fault:
             result.fault = fault
         return result
@@ -79,6 +79,7 @@ def annotate_files(
     input_format, counts = replace(input_format, written=stage.written), Counts()
     outputs = annotate_pieces(input_format, input_format.pieces(files), stage, counts, jobs, warn)
     with atomic_output(output) as stream, closing(outputs):
+        write_all(stream, input_format.header)
         for data in outputs:
             write_all(stream, data)
             stream.flush()
@@ -96,6 +97,7 @@ def annotate_pieces(
     """Yield the output of each piece, and add to `counts`."""
     numbered, skipped = input_format.numbering(), 0
     warned: set[str] = set()
+    verb, how = ("copied", "through unchanged") if input_format.copies_invalid else ("left", "out")
     with _results(_Job(input_format, stage), pieces, jobs) as results:
         for result in results:
             for warning in result.warnings:
@@ -103,14 +105,14 @@ def annotate_pieces(
                     warn(warning)
                     warned.add(warning)
             for error in result.skipped:
-                warn(f"{error} (copied through unchanged)")
+                warn(f"{error} ({verb} {how})")
             yield numbered(b"".join(result.output))
             if result.fault:
                 raise result.fault
             counts.add(result.counts)
             skipped += len(result.skipped)
     if skipped:
-        warn(f"copied {counted(skipped, 'invalid sentence')} through unchanged")
+        warn(f"{verb} {counted(skipped, 'invalid sentence')} {how}")
     stage.finish(counts)
 
 

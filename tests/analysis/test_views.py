@@ -120,8 +120,9 @@ def test_words_stay_text_in_a_heat_map(awkward, save):
 
 def test_tsv_holds_no_formula_and_json_the_exact_words(awkward, analyze):
     stdout = bparse("analyze", "trees", *awkward, "--tsv").stdout
-    forms = [row["form"] for row in csv.DictReader(io.StringIO(stdout), delimiter="\t")]
-    assert forms[:-1] == [word.replace("=", "'=") for word in WORDS]
+    rows = csv.DictReader(io.StringIO(stdout), delimiter="\t", escapechar="\\")
+    assert [row["form"] for row in rows][:-1] == WORDS
+    assert "\t=" not in stdout
     assert [row["form"] for row in analyze("trees", *awkward)["words"]] == [*WORDS, CONTROLS]
 
 

@@ -1,7 +1,5 @@
 """Tables as cells for people, and as TSV for programs."""
 
-import csv
-import io
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +7,10 @@ from rich.cells import cell_len
 
 from bilstm_parser.analysis.table import Percent, Probability, Table
 from bilstm_parser.analysis.views.text import padded, printable
+from bilstm_parser.io.tsv import tsv_cell
 
 _GAP = "  "
 _LIST_WIDTH = 60
-_FORMULA_STARTS = "=", "+", "-", "@"
 
 
 @dataclass(frozen=True)
@@ -65,11 +63,8 @@ def as_text(table: Table) -> str:
 
 
 def as_tsv(table: Table) -> str:
-    stream = io.StringIO()
-    writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
-    writer.writerow(table.columns)
-    writer.writerows([_field(row[column]) for column in table.columns] for row in table.rows)
-    return stream.getvalue().removesuffix("\n")
+    rows = ([_field(row[column]) for column in table.columns] for row in table.rows)
+    return "\n".join(map("\t".join, [table.columns, *rows]))
 
 
 def _cell(column: str, value: Any) -> str:
@@ -91,11 +86,9 @@ def _cell(column: str, value: Any) -> str:
     return printable(value)
 
 
-def _field(value: Any) -> object:
+def _field(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str | list):
-        return value
-    text = printable(", ".join(value) if isinstance(value, list) else value)
-    # The apostrophe keeps a spreadsheet from running the text as a formula.
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+        return "" if value is None else str(value)
+    return tsv_cell(printable(", ".join(value) if isinstance(value, list) else value))

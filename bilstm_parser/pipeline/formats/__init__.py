@@ -1,7 +1,7 @@
 """The formats of `--input`. A new one is a file in this folder and a line below."""
 
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from bilstm_parser.errors import ConfigError, ModelError, quote
@@ -29,6 +29,8 @@ class InputOptions:
     encoding: str = "utf-8"
     skip_invalid: bool = False
     ranges: bool = False
+    tsv: bool = False  # write a table of words, not CoNLL-U
+    given_path: str | None = None  # for that table, where a worker opens the file by another path
 
     def __post_init__(self) -> None:
         if not isinstance(self.format, str) or self.format not in FORMATS:
@@ -56,5 +58,8 @@ class InputOptions:
     def open(self, tokenizer: "Tokenizer | None" = None) -> "Format[Any]":
         self.check(tokenizer)
         kind = pkgutil.resolve_name(f"{__name__}.{FORMATS[self.format]}")
-        opened: Format[Any] = kind(self, tokenizer)
-        return opened
+        if not self.tsv:
+            return kind(self, tokenizer)
+        from bilstm_parser.pipeline.formats.word_table import WordTable
+
+        return WordTable(self, source_format=kind(replace(self, ranges=self.is_raw), tokenizer))

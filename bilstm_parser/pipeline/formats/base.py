@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from bilstm_parser.io.folders import InputFile
 from bilstm_parser.treebank.columns import TextColumns
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.sentence import Sentence, continued_bytes
 
 if TYPE_CHECKING:
     from bilstm_parser.pipeline.formats import InputOptions
@@ -21,6 +21,9 @@ class Format(ABC, Generic[P]):
     options: "InputOptions"
     tokenizer: "Tokenizer | None" = None
     written: tuple[int, ...] = ()  # the columns that the output must have
+
+    header: ClassVar[bytes] = b""  # of each output
+    copies_invalid: ClassVar[bool] = True  # or else the output lacks a sentence that is skipped
 
     @abstractmethod
     def pieces(self, files: Sequence[InputFile]) -> Iterator[P | None]:
@@ -37,6 +40,10 @@ class Format(ABC, Generic[P]):
     def warnings(self, piece: P) -> Iterator[str]:
         """Signs that the file is not what it was said to be. A run gives each text once."""
         return iter(())
+
+    def to_bytes(self, piece: P, sentences: Sequence[Sentence]) -> bytes:
+        """The output for some sentences of this piece."""
+        return continued_bytes(sentences)
 
     def numbering(self) -> Callable[[bytes], bytes]:
         """A function that sees each piece's output in order, to fill in what counts across them."""
