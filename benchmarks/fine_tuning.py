@@ -1,6 +1,6 @@
 """What fine-tuning on a few sentences with a new label costs, as LAS on the treebank's dev set.
 
-    python benchmarks/fine_tuning.py MODEL TREEBANK_FOLDER [--epochs N]... [--seeds N]
+    python benchmarks/fine_tuning.py MODEL TREEBANK_FOLDER [--cases NAME...] [--epochs N...]
 
 `dobj`: 40 training sentences call `obj` `dobj`, and the score counts the two names as one.
 `typo`: 100 training sentences have one `nsbuj` for `nsubj`. `clean`: the same without the typo.
@@ -51,6 +51,7 @@ def main() -> None:
     options.add_argument("treebank", type=Path)
     options.add_argument("--cases", nargs="+", default=["dobj", "typo"])
     options.add_argument("--epochs", type=int, nargs="+", default=[0], help="0: the default.")
+    options.add_argument("--patience", type=int)
     options.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     given = options.parse_args()
     logging.getLogger("bilstm_parser").setLevel(logging.ERROR)
@@ -63,6 +64,8 @@ def main() -> None:
         for epochs in given.epochs:
             for seed in given.seeds:
                 settings = {"epochs": epochs} if epochs else {}
+                if given.patience is not None:
+                    settings["patience"] = given.patience
                 data = sample(blocks, case, seed)
                 las, renamed = score(
                     bilstm_parser.train(data, init=start, seed=seed, **settings), dev
