@@ -59,13 +59,15 @@ fuzz: $(VENV)/.dev
 kills: $(VENV)/.run
 	$(BIN)/python benchmarks/kills.py
 
-# PARSERS narrows the systems. For OPTIONS, see `benchmarks/speed.py --help`.
-SPEED = $(BIN)/python benchmarks/speed.py $(TREEBANK) $(PARSERS) --work $(WORK) --repeats $(REPEATS)
+# PARSERS narrows the systems, and TEXT adds the part on raw English.
+# For OPTIONS, see `benchmarks/speed.py --help`.
+SPEED = $(BIN)/python benchmarks/speed.py $(TREEBANK) $(PARSERS) --work $(WORK) --repeats $(REPEATS) \
+	$(if $(TEXT),--text $(TEXT))
 bench: $(VENV)/.run
 	$(SPEED) $(OPTIONS)
 	$(BIN)/python benchmarks/report.py $(WORK)/results.json
 
-bench-peers: $(VENV)/.run $(PEERS)/bin/spacy
+bench-peers: $(VENV)/.run $(PEERS)/bin/spacy $(if $(TEXT),$(PEERS)/models/en_core_web_sm)
 	$(SPEED) --peers $(PEERS) $(OPTIONS)
 	$(BIN)/python benchmarks/report.py $(WORK)/results.json
 
@@ -114,3 +116,8 @@ $(VENV)/.dev: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
 $(PEERS)/bin/spacy:
 	$(PYTHON) -m venv $(PEERS)
 	$(PEERS)/bin/pip install --quiet 'ufal.udpipe~=1.4' 'spacy~=3.8'
+
+# PyPI lacks spaCy's models.
+$(PEERS)/models/en_core_web_sm: | $(PEERS)/bin/spacy
+	micromamba create --quiet --yes --prefix $(abspath $(PEERS))/models --channel conda-forge \
+		--no-deps spacy-model-en_core_web_sm=3.8

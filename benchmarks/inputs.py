@@ -8,6 +8,7 @@ Sentence = list[bytes]  # its lines
 PARTS = "test", "dev", "train"
 # The columns that each kind of input keeps. No parser sees the trees.
 COLUMNS = {"gold": {0, 1, 2, 3, 4, 5, 9}, "none": {0, 1}}
+KINDS = (*COLUMNS, "tokens")
 
 
 def read(treebank: Path, parts: Iterable[str] = PARTS) -> Iterator[Sentence]:
@@ -43,7 +44,10 @@ def of_length(length: int, treebank: Path) -> Iterator[Sentence]:
 
 
 def text(sentence: Sentence, tags: str | None = None) -> bytes:
-    """As input with these tags, or else whole."""
+    """As input with these tags, or as a line of tokens, or else whole."""
+    if tags == "tokens":
+        forms = (line.split(b"\t", 2)[1].replace(b" ", b"") for line in word_lines(sentence))
+        return b" ".join(forms) + b"\n"
     lines = [line.rstrip(b"\r\n") for line in sentence]
     if tags:
         lines = [line if line.startswith(b"#") else _blank(line, COLUMNS[tags]) for line in lines]

@@ -1,4 +1,4 @@
-"""The four parts of the speed benchmark. Each returns its raw measurements, as JSON values."""
+"""The parts of the speed benchmark on a treebank. Each returns its measurements, as JSON values."""
 
 import filecmp
 import json
@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ TRAINING_WORDS = 50_000
 BY_LENGTH = "biaffine", "gbmin", "gbsibl", "tbmin"
 LENGTHS = 5, 10, 20, 40, 80, 160, 320
 SECONDS_PER_LENGTH = 0.6
+PIPED_BYTES = 1 << 16
 
 
 def say(message: str) -> None:
@@ -45,7 +47,7 @@ class Benchmark:
     def parse(self) -> Record:
         self._make_models(self.systems)
         sizes = {}
-        for tags in inputs.COLUMNS:
+        for tags in inputs.KINDS:
             for kind, sentences in {
                 "long": inputs.first(self.words, inputs.endless(self.treebank)),
                 "single_pass": inputs.read(self.treebank),
@@ -107,6 +109,7 @@ class Benchmark:
         sentences = inputs.first(self.words, inputs.endless(self.treebank))
         size = inputs.write(self.scratch / f"long.{system.tags}", sentences, system.tags)
         seconds: dict[str, list[float]] = {"1": [], "2": []}
+        piped_seconds: dict[str, list[float]] = {"1": [], "2": []}
         identical = True
         pinned = os.sched_getaffinity(0)
         os.sched_setaffinity(0, self.cores)
@@ -115,9 +118,16 @@ class Benchmark:
                 command = [*self._parsing(system, "long"), "--jobs", jobs]
                 times.append(cost(command, output=self.scratch / jobs).seconds)
                 say(f"{name} --jobs {jobs}: {size['words'] / times[-1]:,.0f} words/s")
-            identical &= filecmp.cmp(self.scratch / "1", self.scratch / "2", shallow=False)
+                command = [*self.commands.parse(system, Path("-")), "--jobs", jobs]
+                with (self.scratch / f"long.{system.tags}").open("rb") as file:
+                    chunks = iter(partial(file.read, PIPED_BYTES), b"")
+                    piped = cost(command, chunks, self.scratch / f"piped-{jobs}")
+                piped_seconds[jobs].append(piped.seconds)
+            for other in "2", "piped-1", "piped-2":
+                identical &= filecmp.cmp(self.scratch / "1", self.scratch / other, shallow=False)
         os.sched_setaffinity(0, pinned)
-        return {"system": name, "words": size["words"], "seconds": seconds, "identical": identical}
+        result = {"system": name, "words": size["words"], "identical": identical}
+        return result | {"seconds": seconds, "piped_seconds": piped_seconds}
 
     def lengths(self) -> Record:
         """Microseconds per word, without start-up."""
@@ -168,6 +178,7 @@ class Benchmark:
             "peer": system.is_peer,
             "tags": system.tags,
             "precision": system.precision,
+            "options": system.options,
             "one_epoch": not self.commands.is_trained(system.model),
             "las": printed(*BPARSE, "eval", self.treebank / "test.conllu", parsed, "--json")["las"],
         }

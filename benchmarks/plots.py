@@ -21,6 +21,8 @@ HEIGHT = 4.2  # inches
 def speed_and_las(part: Record, axes: Axes) -> None:
     thousands, points = part["inputs"]["long"]["words"] / 1000, []
     for name, row in part["systems"].items():
+        if row["options"]:  # the same parser again
+            continue
         speed = median(thousands / seconds for seconds in row["seconds"])
         colour = VERMILION if row["peer"] else BLUE
         face = "white" if row["one_epoch"] else colour

@@ -9,6 +9,8 @@ import click
 from parts import Record
 
 PEER_NAMES = {"udpipe": "UDPipe", "spacy": "spaCy"}
+TEXT_SCORES = {"tokens": "Tokens", "sentences": "Sentences", "upos": "UPOS", "xpos": "XPOS"}
+TEXT_SCORES |= {"lemmas": "Lemmas", "uas": "UAS", "las": "LAS"}
 METHOD = """\
 Figures are medians, with the least and the greatest in brackets where there was more than one
 round. Systems take turns within a round, on one core and one thread; only `--jobs` is not pinned.
@@ -99,13 +101,48 @@ def training(part: Record) -> Iterator[str]:
     yield table([*heads, *(f"× {title(peer)}" for peer in peers), "MB"], rows)
 
 
-def jobs(part: Record) -> Iterator[str]:
-    one, two = (speeds(part["words"], part["seconds"][count]) for count in "12")
-    yield (
-        f"{title(part['system'])} parses {spread(one)} words/s with `--jobs 1` and {spread(two)} "
-        f"with `--jobs 2`: {median(two) / median(one):.2f} times as many. The outputs "
-        + ("are identical." if part["identical"] else "**differ**.")
+def raw_text(part: Record) -> Iterator[str]:
+    systems, stages = part["systems"], part["stages"]
+    speed = {name: speeds(part["words"], row["seconds"]) for name, row in systems.items()}
+    yield f"From raw text to all columns, on {part['words']:,} words of {part['text']}:"
+    yield table(
+        [
+            "System",
+            "Words/s",
+            "Rounds",
+            "`bparse` is ×",
+            "Start-up, s",
+            "MB",
+            *TEXT_SCORES.values(),
+        ],
+        (
+            [
+                title(name) + " (one epoch)" * row["one_epoch"],
+                *(spread(speed[name]), len(speed[name])),
+                f"{median(speed['bparse']) / median(speed[name]):.1f}",
+                *(spread(row["startup_seconds"], ".2f"), spread(row["megabytes"])),
+                *(f"{row['scores'][key]:.2f}" for key in TEXT_SCORES),
+            ]
+            for name, row in systems.items()
+        ),
     )
+    yield (
+        "The scores are on the raw text of the test file. spaCy learned from OntoNotes, whose "
+        "trees and labels are not UD's, so its UAS and LAS say little."
+    )
+    ranked = sorted(stages.items(), key=lambda stage: -stage[1])
+    total = sum(stages.values())
+    yield table(["Stage", "Share"], ([name, f"{seconds / total:.0%}"] for name, seconds in ranked))
+
+
+def jobs(part: Record) -> Iterator[str]:
+    for source, key in ("a file", "seconds"), ("a pipe", "piped_seconds"):
+        one, two = (speeds(part["words"], part[key][count]) for count in "12")
+        yield (
+            f"From {source}, {title(part['system'])} parses {spread(one)} words/s with `--jobs 1` "
+            f"and {spread(two)} with `--jobs 2`: {median(two) / median(one):.2f} times as many."
+        )
+    yield "The outputs " + ("are identical." if part["identical"] else "**differ**.")
 
 
 def lengths(part: Record) -> Iterator[str]:
@@ -118,7 +155,7 @@ def lengths(part: Record) -> Iterator[str]:
 
 
 SECTIONS = (
-    *(("parse", parsing), ("parse", repetition)),
+    *(("text", raw_text), ("parse", parsing), ("parse", repetition)),
     *(("train", training), ("jobs", jobs), ("lengths", lengths)),
 )
 

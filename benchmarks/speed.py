@@ -14,12 +14,14 @@ from pathlib import Path
 
 import click
 from measure import use_one_core
-from parts import Benchmark, Record
+from parts import Benchmark, Record, say
+from raw_text import RawText
 from systems import ON_REQUEST, SYSTEMS, Commands
 
-PARTS = "parse", "train", "jobs", "lengths"
+PARTS = "parse", "train", "jobs", "lengths", "text"
 KNOWN = SYSTEMS | ON_REQUEST
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(1)
 
 
@@ -43,6 +45,8 @@ def peer_versions(environment: Path) -> dict[str, str]:
 @click.option("--work", type=Path, required=True, help="Keeps this treebank's models and results.")
 @click.option("--peers", type=FOLDER, help="A virtual environment with ufal.udpipe and spacy.")
 @click.option("--models", type=FOLDER, help="Trained ARCH.model files; others get one epoch.")
+@click.option("--text", type=FILE, help="English, a paragraph on each line, for the part `text`.")
+@click.option("--text-model", default="en", help="Our model for that text.")
 @click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=PARTS)
 @click.option("--repeats", type=COUNT, default=3, help="Rounds of the headline systems and jobs.")
 @click.option("--slow-repeats", type=COUNT, default=1, help="Rounds of all else.")
@@ -54,6 +58,8 @@ def main(
     work: Path,
     peers: Path | None,
     models: Path | None,
+    text: Path | None,
+    text_model: str,
     parts: tuple[str, ...],
     repeats: int,
     slow_repeats: int,
@@ -78,7 +84,12 @@ def main(
         setting = treebank, systems, Commands(peers, work, models), Path(scratch), cores
         benchmark = Benchmark(*setting, words, repeats, slow_repeats, train_all)
         for part in parts:
-            results[part] = getattr(benchmark, part)()
+            if part != "text":
+                results[part] = getattr(benchmark, part)()
+            elif text:
+                results[part] = RawText(benchmark, text, text_model).measure()
+            else:
+                say("raw text is left out: it needs --text")
             path.write_text(json.dumps(results, indent=1) + "\n")
 
 

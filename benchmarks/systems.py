@@ -13,9 +13,10 @@ class System:
     """A row of the table: a model, and one way to run it."""
 
     model: str  # a peer, or ARCH, or ARCH+surface
-    tags: str = "gold"  # of the input; a key of inputs.COLUMNS
+    tags: str = "gold"  # of the input; one of inputs.KINDS
     precision: str | None = "int8"  # None where there is no choice
     headline: bool = False  # the others run in fewer rounds
+    options: tuple[str, ...] = ()
 
     @property
     def is_peer(self) -> bool:
@@ -25,6 +26,8 @@ class System:
 SYSTEMS = {
     "biaffine": System("biaffine", "none", headline=True),
     "udpipe": System("udpipe", precision=None, headline=True),
+    "biaffine-confidence": System("biaffine", "none", headline=True, options=("--confidence",)),
+    "biaffine-tokens": System("biaffine", "tokens", headline=True, options=("--input", "tokens")),
     "gbmin": System("gbmin", headline=True),
     "tbmin": System("tbmin", headline=True),
     "spacy": System("spacy", "none", precision=None),
@@ -61,7 +64,8 @@ class Commands:
         files = self.path(system.model), source
         if system.is_peer:
             return [*self.peer(system.model), "parse", *files]
-        return [*BPARSE, "parse", *files, "--precision", system.precision or "auto", "--quiet"]
+        options = "--precision", system.precision or "auto", *system.options
+        return [*BPARSE, "parse", *files, *options, "--quiet"]
 
     def train(self, model: str, source: Path, dev: Path, target: Path) -> list[object]:
         """One pass over the data."""

@@ -1,4 +1,9 @@
-"""spaCy's parser: `train CONLLU MODEL` prints the seconds of one pass; `parse MODEL CONLLU`."""
+"""spaCy, for the benchmarks.
+
+train CONLLU MODEL    prints the seconds of one pass of the parser alone
+parse MODEL CONLLU    runs that parser
+annotate MODEL TEXT   runs a whole pipeline, but for its entity recogniser, on paragraphs
+"""
 
 import random
 import sys
@@ -10,6 +15,7 @@ from typing import Any
 import spacy  # type: ignore[import-not-found]
 
 BATCH_SENTENCES = 256  # faster than 32, 64 or the default 1,000
+BATCH_PARAGRAPHS = 64
 
 
 def _sentences(source: str) -> Iterator[list[list[str]]]:
@@ -73,8 +79,23 @@ def parse(model: str, source: str) -> None:
         sys.stdout.buffer.write(("".join(lines) + "\n").encode())
 
 
+def _line(word: Any, start: int) -> str:
+    is_root = word.head.i == word.i
+    head, label = (0, "root") if is_root else (word.head.i - start + 1, word.dep_)
+    tags = f"{word.pos_}\t{word.tag_}\t{str(word.morph) or '_'}"
+    misc = "_" if word.whitespace_ else "SpaceAfter=No"
+    return f"{word.i - start + 1}\t{word.text}\t{word.lemma_}\t{tags}\t{head}\t{label}\t_\t{misc}\n"
+
+
+def annotate(model: str, source: str) -> None:
+    nlp = spacy.load(model, exclude=["ner", "senter"])
+    with open(source, encoding="utf-8") as file:
+        for document in nlp.pipe(filter(None, map(str.strip, file)), batch_size=BATCH_PARAGRAPHS):
+            for sentence in document.sents:
+                lines = "".join([_line(word, sentence.start) for word in sentence])
+                sys.stdout.buffer.write(f"# text = {sentence.text}\n{lines}\n".encode())
+
+
 if __name__ == "__main__":
-    if sys.argv[1] == "train":
-        train(*sys.argv[2:])
-    else:
-        parse(*sys.argv[2:])
+    COMMANDS: dict[str, Any] = {"train": train, "parse": parse, "annotate": annotate}
+    COMMANDS[sys.argv[1]](*sys.argv[2:])

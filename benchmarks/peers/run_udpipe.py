@@ -1,4 +1,11 @@
-"""UDPipe 1's parser: `train CONLLU MODEL` prints the seconds of one pass; `parse MODEL CONLLU`."""
+"""UDPipe 1, for the benchmarks. It parses greedily.
+
+train CONLLU MODEL              prints the seconds of one pass of the parser alone
+train-parser TRAIN DEV MODEL    trains that parser in full, with UDPipe's defaults
+train-pipeline TRAIN DEV MODEL  so too a tokeniser, tagger and parser; or with --one-epoch
+parse MODEL CONLLU              runs the parser alone
+annotate MODEL TEXT             runs all three
+"""
 
 import os
 import sys
@@ -6,31 +13,51 @@ import time
 from collections.abc import Iterator
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 from ufal import udpipe  # type: ignore[import-not-found]
 
 BLOCK_CHARACTERS = 1 << 18
 
 
-def _train(source: str, model: str, log: int) -> None:
-    os.dup2(log, sys.stderr.fileno())
+def _sentences(source: str) -> Any:
     reader, error = udpipe.InputFormat.newConlluInputFormat(), udpipe.ProcessingError()
     reader.setText(Path(source).read_text("utf-8"))
     sentences = udpipe.Sentences()
     while reader.nextSentence(sentence := udpipe.Sentence(), error):
         sentences.append(sentence)
-    if not error.occurred():
-        steps = "none", "none", "iterations=1"  # tokenizer, tagger, parser
-        weights = udpipe.Trainer.train("morphodita_parsito", sentences, [], *steps, error)
+    if error.occurred():
+        sys.exit(error.message)
+    return sentences
+
+
+def _train(source: str, dev: str | None, model: str, options: tuple[str, str, str]) -> None:
+    """`options` are those of the tokeniser, the tagger and the parser."""
+    data, error = (_sentences(source), _sentences(dev) if dev else []), udpipe.ProcessingError()
+    weights = udpipe.Trainer.train("morphodita_parsito", *data, *options, error)
     if error.occurred():
         sys.exit(error.message)
     Path(model).write_bytes(weights)
 
 
+def train_parser(source: str, dev: str, model: str) -> None:
+    _train(source, dev, model, ("none", "none", ""))
+
+
+def train_pipeline(source: str, dev: str, model: str, *flags: str) -> None:
+    one_epoch = "epochs=1", "iterations=1", "iterations=1"
+    _train(source, dev, model, one_epoch if "--one-epoch" in flags else ("", "", ""))
+
+
+def _train_one_pass(source: str, model: str, log: int) -> None:
+    os.dup2(log, sys.stderr.fileno())
+    _train(source, None, model, ("none", "none", "iterations=1"))
+
+
 def train(source: str, model: str) -> None:
     """Training is one call, so the pass is timed from outside, by the messages around it."""
     reading, writing = os.pipe()
-    child = get_context("fork").Process(target=_train, args=(source, model, writing))
+    child = get_context("fork").Process(target=_train_one_pass, args=(source, model, writing))
     child.start()
     os.close(writing)
     log = b""
@@ -47,7 +74,7 @@ def train(source: str, model: str) -> None:
 
 
 def _blocks(source: str) -> Iterator[str]:
-    """Whole sentences, a block at a time, so that the input does not count as UDPipe's memory."""
+    """Cut at blank lines, a block at a time, so that the input is not part of UDPipe's memory."""
     rest = ""
     with open(source, encoding="utf-8") as file:
         while text := file.read(BLOCK_CHARACTERS):
@@ -56,10 +83,10 @@ def _blocks(source: str) -> Iterator[str]:
     yield rest
 
 
-def parse(model: str, source: str) -> None:
+def _run(model: str, source: str, input_format: str, tagger: str) -> None:
     # The pipeline does not keep its model alive.
     loaded = udpipe.Model.load(model) or sys.exit(f"cannot load {model}")
-    pipeline = udpipe.Pipeline(loaded, "conllu", udpipe.Pipeline.NONE, "beam_search=1", "conllu")
+    pipeline = udpipe.Pipeline(loaded, input_format, tagger, "beam_search=1", "conllu")
     error = udpipe.ProcessingError()
     for block in _blocks(source):
         sys.stdout.buffer.write(pipeline.process(block, error).encode())
@@ -67,8 +94,15 @@ def parse(model: str, source: str) -> None:
             sys.exit(error.message)
 
 
+def parse(model: str, source: str) -> None:
+    _run(model, source, "conllu", udpipe.Pipeline.NONE)
+
+
+def annotate(model: str, source: str) -> None:
+    _run(model, source, "tokenize", udpipe.Pipeline.DEFAULT)
+
+
 if __name__ == "__main__":
-    if sys.argv[1] == "train":
-        train(*sys.argv[2:])
-    else:
-        parse(*sys.argv[2:])
+    COMMANDS: dict[str, Any] = {"train": train, "parse": parse, "annotate": annotate}
+    COMMANDS |= {"train-parser": train_parser, "train-pipeline": train_pipeline}
+    COMMANDS[sys.argv[1]](*sys.argv[2:])
