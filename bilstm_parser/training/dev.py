@@ -51,7 +51,7 @@ class DevSet:
 
     def calibrated(self, model: Model) -> Model:
         columns, layout = SentenceColumns(self.sentences), self.trees.layout
-        demands = model.rules and Demands.of(model.rules, columns, layout, given=())
+        demands = Demands.of(model.rules, columns, layout, given=()) if model.rules else None
         trees = replace(self.trees, demands=demands)
         return replace(model, weights=model.network.calibrated(model.weights, trees))
 
