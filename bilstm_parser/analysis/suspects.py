@@ -28,7 +28,6 @@ READABLE_COLUMNS = (
 _ARC_COLUMNS = "form", "head", "label", "proposed_head", "proposed_label"
 _COLUMNS = "sentence", "word", *READABLE_COLUMNS, *_ARC_COLUMNS
 _CONTEXT_WORDS = 3  # on each side
-_USES_OF_A_CONVENTION = 5  # a label that the model lacks is no slip if the file has it this often
 log = logging.getLogger(__name__)
 
 
@@ -135,7 +134,7 @@ def _unknown_conventions(model: "Model", sentences: Sequence[Sentence]) -> set[s
     """Labels that would fill the list only because the model never learned them."""
     uses = Counter(label for sentence in sentences for label in sentence.column(DEPREL))
     unknown = uses.keys() - {BLANK, *model.vocabulary.labels}
-    conventions = {label for label in unknown if uses[label] >= _USES_OF_A_CONVENTION}
+    conventions = {label for label in unknown if uses[label] > 1}  # a slip is seldom repeated
     if conventions:
         names = ", ".join(map(quote, sorted(conventions)))
         log.warning(f"the model does not know {names}, so it judges only the heads of those words")
