@@ -4,10 +4,10 @@ epochs: 10
 patience: 0
 batch_words: 800
 batch_size: 256
-halving_updates: 4000
+halving_updates: 4500
 average_epochs: 2
-max_words: 20000
-max_grams: 25000
+max_words: 18000
+max_grams: 22000
 gram_dropout: 0.05
 input_dropout: 0.05
 dropout: 0.12
