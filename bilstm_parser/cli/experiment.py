@@ -81,6 +81,7 @@ def run(
     from bilstm_parser.experiments import runner
     from bilstm_parser.experiments.grid import read_grid
     from bilstm_parser.experiments.plan import make_plan
+    from bilstm_parser.extras import require_training
     from bilstm_parser.parallel.workers import check_workers, executor
     from bilstm_parser.treebank.reader import Reader
 
@@ -98,6 +99,7 @@ def run(
         for job in work:
             print_result(f"{job.name}\t{Path(out, job.folder)}")
     elif work:
+        require_training()
         with executor(jobs, scheduler) as workers:
             plan.store(folder)
             runner.run_all(work, folder, again, workers)

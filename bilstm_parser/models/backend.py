@@ -16,8 +16,15 @@ import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints
 from bilstm_parser.errors import TrainingError
+from bilstm_parser.extras import require_training
 
 _FIRST_POOL_MB = 128  # the pools grow on demand
+
+require_training("this command")
+# DyNet makes the processor round subnormals to zero. NumPy 1.26 warns of that, unless it
+# has looked at its types before.
+for _kind in (np.float16, np.float32, np.float64):
+    np.finfo(_kind)
 
 _arguments, sys.argv = sys.argv, sys.argv[:1]  # DyNet would act on any --dynet-* flag
 try:

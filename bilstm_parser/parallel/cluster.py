@@ -15,6 +15,7 @@ from distributed.comm import get_address_host_port
 
 from bilstm_parser import __version__
 from bilstm_parser.errors import ConfigError, TrainingError, quote
+from bilstm_parser.parallel.malloc import keep_freed_memory
 
 _SECONDS_BETWEEN_CHECKS, _CHECKS_BETWEEN_WARNINGS = 5.0, 12
 log = logging.getLogger(__name__)
@@ -32,8 +33,13 @@ class _Cluster(Executor):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")  # a fold, which is sent once
             # As one object, or Dask would search the arguments for tasks of its own.
-            future: Future[Any] = self._executor.submit(partial(fn, *args, **kwargs))
+            future: Future[Any] = self._executor.submit(partial(_on_worker, fn, *args, **kwargs))
         return future
+
+
+def _on_worker(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    keep_freed_memory()
+    return fn(*args, **kwargs)
 
 
 @contextmanager

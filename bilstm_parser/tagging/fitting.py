@@ -3,21 +3,28 @@
 import os
 import tempfile
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-import pycrfsuite
 
 from bilstm_parser.config import Config
 from bilstm_parser.errors import DataError, FileError
+from bilstm_parser.extras import require_training
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import check_class_count
 
 
-class _Trainer(pycrfsuite.BaseTrainer):  # type: ignore[misc]
-    def message(self, message: str) -> None:
-        """Called at each iteration. Being Python code, it lets Ctrl-C and SIGTERM through."""
+def _new_trainer() -> Any:
+    require_training("training a tagger")
+    import pycrfsuite  # late: commands that only read a run's files import this module too
+
+    class Trainer(pycrfsuite.BaseTrainer):  # type: ignore[misc]
+        def message(self, message: str) -> None:
+            """Called at each iteration. Being Python code, it lets Ctrl-C and SIGTERM through."""
+
+    return Trainer("lbfgs")
 
 
 def fit_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger | None:
@@ -31,7 +38,7 @@ def fit_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger | None:
     tag_ids = {tag: str(number) for number, tag in enumerate(tags)}
     feature_ids: dict[str, str] = {}
     describe = _describer(feature_ids)
-    trainer = _Trainer("lbfgs")
+    trainer = _new_trainer()
     trainer.set_params(
         {
             "c1": config.tagger_l1,
@@ -95,7 +102,9 @@ def _describer(feature_ids: dict[str, str]) -> Callable[[list[str]], list[list[s
 _PairWeights = dict[tuple[str, str], float]
 
 
-def _fitted_weights(trainer: pycrfsuite.BaseTrainer) -> tuple[_PairWeights, _PairWeights]:
+def _fitted_weights(trainer: Any) -> tuple[_PairWeights, _PairWeights]:
+    import pycrfsuite
+
     try:
         with tempfile.TemporaryDirectory(prefix="bparse-") as folder:
             path = os.path.join(folder, "crf")

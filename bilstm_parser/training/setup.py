@@ -11,6 +11,7 @@ from typing import Any
 
 from bilstm_parser.config import overlay_file, resolve
 from bilstm_parser.errors import ConfigError
+from bilstm_parser.extras import require_training
 from bilstm_parser.io.files import STANDARD_STREAM, PathLike
 from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.overwriting import check_outputs
@@ -45,6 +46,7 @@ def set_up_and_train(
     executor: Executor | None = None,
 ) -> Model:
     """Check the paths, the settings and the data, in that order, and only then train."""
+    require_training()
     if resume and model is None:
         raise ConfigError("resume needs the path of the run; pass model")
     with nullcontext() if model is None else run_files(model, resume, force) as files:
