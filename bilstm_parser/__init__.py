@@ -14,7 +14,7 @@ from bilstm_parser.errors import (
 )
 
 if TYPE_CHECKING:
-    from bilstm_parser.api import Parser, evaluate, load, train
+    from bilstm_parser.api import Parser, evaluate, load, load_spacy, train
     from bilstm_parser.scoring.report import Scores
 
 __version__ = "0.1.0"
@@ -29,6 +29,7 @@ __all__ = [
     "TrainingError",
     "evaluate",
     "load",
+    "load_spacy",
     "train",
 ]
 

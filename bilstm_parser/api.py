@@ -9,7 +9,9 @@ import conllu
 from conllu import TokenList
 
 from bilstm_parser.errors import DataError, quote
+from bilstm_parser.integrations.spacy import load_spacy
 from bilstm_parser.io.files import PathLike
+from bilstm_parser.notebook import ParsedSentences
 from bilstm_parser.pipeline.evaluation import evaluate_model
 from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.model import Model
@@ -21,7 +23,7 @@ from bilstm_parser.scoring.report import Scores, evaluate_output
 from bilstm_parser.treebank.gold import Source, listed
 from bilstm_parser.treebank.reader import Reader
 
-__all__ = ["Parser", "Scores", "evaluate", "load", "train"]
+__all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "train"]
 
 
 class Parser:
@@ -120,7 +122,8 @@ class Parser:
         for sentence, result in zip(given, parsed, strict=True):
             # Tokens may bring a lemma of their own, which stays unless it is asked for.
             sentence.take_results(result, columns if predict or sentence.is_strings else ())
-        return given[0].tokens if single else [sentence.tokens for sentence in given]
+        results = ParsedSentences.of(sentence.tokens for sentence in given)
+        return results[0] if single else results
 
     def process(
         self,
@@ -148,11 +151,8 @@ class Parser:
             predict=self._model.columns,
         )
         pipeline, given = Pipeline(self._model, options), InputOptions(input, ranges=ranges)
-        return [
-            sentence
-            for output in parse_text(pipeline, text, given)
-            for sentence in conllu.parse(output)
-        ]
+        outputs = parse_text(pipeline, text, given)
+        return ParsedSentences.of(tokens for output in outputs for tokens in conllu.parse(output))
 
 
 def load(path: PathLike) -> Parser:

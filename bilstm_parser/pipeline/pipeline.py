@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from bilstm_parser.arrays import Ints
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
@@ -18,7 +19,7 @@ from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.pipeline.stale import drop_stale, stale_sentences, without_deps
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
-from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
+from bilstm_parser.treebank.columns import ArrayColumns, Columns, SentenceColumns, TextColumns
 from bilstm_parser.treebank.sentence import (
     BLANK,
     DEPREL,
@@ -122,6 +123,23 @@ class Pipeline(Stage):
             return None
         counts = self._predict(columns, [])
         return without_deps(columns, stale), counts
+
+    def annotate_forms(self, forms: Sequence[str], places: Ints, lengths: Ints) -> Columns:
+        """Parse sentences of these lengths, whose words are the forms at these places."""
+        model, options = self.model, self.options
+        is_ablated = model.config.reads_gold or lengths.max() > model.network.word_limit
+        needs_sentences = model.tagger or is_ablated or options.confidence
+        if not (needs_sentences or options.keep_arcs):
+            columns = ArrayColumns(forms, places, lengths)
+            self._predict(columns, [])
+            return columns
+        words = map(forms.__getitem__, places.tolist())
+        sentences = [
+            Sentence.from_forms(list(itertools.islice(words, length)), "<words>", 1)
+            for length in lengths.tolist()
+        ]
+        self.annotate_window(sentences)
+        return SentenceColumns(sentences)
 
     def finish(self, counts: Counts) -> None:
         if counts.blank_forms == counts.words > 0:

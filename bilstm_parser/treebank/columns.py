@@ -7,7 +7,16 @@ import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.arrays import NONE, Bools, Floats, Ints
-from bilstm_parser.treebank.sentence import BLANK, HEAD, ID, MISC, STANDARD, ColumnOrder, Sentence
+from bilstm_parser.treebank.sentence import (
+    BLANK,
+    FORM,
+    HEAD,
+    ID,
+    MISC,
+    STANDARD,
+    ColumnOrder,
+    Sentence,
+)
 
 _HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
 
@@ -53,6 +62,32 @@ class SentenceColumns(Columns):
         for word, place in zip(self._words, places.tolist(), strict=True):
             if place != NONE:
                 word[column] = values[place]
+
+
+class ArrayColumns(Columns):
+    """From word forms alone, with no object for a word."""
+
+    def __init__(self, forms: Sequence[str], places: Ints, lengths: Ints) -> None:
+        self.lengths = lengths
+        self._blank = [BLANK], np.zeros(len(places), np.int64)
+        self._columns = {FORM: _in_use(forms, places)}
+
+    def read(self, column: int) -> tuple[list[str], Ints]:
+        return self._columns.get(column, self._blank)
+
+    def write(self, column: int, values: Sequence[str], places: Ints) -> None:
+        old_values, old_places = self.read(column)
+        places = np.where(places == NONE, old_places, places + len(old_values))
+        self._columns[column] = _in_use([*old_values, *values], places)
+
+
+def _in_use(values: Sequence[str], places: Ints) -> tuple[list[str], Ints]:
+    """The values that some word has, each once, and the new places."""
+    used = np.flatnonzero(np.bincount(places))
+    numbers: dict[str, int] = {}
+    new_places = np.zeros(len(values), np.int64)
+    new_places[used] = [numbers.setdefault(values[place], len(numbers)) for place in used.tolist()]
+    return list(numbers), new_places[places]
 
 
 class TextColumns(Columns):

@@ -45,7 +45,7 @@ def key_for(metric: str) -> str:
 
 def probabilities_if_any(sentence: Sentence, key: str) -> list[float | None]:
     """None where a word has no number from 0 to 1 under this key."""
-    return [_probability(misc_values(misc).get(key, "")) for misc in sentence.column(MISC)]
+    return [read_probability(misc_values(misc).get(key, "")) for misc in sentence.column(MISC)]
 
 
 def read_probabilities(sentence: Sentence, key: str) -> list[float]:
@@ -54,14 +54,14 @@ def read_probabilities(sentence: Sentence, key: str) -> list[float]:
         text = misc_values(misc).get(key)
         if text is None:
             raise sentence.fault(index, f"MISC has no {key}; parse with --confidence")
-        probability = _probability(text)
+        probability = read_probability(text)
         if probability is None:
             raise sentence.fault(index, f"{key} is {quote(text)}; it must be a number from 0 to 1")
         found.append(probability)
     return found
 
 
-def _probability(text: str) -> float | None:
+def read_probability(text: str) -> float | None:
     try:
         number = float(text)
     except ValueError:

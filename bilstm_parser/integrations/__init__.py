@@ -1,0 +1,1 @@
+"""bparse inside other libraries."""

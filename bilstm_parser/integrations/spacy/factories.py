@@ -1,0 +1,31 @@
+"""The entry points. spaCy imports them for every pipeline, so they import the rest late."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+
+
+@Language.factory(
+    "bparse",
+    default_config={"model": "en", "beam": 1, "precision": "auto", "ud_rules": True},
+    assigns=[
+        *("token.head", "token.dep", "token.pos", "token.tag", "token.morph", "token.lemma"),
+        *("token.is_sent_start", "doc.sents"),
+    ],
+)
+def make_component(
+    nlp: Language, name: str, model: str, beam: int, precision: str, ud_rules: bool
+) -> Any:
+    from bilstm_parser.integrations.spacy.component import Component
+    from bilstm_parser.integrations.spacy.doc_maker import DocMaker
+    from bilstm_parser.pipeline.options import Options
+
+    options = Options(beam=beam, precision=precision, ud_rules=ud_rules)
+    return Component(model, options, follows_doc_maker=isinstance(nlp.tokenizer, DocMaker))
+
+
+def make_tokenizer(model: str = "en") -> Callable[[Language], Any]:
+    from bilstm_parser.integrations.spacy.doc_maker import DocMaker
+
+    return lambda nlp: DocMaker(model, nlp.vocab)
