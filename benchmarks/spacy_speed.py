@@ -21,7 +21,6 @@ WAYS = {
     "parse": "bparse parse --input text",
     "whole": "load_spacy: nlp.pipe(documents)",
     "paragraphs": "load_spacy: nlp.pipe(paragraphs)",
-    "batched": "load_spacy: nlp.pipe(nlp.tokenizer.pipe(paragraphs))",
     "component": "the component, on spaCy's tokens: nlp.pipe(documents)",
     "component-alone": "the same, without the time of spaCy's tokeniser",
 }
@@ -59,13 +58,13 @@ def run_spacy(way: str, model: str, path: str) -> tuple[float, Arcs]:
     else:
         nlp = load_spacy(model, "en")
     texts: Any = Path(path).read_text("utf-8").split("\n\n")
-    if way not in ("paragraphs", "batched"):
+    if way != "paragraphs":
         starts = range(0, len(texts), PARAGRAPHS_IN_DOCUMENT)
         texts = ["\n\n".join(texts[start : start + PARAGRAPHS_IN_DOCUMENT]) for start in starts]
     if way == "component-alone":
         texts = list(map(nlp.make_doc, texts))
     started = time.process_time()
-    docs = list(nlp.pipe(nlp.tokenizer.pipe(texts) if way == "batched" else texts))
+    docs = list(nlp.pipe(texts))
     return time.process_time() - started, [arc for doc in docs for arc in arcs_of(doc)]
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-import spacy  # type: ignore[import-not-found]
+import spacy
 
 BATCH_SENTENCES = 256  # faster than 32, 64 or the default 1,000
 BATCH_PARAGRAPHS = 64

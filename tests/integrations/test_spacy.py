@@ -140,7 +140,7 @@ PIECES = [
 @given(st.lists(st.lists(st.sampled_from([*PIECES, "\ufeff", "\0"])).map("".join), max_size=4))
 def test_any_texts_come_back_whole_and_alike_in_a_batch_and_alone(whole, added, batch):
     for nlp in (whole, added):
-        docs = list(nlp.pipe(nlp.tokenizer.pipe(batch)))
+        docs = list(nlp.pipe(batch))
         assert [doc.text for doc in docs] == batch
         assert [doc.to_json() for doc in docs] == [nlp(text).to_json() for text in batch]
         assert all(doc.has_annotation("DEP", require_complete=True) for doc in docs)
@@ -156,12 +156,15 @@ def test_small_windows_change_nothing(whole, monkeypatch):
     assert annotation(whole(TEXT)) == usual
 
 
-def test_pipe_parses_many_documents_in_one_call(added, monkeypatch):
-    calls, annotate = [], component._annotate
-    monkeypatch.setattr(component, "_annotate", lambda *all: calls.append(annotate(*all)))
-    pairs = [("The dog sleeps.", number) for number in range(50)]
-    assert [number for _, number in added.pipe(pairs, as_tuples=True)] == list(range(50))
-    assert len(calls) == 1
+def test_pipe_tokenises_and_parses_many_texts_in_one_call(whole, monkeypatch):
+    pairs = [(f"The dog has {number} bones.", number) for number in range(50)]
+    pairs[0] = whole.make_doc(pairs[0][0]), 0
+    calls = []
+    for owner, name in (component, "_annotate"), (texts, "_tokenize_passages"):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given, real=real: calls.append(1) or real(*given))
+    found = [(doc.text, number) for doc, number in whole.pipe(iter(pairs), as_tuples=True)]
+    assert found == [(str(text), number) for text, number in pairs] and len(calls) == 2
 
 
 def test_a_token_that_its_words_do_not_spell_stands_for_the_highest(whole, biaffine_file):

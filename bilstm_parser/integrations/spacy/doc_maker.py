@@ -1,9 +1,11 @@
 """The model's tokeniser in the place of spaCy's."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby, tee
+from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
@@ -56,3 +58,21 @@ class DocMaker(StoredModel):
         if unspelled:
             doc.user_data[MULTIWORD_KEY] = unspelled
         return doc.from_array(["SENT_START"], opens_sentence.view(np.uint64))
+
+
+def pipe_in_batches(nlp: Language, texts: Iterable[Any], **options: Any) -> Iterator[Any]:
+    """In the place of `nlp.pipe`, which tokenises texts one by one: slow, if they are short."""
+    if options.get("n_process", 1) == 1 and isinstance(nlp.tokenizer, DocMaker):
+        size = options.get("batch_size") or nlp.batch_size
+        if options.get("as_tuples"):
+            pairs, again = tee(texts)
+            docs = _as_docs(nlp.tokenizer, (text for text, _ in pairs), size)
+            texts = zip(docs, (context for _, context in again), strict=True)
+        else:
+            texts = _as_docs(nlp.tokenizer, texts, size)
+    return type(nlp).pipe(nlp, texts, **options)
+
+
+def _as_docs(maker: DocMaker, items: Iterable[Any], batch_size: int) -> Iterator[Any]:
+    for are_texts, group in groupby(items, lambda item: isinstance(item, str)):
+        yield from maker.pipe(group, batch_size) if are_texts else group

@@ -1,12 +1,13 @@
 """The entry points. spaCy imports them for every pipeline, so they import the rest late."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "bparse",
     default_config={"model": "en", "beam": 1, "precision": "auto", "ud_rules": True},
     assigns=[
@@ -26,6 +27,10 @@ def make_component(
 
 
 def make_tokenizer(model: str = "en") -> Callable[[Language], Any]:
-    from bilstm_parser.integrations.spacy.doc_maker import DocMaker
+    from bilstm_parser.integrations.spacy.doc_maker import DocMaker, pipe_in_batches
 
-    return lambda nlp: DocMaker(model, nlp.vocab)
+    def tokenizer_for(nlp: Language) -> DocMaker:
+        nlp.pipe = partial(pipe_in_batches, nlp)  # here, so that a loaded pipeline has it too
+        return DocMaker(model, nlp.vocab)
+
+    return tokenizer_for

@@ -57,7 +57,8 @@ def tokenize_texts(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[Token
 
 def _tokenize_passages(tokenizer: Tokenizer, passages: Sequence[str]) -> Tokens:
     none = np.zeros(0, np.int64)
-    starts, ends, sentence_ends, multiword = [none], [none], [none], {}
+    starts, ends, sentence_ends = [none], [none], [none]
+    multiword: dict[int, tuple[str, ...]] = {}
     characters = tokens = 0
     for batch in batched(passages, len, CHARACTERS_AT_ONCE, len(passages)):
         *offsets, size = accumulate(map(len, batch), initial=0)
