@@ -18,7 +18,7 @@ NATIVE := $(wildcard bilstm_parser/native/*.[ch])
 SAMPLE := examples/sample
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint install-check sanitize fuzz kills bench bench-peers reproduce clean
+.PHONY: demo test lint install-check package-check guide-check sanitize fuzz kills bench bench-peers reproduce clean
 
 demo: $(VENV)/.run
 	echo "Dogs chase cats ." | $(BIN)/bparse parse en --input tokens --quiet | $(BIN)/bparse analyze trees -
@@ -40,7 +40,14 @@ lint: $(VENV)/.dev
 	CFLAGS=-Werror $(BIN)/python setup.py -q build_ext --force -b build/lint -t build/lint
 
 install-check: $(VENV)/.dev
-	sh tests/check_install.sh $(BIN)/python
+	$(MAKE) -j2 package-check guide-check
+
+# WITH names another Python to install into.
+package-check: $(VENV)/.dev
+	sh tests/check_install.sh $(BIN)/python $(WITH)
+
+guide-check: $(VENV)/.dev
+	$(BIN)/python tests/check_guides.py
 
 # Builds a second copy of the package with GCC's sanitizers. Python itself is not built with
 # them, so their runtime is preloaded, and its own allocations are not reported as leaks.

@@ -1,6 +1,7 @@
 """bparse in spaCy, against the command line's output."""
 
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from bilstm_parser.integrations.spacy.doc_maker import MULTIWORD_KEY
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.treebank.surface import raw_text
 
-from support import DEV, TEST, bparse, is_tree, read
+from support import DEV, ROOT, TEST, bparse, is_tree, read
 
 TEXT = raw_text(read(DEV)) + "\n  The  dog\ndoesn't sleep\r\n\r\n" + raw_text(read(TEST))
 
@@ -213,3 +214,11 @@ def test_documents_can_be_stored_and_parsed_in_workers(whole):
     docs = list(whole.pipe([TEXT, "", "The dog sleeps."], n_process=2, batch_size=1))
     stored = DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes())
     assert annotation(next(stored.get_docs(whole.vocab))) == annotation(whole(TEXT))
+
+
+@pytest.mark.usefixtures("own_folder")
+def test_the_examples_of_the_manual_run(capsys):
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/spacy.md").read_text(), re.S):
+        exec(code, names)
+    assert "chase cat" in capsys.readouterr().out and ">obj<" in names["svg"]

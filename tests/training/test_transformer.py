@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,25 +19,11 @@ from bilstm_parser.runtime.transformer.features import FeatureSource, feature_so
 from bilstm_parser.treebank.sentence import FORM
 
 from support import DEV, TRAIN, bparse, read, small_flags
+from tiny_encoder import LETTERS, PIECES, WINDOW, save_encoder
 
 NEEDS_EXTRA = "needs the extra: pip install -e '.[transformer]'"
 torch = pytest.importorskip("torch", reason=NEEDS_EXTRA)
 transformers = pytest.importorskip("transformers", reason=NEEDS_EXTRA)
-
-LETTERS = "abcdefghijklmnopqrstuvwxyz.,"
-PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{c}" for c in LETTERS)]
-WINDOW = 60  # pieces, without the two special ones
-
-
-def save_encoder(folder, seed=0):
-    torch.manual_seed(seed)
-    sizes = {"hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 2}
-    config = transformers.BertConfig(
-        vocab_size=len(PIECES), num_hidden_layers=3, max_position_embeddings=WINDOW + 4, **sizes
-    )
-    transformers.BertModel(config).save_pretrained(folder)
-    Path(folder, "vocab.txt").write_text("\n".join(PIECES))
-    return str(folder)
 
 
 @pytest.fixture(scope="module")

@@ -75,4 +75,7 @@ def pipe_in_batches(nlp: Language, texts: Iterable[Any], **options: Any) -> Iter
 
 def _as_docs(maker: DocMaker, items: Iterable[Any], batch_size: int) -> Iterator[Any]:
     for are_texts, group in groupby(items, lambda item: isinstance(item, str)):
-        yield from maker.pipe(group, batch_size) if are_texts else group
+        if are_texts:
+            yield from maker.pipe(group, batch_size)
+        else:
+            yield from group

@@ -1,0 +1,62 @@
+"""Types the commands of docs/guides into a fresh clone, and checks what they leave."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+TRANSFORMER = "FacebookAI/xlm-roberta-base"
+
+
+def follow(guide):
+    started, page = time.perf_counter(), Path("docs/guides", guide).read_text()
+    commands = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    result = subprocess.run(["bash", "-exo", "pipefail", "-c", commands], capture_output=True)
+    if result.returncode:
+        sys.exit(f"{guide} failed:\n{result.stdout.decode()}{result.stderr.decode()}")
+    print(f"ran {guide} in {time.perf_counter() - started:.0f} s", flush=True)
+    return page, result.stdout.decode(), result.stderr.decode()
+
+
+def check_pairs():
+    page, _, log = follow("verb-object-pairs.md")
+    assert len(re.findall(r"^\+ ", log, re.MULTILINE)) <= 5, log
+    rows = [line.split("\t") for line in Path("pairs.tsv").read_text().splitlines()]
+    promised = [line.replace("|", " ").split() for line in page.splitlines() if ".txt |" in line]
+    assert promised and all(row in rows for row in promised), rows
+
+
+def check_treebank():
+    _, output, log = follow("building-a-treebank.md")
+    assert Path("corrected.conllu").read_text().count("# sent_id") == 10
+    assert output.count("LAS (official)") == 2 and "PASSED" in output + log, output + log
+
+
+def check_new_language():
+    # A folder of the transformer's name takes its place. Of the PyTorch that the extra allows,
+    # this is the oldest.
+    subprocess.run(
+        [".venv/bin/pip", "install", "--quiet", "--no-compile", "torch==2.13.0", "transformers"],
+        check=True,
+    )
+    subprocess.run([".venv/bin/python", TESTS / "tiny_encoder.py", TRANSFORMER], check=True)
+    _, output, log = follow("new-language.md")
+    assert "silver data:" in log and output.count("LAS (official)") == 2, output + log
+    assert "\troot\t" in Path("student.conllu").read_text()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as clone:
+        subprocess.run(["git", "clone", "--quiet", TESTS.parent, clone], check=True)
+        os.chdir(clone)
+        check_pairs()
+        check_treebank()
+        check_new_language()
+
+
+if __name__ == "__main__":
+    main()
