@@ -18,7 +18,7 @@ from bilstm_parser.treebank.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, UP
 from bilstm_parser.treebank.trees import read_tree
 from bilstm_parser.treebank.ud_rules import RULES
 
-from support import DEV, TRAIN, blanked, bparse, parsed, random_model, read, shared, small_flags
+from support import DEV, TRAIN, blanked, bparse, parsed, random_model, read, small_flags
 from validator import validator_errors
 
 EVERY_RULE = Rulebook(tuple(RULES))
@@ -158,15 +158,3 @@ def test_only_biaffine_learns_rules_and_a_setting_stops_it(biaffine_file, model_
     flags = "--epochs", 1, "--set", "ud_rules=false", *small_flags("biaffine")
     bparse("train", "--train", TRAIN, "--dev", DEV, "--model", tmp_path / "model", *flags)
     assert Model.load(tmp_path / "model").rules is None
-
-
-def test_english_gets_one_subject_and_one_object():
-    lines = shared("cases", "two-subjects-or-objects.txt").read_text().splitlines()
-    model = Model.load("en")
-    model = replace(model, rules=model.rules or EVERY_RULE)
-    for sentence in parsed(model, [Sentence.from_forms(line.split(), "test", 1) for line in lines]):
-        arcs = zip(sentence.column(HEAD), sentence.column(DEPREL), strict=True)
-        roles = [
-            (head, "subj" in label) for head, label in arcs if "subj" in label or label == "obj"
-        ]
-        assert len(roles) == len(set(roles))

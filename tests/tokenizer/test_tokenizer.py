@@ -1,5 +1,3 @@
-import json
-import re
 import unicodedata
 from itertools import pairwise
 
@@ -10,9 +8,6 @@ from hypothesis import strategies as st
 
 from bilstm_parser import limits
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
-from bilstm_parser.treebank.reader import Reader
-
-from support import shared
 
 PARTS = [
     *"abAB12.,?-/:@'’\" \n\u00a0ก가\u0301\u200d\u200b🇩…\ud800",
@@ -109,14 +104,3 @@ def test_an_endless_paragraph_is_cut_where_it_does_no_harm(english, unit):
     text = (unit * 16_384)[:16_384]
     cut = english.likeliest_cut(text)
     assert cut > 0 and cut % len(unit) == 0
-
-
-def test_the_cases_of_raw_text_hold():
-    tokenizer = fit_tokenizer(Reader().read(shared("treebanks", "en-2.16", "train.conllu")))
-    for case in map(json.loads, shared("cases", "raw-text.jsonl").read_text().splitlines()):
-        text = case["text"]
-        tokens = tokenizer.tokenize(text, [blank.end() for blank in re.finditer(r"\n\s*\n", text)])
-        forms, count = tokens.forms(text), len(tokens.sentence_ends)
-        assert forms == case.get("tokens", forms)
-        assert set(forms) >= set(case.get("has_tokens", ())), text
-        assert count == case.get("sentences", count), text

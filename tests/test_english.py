@@ -1,0 +1,62 @@
+"""The packaged English model, on inputs that other tokenisers, lemmatisers and parsers fail."""
+
+import json
+
+import pytest
+
+import bilstm_parser
+
+from support import SHARED, shared
+
+_RAW_CASES = SHARED / "cases" / "raw-text.jsonl"
+RAW_CASES = (
+    list(map(json.loads, _RAW_CASES.read_text().splitlines())) if _RAW_CASES.exists() else []
+)
+
+
+@pytest.fixture(scope="module")
+def english():
+    return bilstm_parser.load("en")
+
+
+def surface_forms(sentence):
+    forms, covered = [], 0
+    for token in sentence:
+        is_range = isinstance(token["id"], tuple)
+        if is_range or token["id"] > covered:
+            forms.append(token["form"])
+        covered = token["id"][2] if is_range else covered
+    return forms
+
+
+def lines_of(name):
+    return [line.split() for line in shared("cases", name).read_text("utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("case", RAW_CASES, ids=lambda case: case["name"])
+def test_the_cases_of_raw_text_hold(english, case):
+    sentences = english.process(case["text"])
+    forms = [form for sentence in sentences for form in surface_forms(sentence)]
+    lemmas = {word["form"]: word["lemma"] for sentence in sentences for word in sentence}
+    found = {
+        "tokens": forms,
+        "has_tokens": [form for form in case.get("has_tokens", ()) if form in forms],
+        "sentences": len(sentences),
+        "lemmas": {form: lemmas.get(form) for form in case.get("lemmas", ())},
+    }
+    assert case == {key: found.get(key, value) for key, value in case.items()}
+
+
+def test_other_punctuation_is_punctuation_and_comes_back_as_typed(english):
+    for forms in lines_of("other-punctuation.txt"):
+        words = english.parse(forms)
+        assert [word["form"] for word in words] == forms
+        signs = [word for word in words if not word["form"].isalpha()]
+        assert [(word["upos"], word["deprel"]) for word in signs] == [("PUNCT", "punct")] * 3
+
+
+def test_no_word_has_two_subjects_or_two_objects(english):
+    for sentence in english.parse(lines_of("two-subjects-or-objects.txt")):
+        for roles in ({"nsubj", "csubj"}, {"obj"}):
+            heads = [word["head"] for word in sentence if word["deprel"].split(":")[0] in roles]
+            assert len(heads) == len(set(heads))
