@@ -8,7 +8,7 @@ from dataclasses import replace
 from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.options import FURTHER_COLUMNS, Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts
@@ -18,7 +18,7 @@ from bilstm_parser.treebank.gold import Source
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.pieces import Piece
 from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.sentence import Sentence, column_named
 from bilstm_parser.treebank.surface import raw_text, surface_tokens
 
 _OUTPUT = "the model's output"
@@ -47,6 +47,7 @@ def evaluate_model(
         sentences, inputs = itertools.tee(sentences)
         parsed = pipeline.annotated(map(Sentence.copy, inputs), counts)
     found = report(NamedSentences(name, sentences), NamedSentences(_OUTPUT, parsed), punctuation)
+    found = found.of_model(column_named(n) for n in FURTHER_COLUMNS if n not in model.columns)
     # What the model predicted is not gold, even where it all came out right.
     if counts.tagged:
         found.conditions["tags"] = "predicted"

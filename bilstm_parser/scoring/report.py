@@ -1,5 +1,6 @@
 """All that `bparse eval` finds out: the scores, and the conditions under which they hold."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 
 from bilstm_parser.scoring.caveats import Caveats
@@ -18,6 +19,7 @@ _NEEDED_BY = {
     FEATS: ("ufeats",),
     LEMMA: ("lemmas", "blex"),
 }
+_USED_BY = _NEEDED_BY | {XPOS: ("xpos", "alltags"), FEATS: ("ufeats", "alltags", "mlas")}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,18 @@ class EvalReport:
     scores: Scores
     conditions: dict[str, str]
     is_official: bool
-    empty_metrics: set[str]  # the gold data lacks their columns
+    empty_metrics: set[str]  # the gold data or the model lacks their columns
+
+    def of_model(self, unlearned: Iterable[int]) -> "EvalReport":
+        """Without what the model cannot predict. Copied from the gold data, it has no score."""
+        conditions, f1 = dict(self.conditions), dict(self.scores.f1)
+        same, empty_metrics = conditions.pop("same_as_gold", ""), set(self.empty_metrics)
+        for column in unlearned:
+            if _NEEDED_BY[column][0] not in self.empty_metrics:
+                empty_metrics.update(_USED_BY[column])
+            if COLUMNS[column] in same:
+                f1 |= dict.fromkeys(_USED_BY[column])
+        return EvalReport(replace(self.scores, f1=f1), conditions, self.is_official, empty_metrics)
 
 
 def evaluate_output(

@@ -42,6 +42,18 @@ def test_lemmas_are_predicted_and_not_copied(tmp_path):
     assert scores(*flags, tmp_path / "dev")["f1"]["lemmas"] == 0
 
 
+def test_a_column_that_the_model_never_learned_gets_no_score(model_file):
+    sentences = read(DEV)
+    for sentence in sentences:
+        sentence.set_column(LEMMA, sentence.column(FORM))
+    command, gold = ("--model", model_file, "-"), conllu_text(sentences)
+    f1 = scores(*command, stdin=gold)["f1"]
+    assert f1["lemmas"] is f1["blex"] is None and f1["clas"] > 0
+    for kind in ("conllu", "text"):
+        table = bparse("eval", *command, "--input", kind, stdin=gold).stdout
+        assert "CLAS" in table and "Lemmas" not in table and "BLEX" not in table
+
+
 @pytest.mark.parametrize("flags", [[DEV], ["--tags=given", "--model", "en"]])
 def test_what_does_not_go_with_raw_text(flags):
     assert "Error" in bparse("eval", DEV, *flags, "--input=text", status=2).stderr
