@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bilstm_parser.analysis.evaluation import ERRORS
+from bilstm_parser.analysis.familiarity import has_learned_from
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.table import Probability, Table
 from bilstm_parser.analysis.trees import Arc, Parses
@@ -40,6 +41,11 @@ class Opinion(NamedTuple):
 
 def opinions(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[Opinion]:
     pipeline = Pipeline(model, Options(tags, confidence=True))
+    if has_learned_from(model, sentences):
+        log.warning(
+            f"the model seems to have learned from {sentences[0].source}, mistakes included, so "
+            "its suspects miss most of them; run `bparse analyze suspects` without --model"
+        )
     conventions = _unknown_conventions(model, sentences)
     probabilities = pipeline.annotation_probabilities(
         _without_labels(sentence, conventions) for sentence in sentences

@@ -5,6 +5,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.errors import counted
 from bilstm_parser.io.files import check_readable
+from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
@@ -12,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.argument("files", metavar="[FILE|FOLDER]...", nargs=-1)
 @click.option(
     "--least-confident", "count", type=click.IntRange(1), required=True, metavar="N",
     help="How many sentences to write.",
@@ -34,10 +35,11 @@ def select(files: tuple[str, ...], count: int, output: str, encoding: str) -> No
     from bilstm_parser.treebank.reader import Reader
     from bilstm_parser.treebank.sentence import to_bytes
 
-    check_outputs([output], files or ["-"])
-    for path in files:
+    paths = [file.path for file in files_in(files or ["-"], output)]
+    check_outputs([output], paths)
+    for path in paths:
         check_readable(path)
-    chosen = least_confident(Reader(encoding).read(*files or "-"), count)
+    chosen = least_confident(Reader(encoding).read(*paths), count)
     if len(chosen) < count:
         log.warning(f"the input has only {counted(len(chosen), 'different sentence')}")
     write_file(output, to_bytes(chosen))

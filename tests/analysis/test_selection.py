@@ -84,3 +84,11 @@ def test_mistakes(write):
     assert "dev.conllu:4: MISC has no Confidence; parse with --confidence" in result.stderr
     assert not Path("out").exists()
     assert "destroy" in bparse("select", path, "--least-confident=1", "-o", path, status=2).stderr
+
+
+def test_a_folder_means_its_files(biaffine_file):
+    bparse("parse", biaffine_file, DEV, "--confidence", "--output-dir=parsed")
+    whole, single = (
+        bparse("select", path, "--least-confident=3") for path in ("parsed", f"parsed/{DEV.name}")
+    )
+    assert whole.stdout == single.stdout and whole.stdout.count("# confidence") == 3

@@ -1,13 +1,17 @@
 import csv
 import html
 import io
+import itertools
 from pathlib import Path
 
 import pytest
 
+from bilstm_parser.analysis.familiarity import has_learned_from
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD
 
-from support import DEV, TRAIN, bparse, read, small_flags
+from support import DEV, TRAIN, bparse, read, shared, small_flags
 
 QUICK = "--folds=2", "--epochs=3", "--set=learning_rate=0.02", "--set=batch_size=8"
 QUICK += tuple(small_flags("biaffine")[2:])
@@ -107,3 +111,17 @@ def test_mistakes(write, save, arguments, status, message):
     write("blank", sentence)
     result = bparse("analyze", "suspects", *arguments.split(), status=status)
     assert message in result.stderr and not result.stdout
+
+
+def test_a_model_that_learned_from_the_file_gets_a_warning(biaffine_file):
+    for path in (TRAIN, DEV):
+        log = bparse("analyze", "suspects", path, "--model", biaffine_file).stderr
+        assert ("seems to have learned from" in log) == (path == TRAIN)
+
+
+def test_english_is_known_to_have_learned_from_its_training_set():
+    for part in ("train", "dev"):
+        sentences = itertools.islice(
+            Reader().read(shared("treebanks", "en-2.16", f"{part}.conllu")), 100
+        )
+        assert has_learned_from(Model.load("en"), sentences) == (part == "train")

@@ -1,0 +1,31 @@
+"""Telling from its words whether a model has learned from a text."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from bilstm_parser.treebank.sentence import FORM, Sentence
+from bilstm_parser.vocabulary.vocabulary import composed, word_key
+
+if TYPE_CHECKING:
+    from bilstm_parser.pipeline.model import Model
+
+
+def has_learned_from(model: "Model", sentences: Iterable[Sentence]) -> bool:
+    """New text has more words that training never had than words that it had once.
+
+    Training text has none of the first kind, or few if a dev set was held out of it.
+    """
+    forms = {composed(form) for sentence in sentences for form in sentence.column(FORM)}
+    if model.lemmas:
+        counts: Counter[str] = Counter()
+        for (form, _, _), count in model.lemmas.analyses():
+            counts[form] += count
+        known, rarest = list(counts), [form for form, count in counts.items() if count == 1]
+    else:  # the vocabulary has no counts, but it is sorted by them
+        forms = {word_key(form, model.config.normalize_words) for form in forms}
+        known = model.vocabulary.words
+        rarest = known[len(known) * 2 // 3 :]
+    rare, unknown = len(forms.intersection(rarest)), len(forms.difference(known))
+    return rare - 2 * unknown > 3 * math.sqrt(rare + unknown)
