@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,12 +38,12 @@ class Impacts:
 
 def obstacle(model: Model) -> str | None:
     """Why impact cannot be measured on this model, if it cannot."""
-    network = model.network
-    if not isinstance(network, BilstmNetwork) or not network.config.lstm_layers:
+    config = model.network.config
+    if not config.gives_impact or not config.lstm_layers:
         return "it has no BiLSTM; give a biaffine, gbmin, gbsibl, tbmin, tbext or arc-hybrid model"
-    if network.config.ablated:
+    if config.ablated:
         return (
-            f"it is ablated at {network.config.ablate}, so that position is deleted from its "
+            f"it is ablated at {config.ablate}, so that position is deleted from its "
             "input; give the intact model, and compare the two with `bparse analyze compare`"
         )
     return None
@@ -85,7 +86,7 @@ def measure(
             owners, slots, actions, names = steps.by_sentence()
             norms = gradients.of_actions(batch, owners, slots, actions)
             cuts = np.cumsum(np.bincount(owners))[:-1]
-            targets = [_actions(model, own) for own in np.split(actions, cuts)]
+            targets = [_actions(network, own) for own in np.split(actions, cuts)]
             groups = [[own] for own in np.split(names, cuts)]
         pieces = np.split(_shares(norms), np.cumsum(list(map(len, targets)))[:-1])
         for sentence, own, shares, layers in zip(sentences, targets, pieces, groups, strict=True):
@@ -134,9 +135,8 @@ def _arcs(sentence: Sentence, heads: Sequence[int]) -> list[str]:
     return [f"{head} → {word}" for head, word in zip(heads[1:], _words(sentence), strict=True)]
 
 
-def _actions(model: Model, actions: Ints) -> list[str]:
-    assert isinstance(model.network, TransitionNetwork)
-    system, labels = model.network.search.system, model.vocabulary.labels
+def _actions(network: TransitionNetwork[Any], actions: Ints) -> list[str]:
+    system, labels = network.search.system, network.vocabulary.labels
     names = []
     for action in actions:
         move = _MOVES[system.move_of[action]]

@@ -17,7 +17,7 @@ from bilstm_parser.treebank.sentence import FORM, Sentence
 Treebanks = Sequence[Sequence[Sentence]]
 Advance = Callable[[float], None]
 
-_POSITIONS_SHOWN = {"biaffine": 10, "graph": 10, "arc-swap": 15, "arc-hybrid": 15}
+_ARCS_SHOWN, _TRANSITIONS_SHOWN = 10, 15  # positions of each kind of decision
 
 
 class GroupMeans:
@@ -97,7 +97,10 @@ def on_decisions(
     systems: Sequence[AnalysedSystem], treebanks: Treebanks, tags: str, advance: Advance
 ) -> Table:
     rows: list[Row] = []
+    brief = {}
     for system in systems:
+        has_transitions = any(model and model.network.system for model in system.models)
+        brief[system.name] = _TRANSITIONS_SHOWN if has_transitions else _ARCS_SHOWN
         means = GroupMeans(_measure(system, treebanks, "decisions", tags, advance))
         if not means.targets:
             raise ModelError(f"no decision of {system.paths[0]} has a gradient; train it anew")
@@ -113,7 +116,6 @@ def on_decisions(
             for position in means.ranking()
         ]
     columns = "system", "position", "impact", "samples", "decisions", "frequency"
-    brief = {s.name: _POSITIONS_SHOWN[m.config.parser] for s in systems for m in s.models if m}
     title = "Impact (%) on decisions, and the decisions (count, %) that have each position"
     return Table("decisions", title, columns, rows, brief=brief)
 

@@ -1,5 +1,8 @@
 """Settings: `schema` says what they may be, `presets` where they come from."""
 
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
 from bilstm_parser.config.presets import (
     DEFAULT_ARCH,
     architectures,
@@ -20,22 +23,3 @@ from bilstm_parser.config.schema import (
     from_stored,
     validate,
 )
-
-__all__ = [
-    "DEFAULT_ARCH",
-    "PARTIAL_TREE_PARSERS",
-    "ArcHybridConfig",
-    "ArcSwapConfig",
-    "BiaffineConfig",
-    "BilstmConfig",
-    "ChenManningConfig",
-    "Config",
-    "GraphConfig",
-    "StackLstmConfig",
-    "architectures",
-    "from_stored",
-    "overlay_file",
-    "read_value",
-    "resolve",
-    "validate",
-]

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bilstm_parser import limits
-from bilstm_parser.config.rules import names
+from bilstm_parser.config.rules import checked, some_of
 from bilstm_parser.config.schema import Config, fixed_keys, validate
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name, open_input
@@ -81,11 +81,7 @@ def require_intended(overlay: str, listed: object, arch: str) -> None:
 
 
 def _intended(overlay: str, listed: object) -> Sequence[str]:
-    known = architectures()
-    try:
-        return names(known.__contains__, ", ".join(known), fewest=1)(listed)
-    except ValueError as error:
-        raise ConfigError(f"{overlay}: {FOR} is {quote(listed)}, but {error}") from None
+    return checked(f"{overlay}: {FOR}", listed, some_of(architectures(), fewest=1))
 
 
 def _default_arch(overlays: Mapping[str, Sequence[str]]) -> str:

@@ -2,13 +2,21 @@
 
 import numbers
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from typing import Any
 
-from bilstm_parser.errors import suggest
+from bilstm_parser.errors import ConfigError, quote, suggest
 
 Rule = Callable[[object], object]
 _MOST_NAMES = 64
+
+
+def checked(what: str, value: object, rule: Rule) -> Any:
+    try:
+        return rule(value)
+    except ValueError as error:
+        raise ConfigError(f"{what} is {quote(value)}, but {error}") from None
 
 
 def whole(lowest: int, highest: int) -> Rule:
@@ -61,9 +69,7 @@ def one_of(*choices: str) -> Rule:
     return check
 
 
-def names(
-    is_valid: Callable[[str], object], syntax: str, fewest: int
-) -> Callable[[object], tuple[str, ...]]:
+def names(is_valid: Callable[[str], object], syntax: str, fewest: int) -> Rule:
     """A list of distinct names, which may also be written as one string with commas."""
 
     def check(value: object) -> tuple[str, ...]:
@@ -75,6 +81,10 @@ def names(
         raise ValueError(f"it must list {fewest} to {_MOST_NAMES} distinct names: {syntax}")
 
     return check
+
+
+def some_of(choices: Collection[str], fewest: int) -> Rule:
+    return names(choices.__contains__, ", ".join(choices), fewest)
 
 
 def _plus_minus(value: object) -> str:

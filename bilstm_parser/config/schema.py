@@ -3,11 +3,23 @@
 A setting's annotation holds its rule, then `FIXED` and `Off` where they apply.
 """
 
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from bilstm_parser.config.rules import Rule, flag, name_or_path, names, one_of, real, text, whole
+from bilstm_parser.config.rules import (
+    Rule,
+    checked,
+    flag,
+    name_or_path,
+    names,
+    one_of,
+    real,
+    some_of,
+    text,
+    whole,
+)
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.transitions.slots import SLOT_SYNTAX, parse_slot
 
@@ -30,11 +42,11 @@ class Off(NamedTuple):
 
 
 Width = Annotated[int, whole(1, 4096), FIXED]
-Probability = Annotated[float, real(0, 1)]
-Dropout = Annotated[float, real(0, 0.95)]
+Chance = Annotated[float, real(0, 1)]
+DropoutRate = Annotated[float, real(0, 0.95)]
 GramCount = Annotated[int, whole(0, 20), FIXED]
 Flag = Annotated[bool, flag]
-Features = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1), FIXED]
+SlotNames = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1), FIXED]
 Oracle = Annotated[str, one_of("lazy", "eager")]
 
 
@@ -47,6 +59,14 @@ class Config:
     tags_itself: ClassVar[bool] = False  # or else the model holds a CRF
     takes_beam: ClassVar[bool] = False
     gives_confidence: ClassVar[bool] = False
+    gives_impact: ClassVar[bool] = False  # models/impact.py knows its decisions
+
+    # Settings that only some parsers have. The others behave as if they had these values.
+    auxiliary = tuple[str, ...]()
+    max_words = sys.maxsize
+    transformer = ""
+    lemmatizer = False
+    ud_rules = False
 
     arch: Annotated[str, text]
     parser: Annotated[str, text, FIXED]
@@ -78,7 +98,7 @@ class Config:
 
     normalize_words: Annotated[Flag, FIXED]
     word_dropout: Annotated[float, real(0, 1000)]
-    singleton_dropout: Probability
+    singleton_dropout: Chance
     tag_dropout: Annotated[float, real(0, 1000)]
     max_vectors: Annotated[int, whole(0, 5_000_000)]
 
@@ -131,7 +151,9 @@ class BilstmConfig(Config):
 class PaperBilstmConfig(BilstmConfig):
     """The encoder of Kiperwasser & Goldberg 2016 and Falenska & Kuhn 2019."""
 
-    lstm_dropout: Annotated[Dropout, Off(0.0)]
+    gives_impact = True
+
+    lstm_dropout: Annotated[DropoutRate, Off(0.0)]
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -146,11 +168,7 @@ class GraphConfig(PaperBilstmConfig):
 
     ablate: Annotated[str, one_of("none", *GRAPH_POSITIONS)]
     siblings: Annotated[Flag, FIXED]
-    surface: Annotated[
-        tuple[str, ...],
-        names(SURFACE_FEATURES.__contains__, ", ".join(SURFACE_FEATURES), fewest=0),
-        FIXED,
-    ]
+    surface: Annotated[tuple[str, ...], some_of(SURFACE_FEATURES, fewest=0), FIXED]
     decoder: Annotated[str, one_of("eisner", "chu-liu-edmonds")]
     cost_augmented: Flag
 
@@ -172,13 +190,14 @@ class GraphConfig(PaperBilstmConfig):
             raise ConfigError("surface may hold dist or signed-dist, not both")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class BiaffineConfig(BilstmConfig):
     network_class = "biaffine:BiaffineNetwork"
     learner_class = "biaffine:BiaffineLearner"
     reads_spelling = True
     tags_itself = True
     gives_confidence = True
+    gives_impact = True
 
     ablate: Annotated[str, text]
     max_words: Annotated[int, whole(0, 5_000_000)]
@@ -196,16 +215,14 @@ class BiaffineConfig(BilstmConfig):
     transformer_mix: Annotated[int, whole(1, 1000), FIXED, Off(4)]
     lemmatizer: Annotated[Flag, Off(False)]
     ud_rules: Annotated[Flag, Off(False)]
-    dropout: Dropout
-    recurrent_dropout: Dropout
-    gram_dropout: Dropout
-    input_dropout: Dropout
-    scorer_dropout: Dropout
+    dropout: DropoutRate
+    recurrent_dropout: DropoutRate
+    gram_dropout: DropoutRate
+    input_dropout: DropoutRate
+    scorer_dropout: DropoutRate
     hide_tags: Annotated[float, real(0.05, 0.95)]
     tag_weight: Annotated[float, real(0, 100)]
-    auxiliary: Annotated[
-        tuple[str, ...], names(AUXILIARY.__contains__, ", ".join(AUXILIARY), fewest=0), FIXED
-    ]
+    auxiliary: Annotated[tuple[str, ...], some_of(AUXILIARY, fewest=0), FIXED]
 
     @property
     def takes_partial_trees(self) -> bool:
@@ -223,7 +240,7 @@ class ArcSwapConfig(PaperBilstmConfig):
     network_class = "transition:ArcSwapNetwork"
     learner_class = "arc_swap:ArcSwapLearner"
 
-    features: Features
+    features: SlotNames
     oracle: Oracle
 
 
@@ -232,9 +249,9 @@ class ArcHybridConfig(PaperBilstmConfig):
     network_class = "transition:ArcHybridNetwork"
     learner_class = "arc_hybrid:ArcHybridLearner"
 
-    features: Features
+    features: SlotNames
     explore: Flag
-    explore_probability: Probability
+    explore_probability: Chance
 
 
 @dataclass(frozen=True)
@@ -249,7 +266,7 @@ class StackLstmConfig(Config):
     lstm_layers: Annotated[int, whole(1, 8), FIXED]
     cell: Annotated[str, one_of("coupled", "separate", "simple"), FIXED]
     composition: Annotated[Flag, FIXED]
-    dropout: Dropout
+    dropout: DropoutRate
     oracle: Oracle
 
 
@@ -259,9 +276,9 @@ class ChenManningConfig(Config):
     learner_class = "chen_manning:ChenManningLearner"
     takes_beam = True
 
-    features: Features
+    features: SlotNames
     label_dim: Width
-    dropout: Dropout
+    dropout: DropoutRate
     precomputed_words: Annotated[int, whole(0, 100_000)]
 
 
@@ -278,23 +295,20 @@ SCHEMAS: dict[str, type[Config]] = {
 def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None = None) -> Config:
     """Check complete settings. `origins` says where keys were set, for the messages."""
 
-    def problem(key: str, cause: str) -> ConfigError:
-        return ConfigError(f"{origins[key]}: {cause}" if origins and key in origins else cause)
+    def place(key: str) -> str:
+        return f"{origins[key]}: " if origins and key in origins else ""
 
-    def checked(key: str, rule: Rule) -> Any:
+    def value_of(key: str, rule: Rule) -> Any:
         if key not in settings:
             raise ConfigError(f"the setting '{key}' is missing")
-        try:
-            return rule(settings[key])
-        except ValueError as error:
-            raise problem(key, f"{key} is {quote(settings[key])}, but {error}") from None
+        return checked(place(key) + key, settings[key], rule)
 
-    schema = SCHEMAS[checked("parser", one_of(*SCHEMAS))]
-    rules = _rules(schema)
+    schema = SCHEMAS[value_of("parser", one_of(*SCHEMAS))]
+    rules = {key: marks[0] for key, marks in _marks(schema).items()}
     for key in settings:
         if key not in rules:
-            raise problem(key, f"unknown setting {quote(key)}; {suggest(key, rules)}")
-    return schema(**{key: checked(key, rule) for key, rule in rules.items()})
+            raise ConfigError(f"{place(key)}unknown setting {quote(key)}; {suggest(key, rules)}")
+    return schema(**{key: value_of(key, rule) for key, rule in rules.items()})
 
 
 def from_stored(settings: Mapping[str, object]) -> Config:
@@ -313,10 +327,6 @@ def off_values(schema: type[Config]) -> dict[str, object]:
 
 def fixed_keys(schema: type[Config]) -> list[str]:
     return [key for key, marks in _marks(schema).items() if FIXED in marks]
-
-
-def _rules(schema: type[Config]) -> dict[str, Rule]:
-    return {key: marks[0] for key, marks in _marks(schema).items()}
 
 
 def _marks(schema: type[Config]) -> dict[str, tuple[Any, ...]]:

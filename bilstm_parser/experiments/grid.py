@@ -19,7 +19,7 @@ from bilstm_parser.config.presets import (
     read_settings,
     require_intended,
 )
-from bilstm_parser.config.rules import Rule, flag, names, one_of, whole
+from bilstm_parser.config.rules import Rule, checked, flag, names, one_of, some_of, whole
 from bilstm_parser.errors import ConfigError, FileError, quote, suggest
 from bilstm_parser.experiments import jobs
 from bilstm_parser.runtime.network import check_beam
@@ -176,8 +176,7 @@ def _report(wishes: object, variants: Sequence[Variant]) -> dict[str, Any]:
         _require_known(wishes, ("data", "metrics", "punctuation", "compare", "figures", "impact"))
         rows = [variant.name for variant in variants]
         impact = names(rows.__contains__, "rows of the grid", fewest=0)
-        metrics = names(METRICS.__contains__, ", ".join(METRICS), fewest=1)
-        figures = names(FIGURES.__contains__, ", ".join(FIGURES), fewest=0)
+        metrics, figures = some_of(METRICS, fewest=1), some_of(FIGURES, fewest=0)
         return {
             "data": _value(wishes, "data", one_of("dev", "test"), "test"),
             "metrics": list(_value(wishes, "metrics", metrics, ["las_full"])),
@@ -229,21 +228,14 @@ def _distinct(source: Mapping[str, object], key: str, rule: Rule) -> list[Any]:
     if not items or not isinstance(items, list):
         example = {"seeds": "1, 2, 3", "treebanks": "en_ewt, ko_gsd"}.get(key, "tbmin, gbmin")
         raise ConfigError(f"list the {key}, as in '{key}: [{example}]'")
-    values = [_checked(f"one of the {key}", item, rule) for item in items]
+    values = [checked(f"one of the {key}", item, rule) for item in items]
     if len(set(values)) < len(values):
         raise ConfigError(f"{key} lists something twice; keep one")
     return values
 
 
 def _value(source: Mapping[str, object], key: str, rule: Rule, default: object) -> Any:
-    return _checked(key, source[key], rule) if key in source else default
-
-
-def _checked(what: str, value: object, rule: Rule) -> Any:
-    try:
-        return rule(value)
-    except ValueError as error:
-        raise ConfigError(f"{what} is {quote(value)}, but {error}") from None
+    return checked(key, source[key], rule) if key in source else default
 
 
 def _require_known(source: Mapping[str, object], keys: Sequence[str]) -> None:

@@ -16,7 +16,6 @@ from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import chosen_precision
 from bilstm_parser.runtime.network import Prediction
-from bilstm_parser.runtime.parsers.biaffine import BiaffineNetwork
 from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
@@ -69,7 +68,6 @@ def annotation_probabilities(
 ) -> Floats:
     """[word]: how probable the model finds each HEAD and DEPREL. What is _ costs nothing."""
     network, weights = model.network, prepared_weights(model, options)
-    assert isinstance(network, BiaffineNetwork)
     whole = _encode(SentenceColumns(sentences), sentences, model, options)
     words, label_ids = whole.layout.word_rows, model.vocabulary.label_ids
     heads = np.concatenate([read_heads(sentence, partial=True) for sentence in sentences])

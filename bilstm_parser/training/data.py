@@ -148,11 +148,7 @@ class TrainingData:
 
     def checksum(self, config: Config) -> str:
         """Of all that training reads, so that a file saved another way is the same data."""
-        settings = config.to_dict()
-        further = [
-            *settings.get("auxiliary", ()),
-            *(["lemma"] if settings.get("lemmatizer") else ()),
-        ]
+        further = (*config.auxiliary, "lemma") if config.lemmatizer else config.auxiliary
         read = itemgetter(FORM, UPOS, HEAD, DEPREL, *map(column_named, further))
         digest = hashlib.sha256()
         for part in (self.train, self.dev):
@@ -170,17 +166,11 @@ class TrainingData:
         return digest.hexdigest()
 
     def vocabulary(self, config: Config) -> Vocabulary:
-        if self.start:
-            old = self.start.vocabulary
-            return Vocabulary.learn(
-                self.corpus, config, old.vector_words, old.vector_dim, old, self.silver
-            )
-        if self.vectors is None:
-            return Vocabulary.learn(self.corpus, config, silver=self.silver)
-        words, table = self.vectors.words, self.vectors.table
-        vocabulary = Vocabulary.learn(
-            self.corpus, config, words, table.shape[1], silver=self.silver
-        )
+        before = self.start.vocabulary if self.start else None
+        if before or self.vectors is None:
+            return Vocabulary.learn(self.corpus, config, before=before, silver=self.silver)
+        words, width = self.vectors.words, self.vectors.table.shape[1]
+        vocabulary = Vocabulary.learn(self.corpus, config, words, width, silver=self.silver)
         shares = []
         for part in (self.train, self.dev):
             found = [
@@ -189,7 +179,7 @@ class TrainingData:
             shares.append(sum(found) / len(found))
         log.log(
             logging.INFO if shares[0] else logging.WARNING,
-            f"kept {len(words):,} vectors of {table.shape[1]} values; they cover {shares[0]:.1%} "
+            f"kept {len(words):,} vectors of {width} values; they cover {shares[0]:.1%} "
             f"of the training words and {shares[1]:.1%} of the dev words",
         )
         return vocabulary

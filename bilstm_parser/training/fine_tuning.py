@@ -25,7 +25,6 @@ from bilstm_parser.transitions.system import System
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
-_INPUT_TABLES = "words", "grams", "tags"
 _COLUMNS = {"labels": DEPREL, "upos": UPOS}
 # A new class is mostly the old one that its words get now. It is the more like it, the more it
 # has taken that one's place in the data: a renaming is then learned at once, and a slip is not.
@@ -45,7 +44,7 @@ def inherited_weights(
         shape = fresh[name].shape
         if old.shape == shape:
             weights[name] = old
-        elif name in _INPUT_TABLES:
+        elif name in network.input_specs():
             weights[name] = np.vstack([old, np.tile(old[UNKNOWN], (shape[0] - len(old), 1))])
         else:
             (axis,) = np.flatnonzero(np.not_equal(old.shape, shape))

@@ -18,14 +18,14 @@ log = logging.getLogger(__name__)
 
 def learn_parts(config: Config, data: TrainingData) -> dict[str, Any]:
     """Those that the settings ask for, by their names in `Model`."""
-    settings, start, parts = config.to_dict(), data.start, dict[str, Any]()
+    start, parts = data.start, dict[str, Any]()
     if not config.tags_itself:
         parts["tagger"] = _tagger(config, data)
     if config.tokenizer:
         parts["tokenizer"] = _tokenizer(data)
-    if settings.get("lemmatizer"):
+    if config.lemmatizer:
         parts["lemmas"] = LemmaLexicon.learn(data.corpus, start.lemmas if start else None)
-    if settings.get("ud_rules"):
+    if config.ud_rules:
         parts["rules"] = Rulebook.learn(data.corpus, start.rules if start else None)
     return parts
 

@@ -2,8 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -20,18 +19,13 @@ _SECONDS_BETWEEN_REPORTS = 60
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def features_kept(config: Config, path: str) -> Iterator[None]:
-    if not config.to_dict().get("transformer"):
-        yield
-        return
-    with source_for(config).kept_in(path):
-        yield
+def features_kept(config: Config, path: str) -> AbstractContextManager[None]:
+    return source_for(config).kept_in(path) if config.transformer else nullcontext()
 
 
 def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:
     """What the vocabulary records of the transformer. Empty if the run has none."""
-    if not config.to_dict().get("transformer"):
+    if not config.transformer:
         return {}
     source, words, reported = source_for(config), 0, time.monotonic()
     log.info(f"computing the features of {source.name}")

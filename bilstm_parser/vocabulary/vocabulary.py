@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 
@@ -74,6 +74,8 @@ class Vocabulary:
         silver: Corpus | None = None,
     ) -> "Vocabulary":
         """What `before` holds keeps its place, ahead of all that is new. Silver adds only words."""
+        if before:
+            vector_words, vector_dim = before.vector_words, before.vector_dim
         gold_forms = corpus.counts(FORM)
         forms = gold_forms + silver.counts(FORM) if silver else gold_forms
         words: Counter[str] = Counter()
@@ -85,10 +87,9 @@ class Vocabulary:
                 arcs[label, int(head) == 0] += count
         single_root, root_labels, inner_labels = _root_rules(arcs, corpus, config, before)
         _require_labels(root_labels, inner_labels, corpus.source)
-        settings = config.to_dict()
-        auxiliary = {name: _classes(corpus, name) for name in settings.get("auxiliary", ())}
+        auxiliary = {name: _classes(corpus, name) for name in config.auxiliary}
         found = cls(
-            words=[word for word, _ in words.most_common(settings.get("max_words"))],
+            words=[word for word, _ in words.most_common(config.max_words)],
             tags=sorted(corpus.counts(UPOS).keys() - {BLANK}),
             labels=sorted({label for label, _ in arcs}),
             root_labels=sorted(root_labels),
@@ -97,7 +98,7 @@ class Vocabulary:
             crossing_share=int(corpus.crossing.sum()) / len(corpus.lengths),
             vector_words=list(vector_words),
             vector_dim=vector_dim,
-            grams=_frequent_grams(forms, config) if config.reads_spelling else [],
+            grams=_frequent_grams(forms, config),
             auxiliary=auxiliary,
             tag_pairs={name: _tag_pairs(corpus, name) for name in auxiliary},
             transformer=before.transformer if before else {},
@@ -145,8 +146,7 @@ class Vocabulary:
             require_strings(getattr(found, name), f"its {name}")
         if config.tags_itself and found.tags:
             require_classes(found.tags, "its tags")
-        columns = config.to_dict().get("auxiliary", [])
-        named = type(found.auxiliary) is dict and list(found.auxiliary) == columns
+        named = type(found.auxiliary) is dict and tuple(found.auxiliary) == config.auxiliary
         require(named, "its auxiliary columns are wrong")
         for name, classes in found.auxiliary.items():
             require_cells(classes, f"its classes of {name}")
@@ -160,7 +160,7 @@ class Vocabulary:
             require_classes(getattr(found, name), f"its {name}")
         known = {*found.root_labels, *found.inner_labels} <= set(found.labels)
         require(known, "it allows labels that it does not have")
-        _require_transformer(found.transformer, bool(config.to_dict().get("transformer")))
+        _require_transformer(found.transformer, bool(config.transformer))
         share, width = found.crossing_share, found.vector_dim
         require(type(share) is float and 0 <= share <= 1, "crossing_share is not from 0 to 1")
         require(type(found.single_root) is bool, "single_root is neither true nor false")
@@ -270,7 +270,9 @@ def _require_labels(root_labels: set[str], inner_labels: set[str], source: str) 
 
 
 def _frequent_grams(forms: Counter[str], config: Config) -> list[str]:
-    assert isinstance(config, BiaffineConfig)
+    if not config.reads_spelling:
+        return []
+    config = cast(BiaffineConfig, config)  # it has the same settings for grams
     counts: Counter[str] = Counter()
     for form, count in forms.items():
         counts.update(dict.fromkeys(filter(None, grams(form, config)), count))

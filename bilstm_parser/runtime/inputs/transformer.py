@@ -1,6 +1,6 @@
 """A frozen transformer's vector for a word in its sentence, standardised."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -14,11 +14,9 @@ if TYPE_CHECKING:
 
 
 def source_for(config: Config) -> "FeatureSource":
-    from bilstm_parser.runtime.transformer.features import (
-        feature_source,
-    )  # late: few models need it
+    from bilstm_parser.runtime.transformer.features import feature_source  # late: few need it
 
-    assert isinstance(config, BiaffineConfig)
+    config = cast(BiaffineConfig, config)  # it has the same settings for a transformer
     return feature_source(config.transformer, config.transformer_layer, config.transformer_mix)
 
 
