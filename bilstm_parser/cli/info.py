@@ -20,10 +20,10 @@ def info(model: str, as_json: bool) -> None:
       bparse info model
     """
     from bilstm_parser import native
-    from bilstm_parser.io.storage import locate, read_archive, reading
+    from bilstm_parser.io.storage import locate, read_archive
     from bilstm_parser.pipeline.model import Model, holds_parser
     from bilstm_parser.runtime.layers.quantized import chosen_precision
-    from bilstm_parser.tagging.tagger import Tagger
+    from bilstm_parser.tagging.tagger import stored_tagger
 
     check_outputs(["-"], [locate(model)])
     archive = read_archive(model)
@@ -45,9 +45,7 @@ def info(model: str, as_json: bool) -> None:
         facts["ud_rules"] = list(loaded.rules.names) if loaded.rules else []
         facts |= {"training": loaded.training, "config": loaded.config.to_dict()}
     else:
-        with reading(model):
-            tagger = Tagger.from_archive(archive)
-            assert tagger
+        tagger = stored_tagger(archive, model)
     facts["tagger"] = tagger and {"tags": len(tagger.tags), "features": len(tagger.features)}
     if not tagger and loaded.can_tag:
         facts["tagger"] = {"tags": len(vocabulary.tags), "features": 0}

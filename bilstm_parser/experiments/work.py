@@ -17,12 +17,12 @@ from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task, VectorFile
 from bilstm_parser.io.output import write_file
-from bilstm_parser.io.storage import read_archive, reading
+from bilstm_parser.io.storage import read_archive
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
-from bilstm_parser.tagging.tagger import Tagger, save_tagger
+from bilstm_parser.tagging.tagger import save_tagger, stored_tagger
 from bilstm_parser.training.data import Tagging, TrainingData
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.treebank.reader import Reader
@@ -83,8 +83,7 @@ class JobSteps:
         jackknifed = list(Reader().read(*(fold.output("train") for fold in folded)))
         if not read_record(fitted.result).get("product"):  # the treebank has no tags
             return Tagging(None, jackknifed)
-        with reading(fitted.tagger):
-            return Tagging(Tagger.from_archive(read_archive(fitted.tagger)), jackknifed)
+        return Tagging(stored_tagger(read_archive(fitted.tagger), fitted.tagger), jackknifed)
 
     def _path(self, part: str) -> Path:
         return self.out / self.task["data"] / f"{part}.conllu"

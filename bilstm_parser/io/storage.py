@@ -34,6 +34,14 @@ class Archive:
     arrays: dict[str, NDArray[Any]]  # floats are read as float32
     version: int = FORMAT_VERSION
 
+    def array(self, name: str, dtype: type, *shape: int | None) -> NDArray[Any]:
+        """For use inside `reading`. In `shape`, None stands for any extent."""
+        array = self.arrays[name]
+        extents = zip(shape, array.shape, strict=False)
+        fits = array.ndim == len(shape) and all(want in (None, have) for want, have in extents)
+        require(fits and array.dtype == dtype, f"its array '{name}' has the wrong type or shape")
+        return array
+
     def group(self, prefix: str) -> dict[str, NDArray[Any]]:
         """The arrays named `prefix/...`, without the prefix."""
         start = f"{prefix}/"

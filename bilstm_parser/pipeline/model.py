@@ -33,13 +33,13 @@ from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 
 class Part(Protocol):
-    """What a model may hold beside its parser. It stores itself under its own name."""
+    """What a model may hold beside its parser. It stores itself under its name in `PARTS`."""
 
     def add_to(self, archive: Archive) -> None: ...
 
     @classmethod
-    def from_archive(cls, archive: Archive) -> Self | None:
-        """None if the archive lacks it. It checks all that it reads, with `storage.require`."""
+    def from_archive(cls, archive: Archive) -> Self:
+        """It checks all that it reads, with `storage.require`."""
 
 
 PARTS: dict[str, type[Part]] = {  # each is a field of `Model`
@@ -90,8 +90,7 @@ class Model:
 
     @property
     def config(self) -> Config:
-        config: Config = self.network.config
-        return config
+        return self.network.config
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -155,5 +154,6 @@ class Model:
             network = build_network(config, Vocabulary.from_archive(archive, config))
             weights = archive.group("parser")
             require_shapes(weights, weight_shapes(network))
-            parts: dict[str, Any] = {key: kind.from_archive(archive) for key, kind in PARTS.items()}
+            stored = [key for key in PARTS if key in archive.description]
+            parts: dict[str, Any] = {key: PARTS[key].from_archive(archive) for key in stored}
             return cls(network, weights, archive.description["training"], **parts)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bilstm_parser.errors import ModelError
-from bilstm_parser.io.storage import read_archive, reading
+from bilstm_parser.io.storage import read_archive
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
-from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.tagging.tagger import Tagger, stored_tagger
 from bilstm_parser.treebank.sentence import UPOS, Sentence
 
 
@@ -29,10 +29,8 @@ class CrfStage(Stage):
 def tagging_stage(path: str, keep: bool) -> Stage:
     """From a tagger saved alone, the one inside a parser's model, or a parser that tags."""
     archive = read_archive(path)
-    with reading(path):
-        tagger = Tagger.from_archive(archive)
-    if tagger:
-        return CrfStage(tagger, keep)
+    if "tagger" in archive.description:
+        return CrfStage(stored_tagger(archive, path), keep)
     model = Model.from_archive(archive, path)
     if not model.can_tag:
         raise ModelError(f"{path} has no tagger: its training data had no UPOS; use another model")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Step(NamedTuple):
+class EditStep(NamedTuple):
     removed: str
     added: str
     kept: int  # the number of letters after it that stay as they are
@@ -17,7 +17,7 @@ class Edit(NamedTuple):
 
     removed: str
     added: str
-    steps: tuple[Step, ...]
+    steps: tuple[EditStep, ...]
 
     @classmethod
     def between(cls, word: str, lemma: str) -> "Edit | None":
@@ -32,7 +32,7 @@ class Edit(NamedTuple):
             removed = word[before.a + before.size : block.a]
             added = lemma[before.b + before.size : block.b]
             if removed or added:
-                steps.append(Step(removed, added, block.size))
+                steps.append(EditStep(removed, added, block.size))
             before = block
         return cls(word[: stem.a], lemma[: stem.b], tuple(steps))
 

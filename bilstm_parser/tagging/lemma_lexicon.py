@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE
 from bilstm_parser.io.storage import Archive, require, require_cells, require_shapes
-from bilstm_parser.tagging.edits import Edit, Step
+from bilstm_parser.tagging.edits import Edit, EditStep
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
-from bilstm_parser.vocabulary.vocabulary import composed
+from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
-Tags = tuple[str, str, str]  # UPOS, XPOS and FEATS
-Analysis = tuple[str, str, Tags]  # a form, its lemma and its tags
+WordTags = tuple[str, str, str]  # UPOS, XPOS and FEATS
+Entry = tuple[str, str, WordTags]  # a form, its lemma and its tags
 
 CASINGS: dict[str, Callable[[str], str]] = {"own": str, "lower": str.lower, "title": str.capitalize}
 _LONGEST_EDITED = 64  # aligning a word with its lemma takes quadratic time
@@ -33,7 +33,7 @@ def casing_of(form: str) -> str:
     return "upper" if form == form.upper() else "mixed"
 
 
-def is_typo(tags: Tags) -> bool:
+def is_typo(tags: WordTags) -> bool:
     return _TYPO in tags[2].split("|")
 
 
@@ -51,14 +51,14 @@ class LemmaLexicon:
     tag_ids: NDArray[np.int32]
     edit_ids: NDArray[np.int32]  # NONE for an entry that says nothing of other words
     counts: NDArray[np.int32]
-    tags: list[Tags]
+    tags: list[WordTags]
     edits: list[Edit]
     casings: dict[str, str]  # of a guessed lemma, by "UPOS casing_of(form)"
 
     @classmethod
     def learn(cls, corpus: Corpus, before: "LemmaLexicon | None" = None) -> "LemmaLexicon | None":
         """None if the data has no lemmas."""
-        seen: Counter[Analysis] = Counter(dict(before.analyses()) if before else {})
+        seen: Counter[Entry] = Counter(dict(before.analyses()) if before else {})
         rows = corpus.joint_counts(FORM, LEMMA, UPOS, XPOS, FEATS)
         for (form, lemma, upos, xpos, feats), count in rows.items():
             if lemma != BLANK:
@@ -67,8 +67,8 @@ class LemmaLexicon:
             return None
         edit_of = {analysis: _edit(*analysis) for analysis in seen}
         entries = sorted(_without_slips(seen, edit_of), key=lambda a: (a[2][0], backwards(a[0]), a))
-        tags = _numbered([tags for _, _, tags in entries])
-        edits = _numbered([edit for entry in entries if (edit := edit_of[entry])])
+        tags = numbered(dict.fromkeys(tags for _, _, tags in entries), 0)
+        edits = numbered(dict.fromkeys(filter(None, map(edit_of.get, entries))), 0)
         return cls(
             forms=[form for form, _, _ in entries],
             lemmas=[lemma for _, lemma, _ in entries],
@@ -80,7 +80,7 @@ class LemmaLexicon:
             casings=_casings({entry: edit_of[entry] for entry in entries}),
         )
 
-    def analyses(self) -> Iterator[tuple[Analysis, int]]:
+    def analyses(self) -> Iterator[tuple[Entry, int]]:
         tags = map(self.tags.__getitem__, self.tag_ids.tolist())
         return zip(
             zip(self.forms, self.lemmas, tags, strict=True), self.counts.tolist(), strict=True
@@ -92,9 +92,7 @@ class LemmaLexicon:
         archive.add_group("lemmas", {name: getattr(self, name) for name in _ARRAYS})
 
     @classmethod
-    def from_archive(cls, archive: Archive) -> "LemmaLexicon | None":
-        if "lemmas" not in archive.description:
-            return None
+    def from_archive(cls, archive: Archive) -> "LemmaLexicon":
         stored, arrays = archive.description["lemmas"], archive.group("lemmas")
         forms, lemmas, casings = stored["forms"], stored["lemmas"], dict(stored["casings"])
         tags = [(upos, xpos, feats) for upos, xpos, feats in stored["tags"]]
@@ -113,17 +111,13 @@ class LemmaLexicon:
         return cls(forms, lemmas, tag_ids, edit_ids, counts, tags, edits, casings)
 
 
-def _numbered(items: list[Any]) -> dict[Any, int]:
-    return {item: number for number, item in enumerate(dict.fromkeys(items))}
-
-
-def _edit(form: str, lemma: str, tags: Tags) -> Edit | None:
+def _edit(form: str, lemma: str, tags: WordTags) -> Edit | None:
     if is_typo(tags) or max(len(form), len(lemma)) > _LONGEST_EDITED:
         return None
     return Edit.between(form.lower(), lemma.lower())
 
 
-def _without_slips(seen: Counter[Analysis], edit_of: dict[Analysis, Edit | None]) -> list[Analysis]:
+def _without_slips(seen: Counter[Entry], edit_of: dict[Entry, Edit | None]) -> list[Entry]:
     """A slip is a common word with a lemma that it has once, and that no other word explains.
 
     Such is `any` misspelt for `and`, in a treebank that does not mark its typos.
@@ -135,7 +129,7 @@ def _without_slips(seen: Counter[Analysis], edit_of: dict[Analysis, Edit | None]
         of_pair[form.lower(), lemma.lower()] += count
     uses = Counter(edit_of.values())
 
-    def is_slip(analysis: Analysis) -> bool:
+    def is_slip(analysis: Entry) -> bool:
         form, lemma, edit = analysis[0].lower(), analysis[1].lower(), edit_of[analysis]
         unexplained = form != lemma and (edit is None or uses[edit] == 1)
         return unexplained and of_pair[form, lemma] == 1 and of_form[form] > _USUAL_LEMMA_COUNT
@@ -143,7 +137,7 @@ def _without_slips(seen: Counter[Analysis], edit_of: dict[Analysis, Edit | None]
     return [analysis for analysis in seen if not is_slip(analysis)]
 
 
-def _casings(edit_of: dict[Analysis, Edit | None]) -> dict[str, str]:
+def _casings(edit_of: dict[Entry, Edit | None]) -> dict[str, str]:
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (form, lemma, (upos, _, _)), edit in edit_of.items():
         if edited := edit and edit.apply(form):
@@ -153,7 +147,7 @@ def _casings(edit_of: dict[Analysis, Edit | None]) -> dict[str, str]:
 
 
 def _stored_edit(removed: str, added: str, steps: list[list[Any]]) -> Edit:
-    edit = Edit(removed, added, tuple(Step(*step) for step in steps))
+    edit = Edit(removed, added, tuple(EditStep(*step) for step in steps))
     texts = [removed, added, *(text for step in edit.steps for text in step[:2])]
     require_cells(["".join(["x", *texts])], "its edit rules")
     require(all(type(s.kept) is int and s.kept >= 0 for s in edit.steps), "an edit rule is wrong")

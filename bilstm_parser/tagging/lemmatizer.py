@@ -16,7 +16,7 @@ from bilstm_parser.arrays import NONE
 from bilstm_parser.tagging.lemma_lexicon import (
     CASINGS,
     LemmaLexicon,
-    Tags,
+    WordTags,
     backwards,
     casing_of,
     is_typo,
@@ -59,17 +59,17 @@ class Lemmatizer:
     def __reduce__(self) -> tuple[type, tuple[LemmaLexicon]]:
         return Lemmatizer, (self.lexicon,)
 
-    def lemma(self, form: str, tags: Tags) -> str:
+    def lemma(self, form: str, tags: WordTags) -> str:
         return (self._cached_lemma if len(form) <= _LONGEST_CACHED else self._lemma)(form, tags)
 
-    def _lemma(self, form: str, tags: Tags) -> str:
+    def _lemma(self, form: str, tags: WordTags) -> str:
         form = composed(form)
         known = self._known(form, tags)
         if known is None and (plain := plain_form(form)) != form:
             known = self._known(plain, tags)
         return known or self._guess(form, tags)
 
-    def _known(self, form: str, tags: Tags) -> str | None:
+    def _known(self, form: str, tags: WordTags) -> str | None:
         """The same spelling counts before the lower-case one, and all tags before UPOS alone."""
         lexicon, key, tag_id = self.lexicon, backwards(form), self._tag_ids.get(tags)
         start, end = self._spans.get(tags[0], (0, 0))
@@ -84,7 +84,7 @@ class Lemmatizer:
                 best, best_rank = lexicon.lemmas[entry], rank
         return best
 
-    def _guess(self, form: str, tags: Tags) -> str:
+    def _guess(self, form: str, tags: WordTags) -> str:
         key = backwards(form)
         for size in range(min(len(key), _LONGEST_ENDING) + 1):
             chances, settled = self._chances(key[:size], tags)
@@ -101,7 +101,7 @@ class Lemmatizer:
         casing = self.lexicon.casings.get(f"{tags[0]} {casing_of(form)}", "own")
         return composed(CASINGS[casing](best))
 
-    def _chances_for_ending(self, ending: str, tags: Tags) -> tuple[Chances, bool]:
+    def _chances_for_ending(self, ending: str, tags: WordTags) -> tuple[Chances, bool]:
         """For an ending spelled backwards. Also whether no longer ending could change much."""
         chances = self._chances(ending[:-1], tags)[0] if ending else {}
         start, end = self._spans.get(tags[0], (0, 0))

@@ -11,6 +11,7 @@ from bilstm_parser.arrays import NONE, Floats, Layout
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.storage import (
     Archive,
+    reading,
     require_classes,
     require_shapes,
     require_strings,
@@ -81,9 +82,7 @@ class Tagger:
         archive.add_group("tagger", {"emissions": self.emissions, "transitions": self.transitions})
 
     @classmethod
-    def from_archive(cls, archive: Archive) -> "Tagger | None":
-        if "tagger" not in archive.description:
-            return None
+    def from_archive(cls, archive: Archive) -> "Tagger":
         tags, features = (archive.description["tagger"][key] for key in ("tags", "features"))
         require_classes(tags, "the tagger's tags")
         require_strings(features, "the tagger's features")
@@ -97,3 +96,8 @@ def save_tagger(path: PathLike, tagger: Tagger) -> None:
     archive = Archive({}, {})
     tagger.add_to(archive)
     write_archive(path, archive)
+
+
+def stored_tagger(archive: Archive, name: PathLike) -> Tagger:
+    with reading(name):
+        return Tagger.from_archive(archive)

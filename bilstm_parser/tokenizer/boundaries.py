@@ -20,7 +20,6 @@ from bilstm_parser.tokenizer.characters import SIGN
 from bilstm_parser.tokenizer.classifier import Classifier, Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, first_after, last_before
 from bilstm_parser.tokenizer.lexicon import CAPITAL, COUNT, OPENS, TAG, Lexicon
-from bilstm_parser.tokenizer.stored import stored_array
 
 # A position is a segment, and the question is whether a token begins with it.
 TEMPLATES = """
@@ -93,9 +92,9 @@ class Gaps:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Gaps":
-        kinds = stored_array(archive, "open_kinds", np.int64, None)
+        kinds = archive.array("open_kinds", np.int64, None)
         require(len(kinds) <= MOST_OPEN_KINDS, "the tokeniser has too many kinds of gap")
-        return cls(kinds, stored_array(archive, "inner_signs", np.int64, None))
+        return cls(kinds, archive.array("inner_signs", np.int64, None))
 
     def _has_open_kind(self, clusters: Clusters) -> Bools:
         found = np.zeros(clusters.size, bool)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Ints
 from bilstm_parser.io.storage import Archive, require, require_strings
-from bilstm_parser.tokenizer.stored import stored_array
 
 _TEMPLATE_CELLS = 4
 _CELL = r"\w+(@-?[0-9])?"
@@ -77,4 +76,4 @@ class Classifier:
         require_strings(templates, "the tokeniser's templates")
         sound = 0 < len(templates) <= _MOST_TEMPLATES and all(map(_TEMPLATE.fullmatch, templates))
         require(sound, "the tokeniser's templates are malformed")
-        return cls(Templates(templates), stored_array(archive, "weights", np.int8, None))
+        return cls(Templates(templates), archive.array("weights", np.int8, None))

@@ -1,7 +1,7 @@
 """Fitting a tokeniser to a treebank."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from random import Random
 
@@ -16,9 +16,9 @@ from bilstm_parser.tokenizer.classifier import Classifier, Questions, Templates
 from bilstm_parser.tokenizer.expansions import ExpansionCounts
 from bilstm_parser.tokenizer.gold import GoldText, ending_counts, form_counts, learn_gaps
 from bilstm_parser.tokenizer.lexicon import Lexicon
-from bilstm_parser.tokenizer.logistic import Examples, fit_classifier
+from bilstm_parser.tokenizer.logistic import ExampleSlots, fit_classifier
 from bilstm_parser.tokenizer.multiword import Rules
-from bilstm_parser.tokenizer.sample import MOST_TOKENS, GoldSentence, sample_sentences
+from bilstm_parser.tokenizer.sample import MOST_TOKENS, sample_sentences
 from bilstm_parser.tokenizer.sentences import sentence_questions
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.tokenizer.variants import (
@@ -43,22 +43,22 @@ _GUESSED_SPACING = (
 log = logging.getLogger(__name__)
 
 
-class _Task:
+class _ExampleSet:
     """Gathers the examples of one classifier."""
 
     def __init__(self, templates: str, slot_count: int) -> None:
         self.templates = Templates([" ".join(text.split()) for text in templates.split(",")])
         self.slot_count = slot_count
-        self.parts: list[Examples] = []
+        self.parts: list[tuple[ExampleSlots, Bools]] = []
 
     def add(self, questions: Questions, answers: Bools) -> None:
         slots = self.templates.slots(questions, self.slot_count)
-        self.parts.append(Examples(slots, answers[questions.positions]))
+        self.parts.append((slots, answers[questions.positions]))
 
     def fit(self) -> Classifier:
-        examples = Examples(*map(np.concatenate, zip(*self.parts, strict=True)))
+        slots, answers = map(np.concatenate, zip(*self.parts, strict=True))
         self.parts.clear()
-        return fit_classifier(self.templates, examples, self.slot_count)
+        return fit_classifier(self.templates, slots, answers, self.slot_count)
 
 
 def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
@@ -68,10 +68,6 @@ def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
         raise DataError(
             "every FORM is white space, so no tokeniser can be learned; set tokenizer=false"
         )
-    return fit_sample(sample)
-
-
-def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
     guessed = []
     if not shows_spacing(sample):
         log.info(_GUESSED_SPACING)
@@ -80,9 +76,9 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
     gaps = learn_gaps(GoldText([*sample, *guessed]) if guessed else whole)
     forms, endings, expansions = form_counts(whole), ending_counts(whole), ExpansionCounts(whole)
     slot_count = min(_SLOTS_PER_TOKEN * len(whole.gold) + 1_000, _MOST_SLOTS)
-    token_task = _Task(boundaries.TEMPLATES, slot_count)
-    sentence_task = _Task(sentences.TEMPLATES, slot_count)
-    multiword_task = _Task(multiword.TEMPLATES, slot_count // 4)
+    token_examples = _ExampleSet(boundaries.TEMPLATES, slot_count)
+    sentence_examples = _ExampleSet(sentences.TEMPLATES, slot_count)
+    multiword_examples = _ExampleSet(multiword.TEMPLATES, slot_count // 4)
     room_for_copies = MOST_TOKENS // len(whole.gold) - 1
     shuffles = min(_MOST_SHUFFLES, room_for_copies) if is_shuffled(sample) else 0
 
@@ -94,14 +90,14 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
         lexicon, rules = forms.lexicon(counted), expansions.rules(counted)
         fold = [*sample[start:end], *guessed[start:end]]
         text = GoldText([*fold, *recased(fold, random)])
-        token_task.add(*_token_examples(text, gaps, lexicon))
+        token_examples.add(*_token_examples(text, gaps, lexicon))
         if invented := with_invented_abbreviations(fold, random):
-            token_task.add(*_token_examples(GoldText(invented), gaps, lexicon))
-        multiword_task.add(*_multiword_examples(text, rules, lexicon))
+            token_examples.add(*_token_examples(GoldText(invented), gaps, lexicon))
+        multiword_examples.add(*_multiword_examples(text, rules, lexicon))
         fold_endings = endings.lexicon(counted)
         for each in (text, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):
             questions = sentence_questions(each.clusters, each.tokens, lexicon, fold_endings)
-            sentence_task.add(questions, each.starts_sentence)
+            sentence_examples.add(questions, each.starts_sentence)
 
     everything = np.ones(len(whole.gold), bool)
     return Tokenizer(
@@ -109,9 +105,9 @@ def fit_sample(sample: Sequence[GoldSentence]) -> Tokenizer:
         endings.lexicon(everything),
         gaps,
         expansions.rules(everything),
-        token_task.fit(),
-        sentence_task.fit(),
-        multiword_task.fit(),
+        token_examples.fit(),
+        sentence_examples.fit(),
+        multiword_examples.fit(),
     )
 
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from bilstm_parser.arrays import NONE, Ints, where
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
-from bilstm_parser.tokenizer.stored import stored_array
 
 # The columns of a lexicon. 0 means that the treebank does not say.
 FACTS = (
@@ -46,7 +45,7 @@ class Index:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Index":
-        keys = stored_array(archive, "keys", np.int64, None)
+        keys = archive.array("keys", np.int64, None)
         require((keys[:-1] < keys[1:]).all(), "the tokeniser's keys are out of order")
         return cls(keys)
 
@@ -72,7 +71,7 @@ class Lexicon:
     @classmethod
     def from_archive(cls, archive: Archive) -> "Lexicon":
         index = Index.from_archive(archive)
-        return cls(index, stored_array(archive, "facts", np.int8, len(FACTS), len(index.keys) + 1))
+        return cls(index, archive.array("facts", np.int8, len(FACTS), len(index.keys) + 1))
 
 
 def ending_keys(clusters: Clusters, tokens: Spans, size: int) -> Ints:

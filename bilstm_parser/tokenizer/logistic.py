@@ -1,7 +1,5 @@
 """Fitting a classifier: logistic regression by AdaGrad, with dropout and averaged weights."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,39 +16,39 @@ _NEGLIGIBLE_ERROR = 0.002
 _LARGEST_WEIGHT = 127
 
 
-class Examples(NamedTuple):
-    slots: NDArray[np.int32]  # [example, template]
-    answers: Bools
+ExampleSlots = NDArray[np.int32]  # [example, template]
 
 
-def fit_classifier(templates: Templates, examples: Examples, slot_count: int) -> Classifier:
+def fit_classifier(
+    templates: Templates, examples: ExampleSlots, answers: Bools, slot_count: int
+) -> Classifier:
     """If there is nothing to learn, it always answers no."""
-    weights = _fit_weights(examples, slot_count)
+    weights = _fit_weights(examples, answers, slot_count)
     if not weights.any():
         return Classifier(templates, np.zeros(1, np.int8))
     scale = _LARGEST_WEIGHT / np.abs(weights).max()
     return Classifier(templates, np.rint(weights * scale).astype(np.int8))
 
 
-def _fit_weights(examples: Examples, slot_count: int) -> Floats:
+def _fit_weights(examples: ExampleSlots, answers: Bools, slot_count: int) -> Floats:
     weights, gradient, average = np.zeros((3, slot_count), np.float32)
-    if not len(examples.answers):
+    if not len(answers):
         return weights
     squares = np.full(slot_count, _DAMPING, np.float32)
     random = np.random.default_rng(0)
-    batches = -(-len(examples.answers) // _BATCH)
+    batches = -(-len(answers) // _BATCH)
     epochs = max(_EPOCHS, min(_LEAST_UPDATES // batches, 5 * _EPOCHS))
     # Drawing a mask for each example would cost as much as the rest.
-    masks = random.random((16 * _BATCH, examples.slots.shape[1])) >= _DROPOUT
+    masks = random.random((16 * _BATCH, examples.shape[1])) >= _DROPOUT
     masks = (masks / (1 - _DROPOUT)).astype(np.float32)
     for epoch in range(epochs):
-        for batch in np.array_split(random.permutation(len(examples.answers)), batches):
-            slots = examples.slots.take(batch, axis=0)
+        for batch in np.array_split(random.permutation(len(answers)), batches):
+            slots = examples.take(batch, axis=0)
             first_mask = random.integers(len(masks) - len(batch))
             kept = masks[first_mask : first_mask + len(batch)]
             scores = np.einsum("et,et->e", weights.take(slots), kept)
             # This is the logistic function, in a form that cannot overflow.
-            errors = (1 + np.tanh(scores / 2)) / 2 - examples.answers[batch]
+            errors = (1 + np.tanh(scores / 2)) / 2 - answers[batch]
             wrong = where(np.abs(errors) > _NEGLIGIBLE_ERROR)
             touched = slots[wrong].ravel().astype(np.intp)
             np.add.at(gradient, touched, (errors[wrong, None] * kept[wrong]).ravel())

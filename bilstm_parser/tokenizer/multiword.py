@@ -16,7 +16,6 @@ from bilstm_parser.tokenizer.characters import folded
 from bilstm_parser.tokenizer.classifier import Classifier, Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import COUNT, FINE_TAG, MULTIWORD, NEVER, TAG, Index, Lexicon
-from bilstm_parser.tokenizer.stored import stored_array
 
 WHOLE, ENDING, BEGINNING = SIDES = ("whole", "ending", "beginning")
 EXPANSIONS_OF_A_FORM = 3
@@ -141,7 +140,7 @@ class Rules:
         possible = {(rule.side, rule.size) for rule in rules if rule.side != WHOLE}
         affixes = set(map(tuple, archive.description["affixes"]))
         index = Index.from_archive(archive)
-        numbers = stored_array(archive, "rule_of_key", np.int64, len(index.keys))
+        numbers = archive.array("rule_of_key", np.int64, len(index.keys))
         exist = affixes <= possible and ((numbers >= 0) & (numbers < len(rules))).all()
         require(exist, "the tokeniser refers to rules that it does not have")
         return cls(rules, index, numbers, [affix for affix in sorted(possible) if affix in affixes])

@@ -36,6 +36,12 @@ class Tokens(NamedTuple):
     sentence_ends: Ints  # how many tokens there are up to the end of each sentence
     multiword: dict[int, tuple[str, ...]]  # the words of the tokens that have several
 
+    def word_counts(self) -> Ints:
+        """For each token."""
+        counts = np.ones(len(self.starts), np.int64)
+        counts[list(self.multiword)] = list(map(len, self.multiword.values()))
+        return counts
+
     def forms(self, text: str) -> list[str]:
         """White space inside a token becomes one space."""
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
@@ -71,11 +77,9 @@ class Tokenizer:
             firsts = where(clusters.opens_paragraph[tokens.starts])
             return Tokens(starts, ends, Spans.tiling(firsts, len(starts)).ends, multiword)
         scores = self._sentence_scores(clusters, tokens)
-        words = np.ones(len(starts), np.int64)
-        words[list(multiword)] = list(map(len, multiword.values()))
-        sentence_ends = Spans.tiling(where(scores > 0), len(starts)).ends
-        sentence_ends = cut_long_sentences(sentence_ends, scores, words, starts, ends)
-        return Tokens(starts, ends, sentence_ends, multiword)
+        found = Tokens(starts, ends, Spans.tiling(where(scores > 0), len(starts)).ends, multiword)
+        cut = cut_long_sentences(found.sentence_ends, scores, found.word_counts(), starts, ends)
+        return found._replace(sentence_ends=cut)
 
     def likeliest_cut(self, text: str) -> int:
         """Where to cut a paragraph that goes on after `text`: an offset above 0, near its end."""
@@ -102,9 +106,7 @@ class Tokenizer:
             archive.add_group(f"tokenizer/{name}", part.arrays)
 
     @classmethod
-    def from_archive(cls, archive: Archive) -> "Tokenizer | None":
-        if "tokenizer" not in archive.description:
-            return None
+    def from_archive(cls, archive: Archive) -> "Tokenizer":
         parts = {}
         for name, kind in _PARTS.items():
             description = archive.description["tokenizer"][name]

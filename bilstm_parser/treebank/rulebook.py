@@ -38,9 +38,7 @@ class Rulebook:
         archive.description["rules"] = list(self.names)
 
     @classmethod
-    def from_archive(cls, archive: Archive) -> "Rulebook | None":
-        if "rules" not in archive.description:
-            return None
+    def from_archive(cls, archive: Archive) -> "Rulebook":
         names = archive.description["rules"]
         require_strings(names, "its UD rules")
         require(set(names) <= RULES.keys(), "it has UD rules that this version does not know")

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Final, cast
@@ -297,5 +297,5 @@ def check_class_count(classes: Sequence[str], column: str, source: str) -> None:
         )
 
 
-def numbered(items: Sequence[str], first: int) -> dict[str, int]:
+def numbered(items: Collection[Any], first: int) -> dict[Any, int]:
     return dict(zip(items, range(first, first + len(items)), strict=True))

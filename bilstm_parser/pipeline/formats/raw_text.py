@@ -4,7 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -22,7 +22,7 @@ from bilstm_parser.pipeline.formats.passages import (
     PassageCutter,
     for_tokenizer,
 )
-from bilstm_parser.pipeline.formats.token_lines import token_lines, word_counts
+from bilstm_parser.pipeline.formats.token_lines import token_lines
 from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.lines import line_problem
 from bilstm_parser.treebank.pieces import Piece
@@ -58,9 +58,6 @@ class RawPiece:
         self.passages.append(passage)
         self.size += len(passage.text)
 
-    def following(self) -> "RawPiece":
-        return RawPiece(self.source, self.document, self.offset + self.size)
-
 
 class TextFormat(Format[RawPiece]):
     """A blank line ends a paragraph."""
@@ -90,7 +87,7 @@ class TextFormat(Format[RawPiece]):
                 # A full piece waits for the next passage: it may yet get the last white space.
                 if piece.passages and (passage is None or piece.size >= _PIECE_CHARACTERS):
                     yield piece
-                    piece = piece.following()
+                    piece = RawPiece(source, document, piece.offset + piece.size)
                 if passage is None:
                     yield None
                 else:
@@ -162,7 +159,7 @@ class TextFormat(Format[RawPiece]):
         spaced, starts = for_tokenizer(text), np.cumsum(lengths) - lengths  # [passage]
         splits_sentences |= self.splits_sentences
         tokens = self._tokenizer.tokenize(spaced, starts.tolist(), splits_sentences)
-        words_so_far = np.cumsum(word_counts(tokens))[tokens.sentence_ends - 1]  # [sentence]
+        words_so_far = np.cumsum(tokens.word_counts())[tokens.sentence_ends - 1]  # [sentence]
         if not splits_sentences and np.diff(words_so_far, prepend=0).max() > limits.SENTENCE_WORDS:
             return self._with_long_lines_cut(piece)
         comments = [f"# sent_id = {piece.document}-{_NUMBER_TO_COME}"] * len(words_so_far)
@@ -179,12 +176,9 @@ class TextFormat(Format[RawPiece]):
         if len(piece.passages) == 1:
             return self._conllu(piece, splits_sentences=True)
         middle = len(piece.passages) // 2
-        first = RawPiece(piece.source, piece.document, piece.offset)
-        for passage in piece.passages[:middle]:
-            first.add(passage)
-        second = first.following()
-        for passage in piece.passages[middle:]:
-            second.add(passage)
+        first = replace(piece, passages=piece.passages[:middle])
+        offset = piece.offset + len(first.text)
+        second = replace(piece, passages=piece.passages[middle:], offset=offset)
         return self._conllu(first) + self._conllu(second)
 
 

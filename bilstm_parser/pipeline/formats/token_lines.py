@@ -58,20 +58,12 @@ def token_lines(
     return "".join(strings)
 
 
-def word_counts(tokens: "Tokens") -> Ints:
-    """For each token."""
-    counts = np.ones(len(tokens.starts), np.int64)
-    counts[list(tokens.multiword)] = list(map(len, tokens.multiword.values()))
-    return counts
-
-
 def _first_words(tokens: "Tokens", sentence_starts: Ints) -> Ints:
     """The ID of each token's first word."""
-    counts = word_counts(tokens)
+    counts = tokens.word_counts()
     words_before = np.cumsum(counts) - counts
     lengths = tokens.sentence_ends - sentence_starts
-    first_words: Ints = words_before - np.repeat(words_before[sentence_starts], lengths) + 1
-    return first_words
+    return words_before - np.repeat(words_before[sentence_starts], lengths) + 1
 
 
 def _misc(
