@@ -15,7 +15,7 @@ from bilstm_parser.scoring.scorer import is_punctuation, unlabelled
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
-from bilstm_parser.treebank.trees import read_whole_tree
+from bilstm_parser.treebank.trees import read_acyclic_heads
 
 
 class Gold:
@@ -56,7 +56,7 @@ class Gold:
     @cached_property
     def trees(self) -> list[list[int]]:
         """Read only when needed, since impact on decisions works on unannotated text."""
-        return [read_whole_tree(sentence) for sentence in self.sentences]
+        return [read_acyclic_heads(sentence) for sentence in self.sentences]
 
     @cached_property
     def heads(self) -> Ints:

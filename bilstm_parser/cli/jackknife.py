@@ -55,7 +55,6 @@ def jackknife(
     from bilstm_parser.config import DEFAULT_ARCH
     from bilstm_parser.training.jackknifing import jackknife_files
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS
 
     config = options.resolve_config(arch, config_files, assignments, flags)
     has_parser_flags = any(flags[name] is not None for name in ("epochs", "seed", "tags"))
@@ -69,10 +68,8 @@ def jackknife(
             "writing over the input would replace its annotation; "
             "write to another file, or pass --force"
         )
-    written = (HEAD, DEPREL) if arch else (UPOS,)
-    reader = Reader(encoding, skip_invalid, written=(*written, MISC) if confidence else written)
     jackknife_files(
-        config, reader, files, output,
+        config, Reader(encoding, skip_invalid), files, output,
         parses=bool(arch), confidence=confidence,
         documents=documents, jobs=jobs, scheduler=scheduler,
     )  # fmt: skip

@@ -14,7 +14,7 @@ from bilstm_parser.io.output import make_folder, write_file
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.training.dev_split import hold_out
 from bilstm_parser.treebank.folders import part_files
-from bilstm_parser.treebank.gold import read_checked
+from bilstm_parser.treebank.gold import read_into
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, HEAD, UPOS, Sentence, to_bytes
 
@@ -38,7 +38,7 @@ class Treebank:
         configs = [variant.config(grid.seeds[0]) for variant in grid.variants]
         strictest = min(configs, key=lambda config: config.takes_partial_trees)
         ablated = any(config.ablated for config in configs)
-        treebanks = read_checked(files.values(), reader, partial(check_tree, strictest))
+        treebanks = read_into(list, files.values(), reader, partial(check_tree, strictest))
         parts, remarks, longest = {}, [], grid.longest or limits.SENTENCE_WORDS
         for part, read in zip(files, treebanks, strict=True):
             parts[part] = [sentence for sentence in read if 0 < len(sentence) <= longest]

@@ -3,13 +3,13 @@
 from bilstm_parser.arrays import NONE, NOT_ROOT
 from bilstm_parser.errors import quote
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
-from bilstm_parser.treebank.trees import read_partial_tree
+from bilstm_parser.treebank.trees import read_acyclic_heads
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 
 def fixed_heads(sentence: Sentence, vocabulary: Vocabulary) -> list[int]:
     """For `decoders/completion.py`. A label without a head may still say if the word is a root."""
-    fixed = read_partial_tree(sentence)
+    fixed = read_acyclic_heads(sentence, partial=True)
     for node, label in enumerate(sentence.column(DEPREL), 1):
         on_root, inside = label in vocabulary.root_labels, label in vocabulary.inner_labels
         if fixed[node] == NONE and label != BLANK and not (on_root and inside):

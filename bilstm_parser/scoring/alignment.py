@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bilstm_parser.treebank.sentence import Sentence
-from bilstm_parser.treebank.trees import read_heads, read_partial_tree, read_whole_tree
+from bilstm_parser.treebank.trees import read_acyclic_heads, read_heads
 
 Word = list[str]
 Span = tuple[int, int]  # characters of a stretch's text without its spaces
@@ -44,9 +44,8 @@ class Alignment:
 
     @classmethod
     def of_same_words(cls, gold: Sentence, predicted: Sentence, partial: bool) -> "Alignment":
-        gold_tree = read_partial_tree(gold) if partial else read_whole_tree(gold)
         return cls(
-            Stretch([gold], [[], *gold.words], gold_tree),
+            Stretch([gold], [[], *gold.words], read_acyclic_heads(gold, partial)),
             Stretch([predicted], [[], *predicted.words], read_heads(predicted)),
             range(len(gold) + 1),
         )

@@ -11,7 +11,7 @@ from bilstm_parser.scoring.pairing import NamedSentences, have_same_words
 from bilstm_parser.scoring.spans import WordSpan, aligned_nodes
 from bilstm_parser.treebank.sentence import FORM, Sentence
 from bilstm_parser.treebank.surface import surface_tokens
-from bilstm_parser.treebank.trees import read_heads, read_whole_tree
+from bilstm_parser.treebank.trees import read_acyclic_heads, read_heads
 
 _SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs
 _SAME_TEXT = "both files must hold the same text, apart from white space"
@@ -61,7 +61,7 @@ class _Side:
 
 def align_texts(gold_file: NamedSentences, predicted_file: NamedSentences) -> Iterator[Alignment]:
     """A stretch ends where both files end a sentence with the same token."""
-    gold, predicted = _Side(gold_file, read_whole_tree), _Side(predicted_file, read_heads)
+    gold, predicted = _Side(gold_file, read_acyclic_heads), _Side(predicted_file, read_heads)
     for ours in gold.sentences:
         theirs = next(predicted.sentences, None)
         if theirs is None:

@@ -24,7 +24,7 @@ from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
-from bilstm_parser.treebank.trees import has_stand_in_heads, read_partial_tree
+from bilstm_parser.treebank.trees import has_stand_in_heads, read_acyclic_heads
 from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
 from bilstm_parser.vocabulary.vocabulary import Vocabulary, composed
 
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 def check_tree(config: Config, sentence: Sentence) -> None:
     """Raise unless this kind of parser can learn from the sentence."""
-    read_partial_tree(sentence)
+    read_acyclic_heads(sentence, partial=True)
     for index, word in enumerate(() if config.takes_partial_trees else sentence.words):
         if BLANK in (word[HEAD], word[DEPREL]):
             raise sentence.fault(
@@ -55,9 +55,7 @@ def _without_stand_ins(sentences: Sequence[Sentence]) -> PackedSentences:
         if not has_stand_in_heads(sentence):
             return sentence
         places.append(f"{sentence.source}:{sentence.line_of(0)}")
-        copy = sentence.copy()
-        copy.set_column(HEAD, [BLANK] * len(copy))
-        return copy
+        return sentence.blanked(HEAD)
 
     packed = PackedSentences(map(cleared, filter(len, sentences)))
     if places:
@@ -99,14 +97,14 @@ class TrainingData:
         if start and vectors is not None:
             raise ConfigError("the model of --init keeps the vectors it has; drop --vectors")
         sources = [train] if dev is None else [train, dev]
-        sentences, *rest = read_into(_packed, sources, reader, partial(check_tree, config))
+        check = partial(check_tree, config)
+        sentences, *rest = read_into(_packed, sources, reader, check)
         given_dev = list(rest[0]) if rest else None
         pretrained = None
         if vectors is not None and config.max_vectors:
             pretrained = read_vectors(vectors, config.max_vectors, reader.encoding)
-        data = replace(cls.of(config, sentences, given_dev, pretrained), start=start)
+        data = replace(cls.of(config, sentences, given_dev), vectors=pretrained, start=start)
         if silver:
-            check = partial(check_tree, config)
             data = replace(data, silver=read_silver(silver, reader, check, data.dev))
         wanted = resumed.training.get("data_checksum") if resumed else None
         if wanted is None or data.checksum(config) == wanted:
@@ -124,18 +122,14 @@ class TrainingData:
 
     @classmethod
     def of(
-        cls,
-        config: Config,
-        train: Sequence[Sentence],
-        dev: Sequence[Sentence] | None = None,
-        vectors: Vectors | None = None,
+        cls, config: Config, train: Sequence[Sentence], dev: Sequence[Sentence] | None = None
     ) -> "TrainingData":
         train = _without_stand_ins(train)
         if dev is None:
-            return cls(*hold_out(train, config.seed), vectors)
+            return cls(*hold_out(train, config.seed))
         dev = list(_without_stand_ins(dev))
         warn_of_overlap(train, dev)
-        return cls(train, dev, vectors)
+        return cls(train, dev)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -173,9 +167,8 @@ class TrainingData:
         vocabulary = Vocabulary.learn(self.corpus, config, words, width, silver=self.silver)
         shares = []
         for part in (self.train, self.dev):
-            found = [
-                vocabulary.vector_id(f) > 0 for sentence in part for f in sentence.column(FORM)
-            ]
+            forms = (form for sentence in part for form in sentence.column(FORM))
+            found = [vocabulary.vector_id(form) > 0 for form in forms]
             shares.append(sum(found) / len(found))
         log.log(
             logging.INFO if shares[0] else logging.WARNING,

@@ -63,14 +63,9 @@ def final_scores(model: Model, sentences: list[Sentence]) -> str:
     if tags in ("predicted", "none"):
         return text
     pipeline = Pipeline(model, Options(precision="float32"), quiet=True)
-    scores = score(pipeline.predictions(map(_without_tags, sentences)), partial=True)
+    untagged = (sentence.blanked(UPOS) for sentence in sentences)
+    scores = score(pipeline.predictions(untagged), partial=True)
     return f"{text}, and {scores.las_full:.2f} from word forms alone"
-
-
-def _without_tags(sentence: Sentence) -> Sentence:
-    copy = sentence.copy()
-    copy.set_column(UPOS, [BLANK] * len(copy))
-    return copy
 
 
 def _tags_used(model: Model, sentences: list[Sentence]) -> str:

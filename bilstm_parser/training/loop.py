@@ -14,9 +14,7 @@ from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.training.checkpoint import RunFiles
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import final_scores
-from bilstm_parser.training.fine_tuning import (
-    kept_model,
-)
+from bilstm_parser.training.fine_tuning import kept_model
 from bilstm_parser.training.monitor import Monitor, Record, place_name
 from bilstm_parser.training.rounds import ends_epoch
 from bilstm_parser.training.trainer import Trainer
@@ -86,10 +84,8 @@ def parse_unseen(
 ) -> list[Sentence]:
     """Copies of `unseen`, parsed by a model that learned from `seen`, its dev set included."""
     model = train(replace(config, tokenizer=False), TrainingData.of(config, seen))
-    copies = [sentence.copy() for sentence in unseen]
-    options = Options(tags_for_unseen(config), confidence=confidence)
-    Pipeline(model, options, quiet=True).annotate(copies)
-    return copies
+    pipeline = Pipeline(model, Options(tags_for_unseen(config), confidence=confidence), quiet=True)
+    return list(pipeline.annotated(map(Sentence.copy, unseen)))
 
 
 def tags_for_unseen(config: Config) -> str:

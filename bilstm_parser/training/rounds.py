@@ -35,9 +35,8 @@ class Round:
 def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Config) -> Round:
     """Its random numbers follow from the seed and its place, so a checkpoint need store none."""
     last = history[-1] if history else {"epoch": 0}
-    epoch, number = (
-        (last["epoch"] + 1, 1) if ends_epoch(last) else (last["epoch"], last["round"] + 1)
-    )
+    epoch = last["epoch"] + 1 if ends_epoch(last) else last["epoch"]
+    number = 1 if ends_epoch(last) else last["round"] + 1
     random = np.random.default_rng([config.seed, epoch])
     dropout_seed = int(random.integers(1, 2**31))
     batches = minibatches(sentences, lengths, config, random)
@@ -49,16 +48,8 @@ def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Co
         random = np.random.default_rng([config.seed, epoch, number])
         dropout_seed = int(random.integers(1, 2**31))
     start, end = len(batches) * (number - 1) // count, len(batches) * number // count
-    return Round(
-        epoch,
-        number,
-        count,
-        batches[:start],
-        batches[start:end],
-        len(batches),
-        random,
-        dropout_seed,
-    )
+    earlier, own = batches[:start], batches[start:end]
+    return Round(epoch, number, count, earlier, own, len(batches), random, dropout_seed)
 
 
 def ends_epoch(record: Record) -> bool:

@@ -10,14 +10,14 @@ from bilstm_parser.io.locks import lock_beside, locked
 from bilstm_parser.tagging.fitting import require_tagger
 from bilstm_parser.tagging.tagger import Tagger, save_tagger
 from bilstm_parser.training.checkpoint import check_replaceable
-from bilstm_parser.treebank.gold import read_checked
+from bilstm_parser.treebank.gold import read_into
 from bilstm_parser.treebank.reader import Reader
 
 log = logging.getLogger(__name__)
 
 
 def learn_tagger(config: Config, reader: Reader, files: Sequence[str]) -> Tagger:
-    (sentences,) = read_checked([files], reader, check=None)
+    (sentences,) = read_into(list, [files], reader, check=None)
     return require_tagger(sentences, config)
 
 

@@ -19,11 +19,7 @@ from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint, run_id
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import DevSet, check_dev
-from bilstm_parser.training.fine_tuning import (
-    halfway,
-    inherited_weights,
-    warn_of_new_names,
-)
+from bilstm_parser.training.fine_tuning import halfway, inherited_weights, warn_of_new_names
 from bilstm_parser.training.monitor import Monitor, Record, describe_scores, place_name
 from bilstm_parser.training.parts import learn_parts
 from bilstm_parser.training.rounds import Round, next_round
@@ -67,9 +63,8 @@ class Trainer:
             log.info(f"{config.arch} learns to tag as it learns to parse, so nothing is jackknifed")
         self.dev = DevSet(self.model, data.dev)
         self.updater = Updater(network, raw, data)
-        self.model.training["sentences_left_out"] = len(self.updater.lengths) - len(
-            self.updater.usable
-        )
+        left_out = len(self.updater.lengths) - len(self.updater.usable)
+        self.model.training["sentences_left_out"] = left_out
         self.history = checkpoint.history if checkpoint else []
         self.best: Model | None = None
         if checkpoint:
@@ -129,7 +124,7 @@ class Trainer:
         for update, minibatch in enumerate(this.minibatches, 1):
             loss += updater.update(minibatch, this.random)
             if update in snapshots:
-                raw = updater.weights()
+                raw = updater.learner.parameters.export()
                 self.average.add(raw, len(snapshots))
             words += int(lengths[minibatch].sum())
             self.monitor.progress(this.epoch, earlier_words + words, all_words, loss / words)

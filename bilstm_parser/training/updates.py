@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints
-from bilstm_parser.config import Config
 from bilstm_parser.errors import DataError
 from bilstm_parser.models import build_learner
 from bilstm_parser.models.examples import Examples
@@ -27,10 +26,9 @@ log = logging.getLogger(__name__)
 
 class Updater:
     def __init__(self, network: Network[Any], weights: Weights, data: TrainingData) -> None:
-        config: Config = network.config
         self.network = network
         self.learner = build_learner(network, weights)
-        self.optimizer = Optimizer(self.learner.parameters, config)
+        self.optimizer = Optimizer(self.learner.parameters, network.config)
         self.examples = Examples(data.with_silver, network)
         self.lengths = data.with_silver.lengths
         self._describe(data)
@@ -49,9 +47,6 @@ class Updater:
             loss += self.learner.add_gradient(batch, random, share)
         self.optimizer.update()
         return loss
-
-    def weights(self) -> Weights:
-        return self.learner.parameters.export()
 
     def _noisy_batches(self, minibatch: Ints, random: np.random.Generator) -> Iterator[Batch]:
         for group in group_by_size(self.network.sizes(self.lengths[minibatch]), _GRAPH_ROWS):

@@ -24,9 +24,9 @@ _FAULTS_SHOWN = 10
 log = logging.getLogger(__name__)
 
 
-def read_source(source: Source, reader: Reader) -> Iterator[Sentence]:
-    """Read a file, several files, or `conllu.TokenList`s."""
-    for number, item in enumerate(_items(source), 1):
+def read_source(items: Iterable[object], reader: Reader) -> Iterator[Sentence]:
+    """Read files or `conllu.TokenList`s."""
+    for number, item in enumerate(items, 1):
         if isinstance(item, TokenList):
             name = f"<sentence {number}>"
             yield from reader.sentences(Piece(name, 1, serialized(item, name)))
@@ -37,7 +37,8 @@ def read_source(source: Source, reader: Reader) -> Iterator[Sentence]:
 
 
 def listed(source: Source) -> list[Any]:
-    return list(_items(source))
+    single = isinstance(source, str | os.PathLike | TokenList | io.IOBase)
+    return list(source) if isinstance(source, Iterable) and not single else [source]
 
 
 def paths_in(items: Iterable[object]) -> list[PathLike]:
@@ -48,21 +49,6 @@ def source_name(items: Iterable[object]) -> str:
     return ", ".join(map(input_name, paths_in(items))) or "the given data"
 
 
-def _items(source: Source) -> Iterable[Any]:
-    single = isinstance(source, str | os.PathLike | TokenList | io.IOBase)
-    return source if isinstance(source, Iterable) and not single else [source]
-
-
-def read_checked(
-    sources: Iterable[Source],
-    reader: Reader,
-    check: Callable[[Sentence], object] | None,
-    keep_skipped: bool = False,
-) -> list[list[Sentence]]:
-    """With `keep_skipped`, a skipped sentence stays in place as a block without words."""
-    return read_into(list, sources, reader, check, keep_skipped)
-
-
 def read_into(
     collect: Callable[[Iterator[Sentence]], T],
     sources: Iterable[Source],
@@ -70,7 +56,10 @@ def read_into(
     check: Callable[[Sentence], object] | None,
     keep_skipped: bool = False,
 ) -> list[T]:
-    """Collect the sound blocks of each source. Faults are raised together, or else counted."""
+    """Collect the sound blocks of each source. Faults are raised together, or else counted.
+
+    With `keep_skipped`, a skipped sentence stays in place as a block without words.
+    """
     faults: list[DataError] = []
     unusable: list[str] = []
 

@@ -24,20 +24,14 @@ def jackknife(
 ) -> list[T]:
     """What `annotate` makes of each fold, in the order of the sentences."""
     tasks = folds(sentences, count, documents)
-    results = (
-        itertools.starmap(annotate, tasks) if executor is None else _run(executor, annotate, tasks)
-    )
+    results: Iterator[list[T]] = itertools.starmap(annotate, tasks)
+    if executor:
+        # Not `executor.map`: it cancels futures after an error, and a process pool whose workers
+        # are then killed hangs on those.
+        futures = [executor.submit(annotate, *task) for task in tasks]
+        results = (future.result() for future in futures)
     annotated: list[T] = []
     for number, fold in enumerate(results, 1):
         log.info(f"jackknifed fold {number} of {count}")
         annotated += fold
     return annotated
-
-
-def _run(
-    executor: Executor, annotate: Annotate[T], tasks: list[tuple[list[Sentence], list[Sentence]]]
-) -> Iterator[list[T]]:
-    # Not `executor.map`: it cancels futures after an error, and a process pool whose workers
-    # are then killed hangs on those.
-    futures = [executor.submit(annotate, *task) for task in tasks]
-    return (future.result() for future in futures)

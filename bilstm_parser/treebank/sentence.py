@@ -93,6 +93,12 @@ class Sentence:
     def copy(self) -> "Sentence":
         return replace(self, lines=self.lines.copy(), words=[word.copy() for word in self.words])
 
+    def blanked(self, column: int) -> "Sentence":
+        """A copy with _ throughout this column."""
+        copy = self.copy()
+        copy.set_column(column, [BLANK] * len(self))
+        return copy
+
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line; empty for a bare `# key`."""
         index = self._comment_line(key)

@@ -16,7 +16,7 @@ from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import FORM, Sentence, write_sentences
 
-Part = list[int]  # indices of sentences
+Indices = list[int]  # of the sentences of one part
 Text = bytes  # the words of a sentence; equal for its repeats
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def divide(
     shares: Sequence[float],
     seed: int | None = None,
     documents: bool = False,
-) -> list[Part]:
+) -> list[Indices]:
     """Parts with these shares of the sentences: consecutive ones, or drawn with a seed.
 
     A draw keeps the repeats of a sentence together.
@@ -40,7 +40,7 @@ def text_of(sentence: Sentence) -> Text:
 
 def _divide(
     sentences: Sequence[Sentence], shares: Sequence[float], seed: int | None, documents: bool
-) -> tuple[list[Part], list[Text]]:
+) -> tuple[list[Indices], list[Text]]:
     units, texts = _units(sentences, documents)
     if seed is not None:
         units = _with_repeats_joined(units, texts)
@@ -65,21 +65,12 @@ def _divide(
     return parts, texts
 
 
-def split(
-    sentences: Sequence[Sentence],
-    shares: Sequence[float],
-    seed: int | None = None,
-    documents: bool = False,
-) -> list[list[Sentence]]:
-    parts = divide(sentences, shares, seed, documents)
-    return [[sentences[index] for index in part] for part in parts]
-
-
 def folds(
     sentences: Sequence[Sentence], count: int, documents: bool = False
 ) -> list[tuple[list[Sentence], list[Sentence]]]:
     """(all the rest, the fold) for each of `count` consecutive folds."""
-    parts = split(sentences, [1] * count, documents=documents)
+    divided = divide(sentences, [1] * count, documents=documents)
+    parts = [[sentences[index] for index in part] for part in divided]
     return [
         ([sentence for other in parts if other is not part for sentence in other], part)
         for part in parts
@@ -88,7 +79,7 @@ def folds(
 
 def drawn_parts(
     sentences: Sequence[Sentence], shares: Mapping[str, float], seed: int, documents: bool
-) -> dict[str, Part]:
+) -> dict[str, Indices]:
     parts, texts = _divide(sentences, list(shares.values()), seed, documents)
     _warn_of_repeats(parts, texts, "without --documents, repeats stay in one part")
     return dict(zip(shares, parts, strict=True))
@@ -96,7 +87,7 @@ def drawn_parts(
 
 def fold_parts(
     sentences: Sequence[Sentence], number: int, count: int, documents: bool
-) -> dict[str, Part]:
+) -> dict[str, Indices]:
     """Fold `number`, counted from 1, is for testing, and the others are for training."""
     parts, texts = _divide(sentences, [1] * count, None, documents)
     fold = parts.pop(number - 1)
@@ -113,7 +104,7 @@ def warn_of_repeats_in_folds(sentences: Sequence[Sentence], count: int, document
 def write_parts(
     source: Source,
     reader: Reader,
-    choose: Callable[[Sequence[Sentence]], dict[str, Part]],
+    choose: Callable[[Sequence[Sentence]], dict[str, Indices]],
     outputs: Mapping[str, PathLike],
 ) -> None:
     with ExitStack() as stack:  # no file is replaced until all are written
@@ -127,10 +118,10 @@ def write_parts(
             log.info(f"{name}: {count:,} sentences")
 
 
-def _units(sentences: Iterable[Sentence], documents: bool) -> tuple[list[Part], list[Text]]:
+def _units(sentences: Iterable[Sentence], documents: bool) -> tuple[list[Indices], list[Text]]:
     """What may not be torn apart. A block without words goes with the sentence after it."""
-    units: list[Part] = []
-    waiting: Part = []
+    units: list[Indices] = []
+    waiting: Indices = []
     texts = []
     opens_unit = True
     for index, sentence in enumerate(sentences):
@@ -147,12 +138,12 @@ def _units(sentences: Iterable[Sentence], documents: bool) -> tuple[list[Part], 
     return units, texts
 
 
-def _with_repeats_joined(units: list[Part], texts: Sequence[Text]) -> list[Part]:
+def _with_repeats_joined(units: list[Indices], texts: Sequence[Text]) -> list[Indices]:
     """A unit joins an earlier one that has most of its sentences.
 
     Joining documents for any one sentence, such as "Thanks.", would leave a few huge units.
     """
-    joined: list[Part] = []
+    joined: list[Indices] = []
     first_in: dict[Text, int] = {}
     for unit in units:
         own = [texts[index] for index in unit if texts[index]]
@@ -168,7 +159,7 @@ def _with_repeats_joined(units: list[Part], texts: Sequence[Text]) -> list[Part]
     return joined
 
 
-def _warn_of_repeats(parts: Sequence[Part], texts: Sequence[Text], remedy: str) -> None:
+def _warn_of_repeats(parts: Sequence[Indices], texts: Sequence[Text], remedy: str) -> None:
     earlier: set[Text] = set()
     repeats = 0
     for part in parts:

@@ -28,16 +28,9 @@ def read_heads(sentence: Sentence, partial: bool = False) -> list[int]:
     return heads
 
 
-def read_partial_tree(sentence: Sentence) -> list[int]:
-    return _without_cycle(sentence, read_heads(sentence, partial=True))
-
-
-def read_whole_tree(sentence: Sentence) -> list[int]:
-    """Every word needs a head, but not a label."""
-    return _without_cycle(sentence, read_heads(sentence))
-
-
-def _without_cycle(sentence: Sentence, heads: list[int]) -> list[int]:
+def read_acyclic_heads(sentence: Sentence, partial: bool = False) -> list[int]:
+    """A tree or, with `partial`, some of its arcs. No word needs a label."""
+    heads = read_heads(sentence, partial)
     if (word := word_in_cycle(heads)) is not None:
         raise sentence.fault(
             word - 1, f"word {word} is its own ancestor; correct the cycle in the HEAD column"
@@ -47,7 +40,7 @@ def _without_cycle(sentence: Sentence, heads: list[int]) -> list[int]:
 
 def read_tree(sentence: Sentence) -> list[int]:
     """The heads of a gold sentence, which must form a labelled tree under ROOT."""
-    heads = read_whole_tree(sentence)
+    heads = read_acyclic_heads(sentence)
     labels = sentence.column(DEPREL)
     if BLANK in labels:
         raise sentence.fault(labels.index(BLANK), "DEPREL is _; give every gold arc a label")
