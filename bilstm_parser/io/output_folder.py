@@ -102,9 +102,8 @@ def _read_record(path: Path) -> dict[str, dict[str, str]]:
     if path.exists():
         with open_input(path, decompress=False) as lines:
             for line in lines:
-                with suppress(
-                    ValueError, TypeError, RecursionError
-                ):  # its output counts as foreign
+                # The output of a damaged line counts as foreign.
+                with suppress(ValueError, TypeError, RecursionError):
                     name, content, recipe = json.loads(line)
                     recipes.setdefault(name, {})[content] = recipe
     return recipes

@@ -41,10 +41,8 @@ class ArcHybridLearner(Learner[ArcHybridNetwork]):
         scores = [mlp.scores(errors["rows"]) for mlp in mlps]
 
         def score_of(actions: Ints) -> Expression:
-            steps, terms = (
-                np.arange(len(actions)),
-                zip(scores, network.outputs.values(), strict=True),
-            )
+            steps = np.arange(len(actions))
+            terms = zip(scores, network.outputs.values(), strict=True)
             return dy.esum([entries(matrix, steps, outputs[actions]) for matrix, outputs in terms])
 
         return hinge(score_of(errors["right"]), score_of(errors["wrong"]))

@@ -1,6 +1,6 @@
 """The best analysis that can be found under a model's UD rules. `native/repair.c` searches."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -54,9 +54,9 @@ class Demands(NamedTuple):
         """`given` names the columns whose cells stay, unless they are blank."""
         labels, tags = np.full((2, layout.size), NONE, np.int64)
         if DEPREL in given:
-            labels[layout.word_rows] = read_kinds(columns, DEPREL, _given_label_kind)
+            labels[layout.word_rows] = _given_kinds(columns, DEPREL, label_kind)
         if UPOS in given:
-            tags[layout.word_rows] = read_kinds(columns, UPOS, _given_tag_kind)
+            tags[layout.word_rows] = _given_kinds(columns, UPOS, tag_kind)
         return cls(rulebook, labels, tags)
 
     def kinds(self, labels: Ints, tags: Ints) -> tuple[Ints, Ints]:
@@ -70,12 +70,8 @@ class Demands(NamedTuple):
         return Demands(self.rulebook, self.labels[rows], self.tags[rows])
 
 
-def _given_label_kind(label: str) -> int:
-    return NONE if label == BLANK else label_kind(label)
-
-
-def _given_tag_kind(tag: str) -> int:
-    return NONE if tag == BLANK else tag_kind(tag)
+def _given_kinds(columns: ReadableColumns, column: int, kind_of: Callable[[str], int]) -> Ints:
+    return read_kinds(columns, column, lambda cell: NONE if cell == BLANK else kind_of(cell))
 
 
 def kinds_of(vocabulary: Vocabulary) -> tuple[Ints, Ints]:

@@ -4,11 +4,12 @@ from bilstm_parser.config import Config
 from bilstm_parser.runtime.inputs.input import Input
 from bilstm_parser.runtime.inputs.tags import Tags
 from bilstm_parser.runtime.inputs.transformer import Transformer
-from bilstm_parser.runtime.inputs.vectors import Vectors
+from bilstm_parser.runtime.inputs.vectors import PretrainedVectors
 from bilstm_parser.runtime.inputs.words import Grams, Words
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
-_INPUTS: list[type[Input]] = [Words, Grams, Tags, Vectors, Transformer]  # in a vector's order
+# In the order of a word's vector.
+_INPUTS: list[type[Input]] = [Words, Grams, Tags, PretrainedVectors, Transformer]
 
 
 def inputs_of(config: Config, vocabulary: Vocabulary) -> list[Input]:

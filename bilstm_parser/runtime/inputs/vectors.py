@@ -6,7 +6,7 @@ from bilstm_parser.runtime.weights import VECTORS, Shapes
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 
-class Vectors(TableInput):
+class PretrainedVectors(TableInput):
     name = VECTORS
     id_of_root = 0  # the row of zeros
     has_unknown_row = False

@@ -11,16 +11,15 @@ from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, w
 
 
 class _FormInput(TableInput):
+    def _word_id(self, form: str) -> int:
+        return self.vocabulary.word_ids.get(word_key(form, self.config.normalize_words), UNKNOWN)
+
     def _familiar(self, form: str) -> str:
         """The form or, if the model knows only that, its plain form: `"` for `«`."""
-        plain, known, normalize = (
-            plain_form(form),
-            self.vocabulary.word_ids,
-            self.config.normalize_words,
-        )
-        if plain == form or word_key(form, normalize) in known:
+        plain = plain_form(form)
+        if plain == form or self._word_id(form) != UNKNOWN:
             return form
-        return plain if word_key(plain, normalize) in known else form
+        return plain if self._word_id(plain) != UNKNOWN else form
 
 
 class Words(_FormInput):
@@ -32,9 +31,7 @@ class Words(_FormInput):
         self.dropout, self.singleton_dropout = config.word_dropout, config.singleton_dropout
 
     def look_up(self, value: str) -> int:
-        return self.vocabulary.word_ids.get(
-            word_key(self._familiar(value), self.config.normalize_words), UNKNOWN
-        )
+        return self._word_id(self._familiar(value))
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.words), self.width)}

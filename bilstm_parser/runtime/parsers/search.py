@@ -1,5 +1,6 @@
 """Greedy and beam search over any transition system and scorer."""
 
+import itertools
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -7,14 +8,7 @@ import numpy as np
 from bilstm_parser.arrays import Bools, Floats, Ints, Layout
 from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.transitions.states import States
-from bilstm_parser.transitions.system import (
-    LEFT,
-    RIGHT,
-    System,
-    Trees,
-    copy_trees,
-    empty_trees,
-)
+from bilstm_parser.transitions.system import LEFT, RIGHT, System, Trees, copy_trees, empty_trees
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 _MOVES = 4
@@ -44,19 +38,12 @@ class Search:
         self.system = system
         by_head = vocabulary.allowed_labels[:, system.label_of]
         # Row 2 * (LEFT's head is ROOT) + (RIGHT's head is ROOT): the actions with a fitting label.
-        well_labelled = np.array(
-            [
-                np.select(
-                    [system.move_of == LEFT, system.move_of == RIGHT],
-                    [by_head[left], by_head[right]],
-                    True,
-                )
-                for left in (0, 1)
-                for right in (0, 1)
-            ]
-        )
+        arcs = [system.move_of == LEFT, system.move_of == RIGHT]
+        pairs = itertools.product(by_head, repeat=2)
+        well_labelled = np.array([np.select(arcs, [left, right], True) for left, right in pairs])
         # By situation: that row, and then a bit for each legal move.
-        legal = np.arange(2**_MOVES)[:, None] >> system.move_of & 1 == 1
+        move_sets = np.arange(2**_MOVES)[:, None]
+        legal = (move_sets & (1 << system.move_of)) != 0  # [set of moves, action]
         self._allowed = (well_labelled[:, None] & legal).reshape(-1, len(system.move_of))
 
     def allowed(self, states: States) -> Bools:

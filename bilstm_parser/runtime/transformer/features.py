@@ -45,9 +45,8 @@ class FeatureSource:
                 return self._encoder.features(sentences)
             keys = list(map(self._key, sentences))
             found = {key: self._stored(self._store, key) for key in keys}
-            if new := {
-                key: own for key, own in zip(keys, sentences, strict=True) if not found[key]
-            }:
+            new = {key: own for key, own in zip(keys, sentences, strict=True) if not found[key]}
+            if new:
                 computed = self._encoder.features(list(new.values()))
                 rows = {key: own.tobytes() for key, own in zip(new, computed, strict=True)}
                 with self._store:
