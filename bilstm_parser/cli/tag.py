@@ -1,7 +1,6 @@
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.io.files import check_readable
 from bilstm_parser.io.overwriting import check_outputs
 
 
@@ -52,16 +51,12 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
-    from bilstm_parser.io.folders import files_in
     from bilstm_parser.io.storage import locate
     from bilstm_parser.pipeline.formats import InputOptions
-    from bilstm_parser.pipeline.in_place import InPlace
-    from bilstm_parser.pipeline.stage import Stage
-    from bilstm_parser.pipeline.streaming import annotate_files
-    from bilstm_parser.pipeline.tagging import CrfStage, tagging_stage
+    from bilstm_parser.pipeline.tagging import CrfStage, tag_files, tagging_stage
     from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import UPOS
 
+    given, guards_tags = InputOptions(input_format, encoding, skip_invalid), not (keep or force)
     if train_files:
         from bilstm_parser.training.tagger_runs import learn_tagger, train_tagger
 
@@ -74,20 +69,17 @@ def tag(
         if model:
             check_outputs([model], protected)
             train_tagger(config, reader, train_files, model, force)
-            return
-        files = files_in(arguments or ["-"], output)
-        in_place = check_outputs([output], protected, [file.path for file in files])
-        for file in files:
-            check_readable(file.path)
-        stage: Stage = CrfStage(learn_tagger(config, reader, train_files), keep)
+        else:
+            tag_files(
+                lambda: CrfStage(learn_tagger(config, reader, train_files), keep),
+                protected, given, arguments, output, guards_tags,
+            )  # fmt: skip
     elif model or config_files or assignments or not arguments:
         raise click.UsageError(
             "give a MODEL to tag with as the first argument, or --train FILE and its options"
         )
     else:
-        files = files_in(arguments[1:] or ["-"], output)
-        in_place = check_outputs([output], [locate(arguments[0])], [file.path for file in files])
-        stage = tagging_stage(arguments[0], keep)
-    if in_place and not (keep or force):
-        stage = InPlace(stage, [UPOS], "--keep or --force")
-    annotate_files(InputOptions(input_format, encoding, skip_invalid).open(), files, output, stage)
+        path, *files = arguments
+        tag_files(
+            lambda: tagging_stage(path, keep), [locate(path)], given, files, output, guards_tags
+        )

@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from bilstm_parser.cli import options
@@ -9,7 +11,7 @@ from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 @click.argument("files", metavar="[FILE|FOLDER]...", nargs=-1)
 @click.option("-o", "--output", default="-", metavar="FILE", help="Written whole or not at all.")
 @click.option(
-    "--input", "input_format", type=click.Choice(list(RAW_FORMATS)), default="text",
+    "--input", "format", type=click.Choice(list(RAW_FORMATS)), default="text",
     help=options.RAW_INPUT_HELP,
 )  # fmt: skip
 @options.ranges
@@ -17,16 +19,7 @@ from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 @options.encoding
 @click.option("--skip-invalid", is_flag=True, help="Take NUL and invalid bytes for white space.")
 @options.quiet
-def tokenize(
-    model: str,
-    files: tuple[str, ...],
-    output: str,
-    input_format: str,
-    ranges: bool,
-    jobs: int,
-    encoding: str,
-    skip_invalid: bool,
-) -> None:
+def tokenize(model: str, files: tuple[str, ...], output: str, jobs: int, **reading: Any) -> None:
     """Cut raw text into sentences and words with MODEL, and write them as CoNLL-U.
 
     \b
@@ -35,5 +28,4 @@ def tokenize(
     """
     from bilstm_parser.pipeline.parsing import tokenize_files
 
-    given = InputOptions(input_format, encoding, skip_invalid, ranges)
-    tokenize_files(model, given, files, output, jobs)
+    tokenize_files(model, InputOptions(**reading), files, output, jobs)

@@ -1,6 +1,6 @@
 """When the output replaces the input, the annotation that the input has would be lost for good."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -16,26 +16,12 @@ from bilstm_parser.treebank.sentence import (
 )
 
 
-def refuse_annotation(sentences: Sequence[Sentence], columns: Sequence[int], flags: str) -> None:
-    """Fail at the first word that has a value in one of the columns."""
-    for sentence in sentences:
-        for number, word in enumerate(sentence.words):
-            for column in columns:
-                if word[column] != BLANK:
-                    raise sentence.fault(
-                        number,
-                        f"writing over the input would replace its {COLUMNS[column]}; "
-                        f"write to another file, or pass {flags}",
-                    )
-
-
 @dataclass(frozen=True)
 class InPlace(Stage):
     """Runs `stage` on sentences whose `columns` are blank. `--skip-invalid` excuses no other."""
 
     stage: Stage
-    columns: Sequence[int]
-    flags: str  # that would allow it
+    columns: Mapping[int, str]  # each with the flags that would allow replacing it
 
     @property
     def written(self) -> tuple[int, ...]:
@@ -45,7 +31,13 @@ class InPlace(Stage):
         self.stage.check(sentence)
 
     def annotate_window(self, sentences: Sequence[Sentence]) -> Counts:
-        refuse_annotation(sentences, self.columns, self.flags)
+        for sentence in sentences:
+            for number, word in enumerate(sentence.words):
+                for column, flags in self.columns.items():
+                    if word[column] != BLANK:
+                        cause = f"writing over the input would replace its {COLUMNS[column]}"
+                        remedy = f"write to another file, or pass {flags}"
+                        raise sentence.fault(number, f"{cause}; {remedy}")
         return self.stage.annotate_window(sentences)
 
     def finish(self, counts: Counts) -> None:
@@ -54,11 +46,9 @@ class InPlace(Stage):
 
 def guarded(pipeline: Pipeline) -> Stage:
     """For `parse` in place. `--keep-arcs` allows arcs, but does not allow replacing the rest."""
-    stage: Stage = pipeline
-    if pipeline.options.tags == "predicted":
-        stage = InPlace(stage, [UPOS], "--tags auto or --force")
-    if predicted := pipeline.options.predict:
-        stage = InPlace(stage, list(map(column_named, predicted)), "--force")
-    if not pipeline.options.keep_arcs:
-        stage = InPlace(stage, [HEAD, DEPREL], "--keep-arcs or --force")
-    return stage
+    options = pipeline.options
+    columns = {} if options.keep_arcs else dict.fromkeys([HEAD, DEPREL], "--keep-arcs or --force")
+    columns |= dict.fromkeys(map(column_named, options.predict), "--force")
+    if options.tags == "predicted":
+        columns[UPOS] = "--tags auto or --force"
+    return InPlace(pipeline, columns) if columns else pipeline

@@ -35,7 +35,7 @@ def parse_files(
     jobs: int,
 ) -> Counts:
     input_format = given.open(pipeline.model.tokenizer)
-    files, in_place = _checked_files(model_path, given, paths, output)
+    files, in_place = checked_files([locate(model_path)], given, paths, output)
     stage = guarded(pipeline) if in_place and not force else pipeline
     return annotate_files(input_format, files, output, stage, jobs)
 
@@ -44,7 +44,7 @@ def tokenize_files(
     model_path: str, given: InputOptions, paths: Sequence[str], output: str, jobs: int
 ) -> None:
     input_format = given.open(Model.load(model_path).tokenizer)
-    files, _ = _checked_files(model_path, given, paths, output)
+    files, _ = checked_files([locate(model_path)], given, paths, output)
     annotate_files(input_format, files, output, Unannotated(), jobs)
 
 
@@ -63,12 +63,12 @@ def parse_text(
     return map(bytes.decode, annotate_pieces(input_format, pieces, pipeline, counts or Counts()))
 
 
-def _checked_files(
-    model_path: str, given: InputOptions, paths: Sequence[str], output: str
+def checked_files(
+    protected: Sequence[str], given: InputOptions, paths: Sequence[str], output: str
 ) -> tuple[list[InputFile], bool]:
     """Also returns whether the output replaces one of them, which only its own format may."""
     files = files_in(paths or [STANDARD_STREAM], output)
-    model, inputs = locate(model_path), [file.path for file in files]
+    inputs = [file.path for file in files]
     if given.is_raw or given.tsv:
-        return files, check_outputs([output], [model, *inputs])
-    return files, check_outputs([output], [model], rewritable=inputs)
+        return files, check_outputs([output], [*protected, *inputs])
+    return files, check_outputs([output], protected, rewritable=inputs)

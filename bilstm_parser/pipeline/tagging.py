@@ -1,14 +1,19 @@
-"""The stages of `bparse tag`."""
+"""The work of `bparse tag`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bilstm_parser.errors import ModelError
+from bilstm_parser.io.files import check_readable
 from bilstm_parser.io.storage import read_archive
+from bilstm_parser.pipeline.formats import InputOptions
+from bilstm_parser.pipeline.in_place import InPlace
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.parsing import checked_files
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
+from bilstm_parser.pipeline.streaming import annotate_files
 from bilstm_parser.tagging.tagger import Tagger, stored_tagger
 from bilstm_parser.treebank.sentence import UPOS, Sentence
 
@@ -35,3 +40,21 @@ def tagging_stage(path: str, keep: bool) -> Stage:
     if not model.can_tag:
         raise ModelError(f"{path} has no tagger: its training data had no UPOS; use another model")
     return Pipeline(model, Options("auto" if keep else "predicted", only_tags=True), quiet=True)
+
+
+def tag_files(
+    make_stage: Callable[[], Stage],
+    protected: Sequence[str],
+    given: InputOptions,
+    paths: Sequence[str],
+    output: str,
+    guards_tags: bool,
+) -> None:
+    """The files are checked first, since `make_stage` may train a tagger."""
+    files, in_place = checked_files(protected, given, paths, output)
+    for file in files:
+        check_readable(file.path)
+    stage = make_stage()
+    if in_place and guards_tags:
+        stage = InPlace(stage, {UPOS: "--keep or --force"})
+    annotate_files(given.open(), files, output, stage)
