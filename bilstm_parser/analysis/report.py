@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import NamedTuple
 
 from bilstm_parser.analysis import impact_tables, trees
 from bilstm_parser.analysis.breakdown import by_group, by_label
@@ -34,17 +33,12 @@ _HEAT_MAP_WORDS = 10
 _PAIRS_DRAWN = 10
 
 
-class Sizes(NamedTuple):
-    worst: int
-    suspects: int
-    impact_sentences: int
-
-
 def report_page(
     subjects: Subjects,
     groups: Mapping[str, Sequence[str]],
-    train: Sequence[str],
-    sizes: Sizes,
+    worst: int,
+    suspects: int,
+    impact_sentences: int,
     progress: Progress,
 ) -> str:
     gold, evaluation = subjects.gold, subjects.evaluate(confidence=True)
@@ -53,15 +47,14 @@ def report_page(
         sections.append(on_groups(evaluation, group_runs(evaluation, groups)))
     sections += [
         on_length(evaluation),
-        on_kinds(evaluation, subjects.known_words(train)),
+        on_kinds(evaluation, subjects.known_words()),
         on_confusions(evaluation),
     ]
-    if sizes.impact_sentences:
-        count = sizes.impact_sentences
-        sections += on_impact(subjects.systems, gold, count, subjects.tags, progress)
-    if sizes.suspects:
-        sections += _on_suspects_of_first_model(subjects, sizes.suspects)
-    sections.append(on_worst(evaluation, sizes.worst))
+    if impact_sentences:
+        sections += on_impact(subjects.systems, gold, impact_sentences, subjects.tags, progress)
+    if suspects:
+        sections += _on_suspects_of_first_model(subjects, suspects)
+    sections.append(on_worst(evaluation, worst))
     title = ", ".join(treebank[0].source for treebank in gold.treebanks)
     size = f"{int(evaluation.counted.sum()):,} words in {len(gold.sentences):,} sentences"
     return page(title, {"scored": size} | subjects.conditions(), sections)

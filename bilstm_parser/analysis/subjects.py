@@ -1,6 +1,5 @@
 """What an analysis is about: gold trees, systems, and how these are run and scored."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,8 +11,6 @@ from bilstm_parser.errors import ConfigError
 from bilstm_parser.treebank.confidence import key_for
 from bilstm_parser.treebank.reader import Reader
 
-log = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True)
 class Subjects:
@@ -23,6 +20,7 @@ class Subjects:
     tags: str
     metric: str | None  # None if nothing is scored
     punctuation: bool
+    train: Sequence[str]  # files
 
     def evaluate(self, confidence: bool = False) -> Evaluation:
         """With `confidence`, the outputs keep whatever probabilities their systems give."""
@@ -35,9 +33,9 @@ class Subjects:
             outputs.append(Output.judge(system.name, gold, predicted, system.reads_gold, key))
         return Evaluation(gold, outputs, self.metric, self.punctuation)
 
-    def known_words(self, train: Sequence[str]) -> list[set[str]]:
+    def known_words(self) -> list[set[str]]:
         """For each treebank, if there is training data."""
-        known = [known_words(path, self.reader) for path in train]
+        known = [known_words(path, self.reader) for path in self.train]
         return [set().union(*known)] if known and len(self.gold.treebanks) == 1 else known
 
     def conditions(self) -> dict[str, str]:
@@ -60,14 +58,3 @@ def open_gold(paths: Sequence[str], reader: Reader) -> Gold:
     for path in filter(is_model, paths):
         raise ConfigError(f"{path} is a model, but GOLD belongs there; mind the order")
     return Gold(paths, reader)
-
-
-def open_system(name: str, paths: Sequence[str], only_models: bool) -> AnalysedSystem:
-    system = AnalysedSystem.open(name, paths, only_models)
-    architectures = {model.config.arch for model in system.models if model}
-    if len(architectures) > 1:
-        log.warning(
-            f"{name} pools {' and '.join(sorted(architectures))} models; "
-            "give the systems in the same order for each treebank"
-        )
-    return system

@@ -1,5 +1,6 @@
 """What is analysed: a parser's output file, or a model that is run on the gold file."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from bilstm_parser.pipeline.model import Model
 
 _READS_GOLD = " (reads gold)"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,12 @@ class AnalysedSystem:
     @classmethod
     def open(cls, name: str, paths: Sequence[str], only_models: bool = False) -> "AnalysedSystem":
         models = [_load(path) if only_models or is_model(path) else None for path in paths]
+        architectures = {model.config.arch for model in models if model}
+        if len(architectures) > 1:
+            log.warning(
+                f"{name} pools {' and '.join(sorted(architectures))} models; "
+                "give the systems in the same order for each treebank"
+            )
         return cls(name, paths, models)
 
     @property

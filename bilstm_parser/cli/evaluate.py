@@ -39,7 +39,7 @@ _SHARED_TASK_LABELS = {
 @options.ud_rules
 @options.beam
 @options.precision
-@click.option("--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation.")
+@options.no_punct
 @options.as_json
 @options.encoding
 @options.quiet

@@ -151,7 +151,7 @@ def report(out: str, output_dir: str | None, plots: str, impact_sentences: int) 
 
     require("the report", "matplotlib", "jinja2", "scipy")
 
-    from bilstm_parser.cli.analyze.progress import progress
+    from bilstm_parser.cli.progress import impact_progress as progress
     from bilstm_parser.experiments.report import Report
 
     folder = Path(output_dir or Path(out, "report"))

@@ -75,6 +75,9 @@ ud_rules = click.option(
     "--no-ud-rules", "ud_rules", flag_value=False, default=True, show_default=False,
     help="Take the best-scoring tree even if it breaks a rule of UD (biaffine).",
 )  # fmt: skip
+no_punct = click.option(
+    "--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 documents = click.option(
     "--documents", is_flag=True, help="Keep together what follows each '# newdoc' comment."

@@ -1,9 +1,9 @@
-"""Training progress: a bar on a terminal, and a plain line now and then elsewhere."""
+"""Progress: a bar on a terminal, and a plain line now and then elsewhere."""
 
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -13,14 +13,15 @@ from rich.progress import BarColumn, Progress, ProgressColumn, TextColumn
 from bilstm_parser.training.monitor import Monitor
 
 _SECONDS_BETWEEN_LINES = 60
+_SECONDS_BETWEEN_IMPACT_LINES = 20
 log = logging.getLogger(__name__)
 
 
-def wants_bar() -> bool:
+def _wants_bar() -> bool:
     return bool(sys.stderr) and sys.stderr.isatty() and log.isEnabledFor(logging.INFO)
 
 
-def new_bar(*columns: ProgressColumn) -> Progress:
+def _new_bar(*columns: ProgressColumn) -> Progress:
     return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
@@ -34,10 +35,10 @@ class ProgressMonitor(Monitor):
 
     @contextmanager
     def shown(self) -> Iterator[None]:
-        if not wants_bar():
+        if not _wants_bar():
             yield
             return
-        with new_bar(BarColumn(bar_width=16), TextColumn("{task.description}")) as self._bar:
+        with _new_bar(BarColumn(bar_width=16), TextColumn("{task.description}")) as self._bar:
             self._task = self._bar.add_task("preparing", total=None)
             yield
 
@@ -58,3 +59,23 @@ class ProgressMonitor(Monitor):
         elif now - self._last_line_time >= _SECONDS_BETWEEN_LINES:
             self._last_line_time = now
             log.info(status)
+
+
+@contextmanager
+def impact_progress(total: float) -> Iterator[Callable[[float], None]]:
+    """Yields the function that hears of each piece of work done."""
+    if _wants_bar():
+        with _new_bar() as bar:
+            task = bar.add_task("measuring impact", total=total)
+            yield lambda amount: bar.advance(task, amount)
+        return
+    done, last_line = 0.0, time.perf_counter()
+
+    def advance(amount: float) -> None:
+        nonlocal done, last_line
+        done += amount
+        if time.perf_counter() - last_line >= _SECONDS_BETWEEN_IMPACT_LINES:
+            last_line = time.perf_counter()
+            log.info(f"measuring impact: {done / total:.0%}")
+
+    yield advance

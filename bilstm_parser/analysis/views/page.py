@@ -45,11 +45,7 @@ class Section:
     folds_trees: bool = False  # only their links lead to them
 
 
-def page(
-    title: str,
-    conditions: Mapping[str, str],
-    sections: Sequence[Section],
-) -> str:
+def page(title: str, conditions: Mapping[str, str], sections: Sequence[Section]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,

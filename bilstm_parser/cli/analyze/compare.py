@@ -20,15 +20,7 @@ from bilstm_parser.cli.analyze import inputs, results
 @inputs.scoring
 @inputs.reading
 def compare(
-    files: tuple[str, ...],
-    plot: str | None,
-    as_json: bool,
-    as_tsv: bool,
-    only: str | None,
-    samples: int,
-    seed: int,
-    names: tuple[str, ...],
-    **reading: Any,
+    files: tuple[str, ...], samples: int, seed: int, names: tuple[str, ...], **given: Any
 ) -> None:
     """Test whether systems differ by more than chance.
 
@@ -44,17 +36,14 @@ def compare(
     from bilstm_parser.extras import require
 
     treebanks, grouped = inputs.grouped_files(files)
-    given = inputs.Arguments(treebanks, (), **reading)
     group_names = inputs.chosen_names(names, grouped)
-    display = results.Display(as_json, as_tsv, plot, only)
-    display.check(given)
     if max(map(len, grouped)) > 1:
         require("the rank-sum test", "scipy")
-    subjects = given.open()
+    subjects, display = results.begin(treebanks, names=(), **given)
     evaluation = subjects.evaluate()
     groups = statistics.group_runs(evaluation, dict(zip(group_names, grouped, strict=True)))
     tests, means, runs = statistics.compare(evaluation, groups, samples, seed)
-    if plot:
+    if display.plot:
         from bilstm_parser.analysis.views import plots
 
         metric = evaluation.metric

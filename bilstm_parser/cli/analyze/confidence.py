@@ -12,14 +12,7 @@ from bilstm_parser.cli.analyze import inputs, results
 @results.table("confidence", "reliability", "review")
 @inputs.scoring
 @inputs.reading
-def confidence(
-    files: tuple[str, ...],
-    plot: str | None,
-    as_json: bool,
-    as_tsv: bool,
-    only: str | None,
-    **reading: Any,
-) -> None:
+def confidence(files: tuple[str, ...], **given: Any) -> None:
     """Calibration, and the errors among the least confident words.
 
     PREDICTED is a biaffine model, or the output of `bparse parse --confidence`.
@@ -30,14 +23,11 @@ def confidence(
     """
     from bilstm_parser.analysis.confidence import calibration
 
-    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
-    display = results.Display(as_json, as_tsv, plot, only)
-    display.check(given)
-    subjects = given.open()
+    subjects, display = results.begin(inputs.split_at(files, inputs.POOL), **given)
     tables = calibration(subjects)
-    if plot:
+    if display.plot:
         from bilstm_parser.analysis.views import plots
 
         summary, bins, review = tables
-        display.draw(plots.reliability(summary, bins, review, reading["metric"]))
+        display.draw(plots.reliability(summary, bins, review, given["metric"]))
     display.show(tables, subjects.conditions())

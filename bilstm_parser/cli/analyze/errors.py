@@ -14,15 +14,7 @@ from bilstm_parser.cli.analyze import inputs, results
 @results.top("Confusions", "10")
 @inputs.scoring
 @inputs.reading
-def errors(
-    files: tuple[str, ...],
-    plot: str | None,
-    as_json: bool,
-    as_tsv: bool,
-    only: str | None,
-    top: int | None,
-    **reading: Any,
-) -> None:
+def errors(files: tuple[str, ...], **given: Any) -> None:
     """Scores by kind of word, and the commonest confusions.
 
     Words are grouped by UPOS, sentence length, projectivity, label and, with --train, by whether
@@ -35,13 +27,10 @@ def errors(
     from bilstm_parser.analysis.breakdown import by_group, by_label
     from bilstm_parser.analysis.confusions import confusion_table, confusions
 
-    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
-    display = results.Display(as_json, as_tsv, plot, only, top)
-    display.check(given)
-    subjects = given.open()
+    subjects, display = results.begin(inputs.split_at(files, inputs.POOL), **given)
     evaluation = subjects.evaluate()
-    scores, labels = by_group(evaluation, subjects.known_words(given.train)), by_label(evaluation)
-    if plot:
+    scores, labels = by_group(evaluation, subjects.known_words()), by_label(evaluation)
+    if display.plot:
         from bilstm_parser.analysis.views import plots
 
         display.draw(plots.errors(scores, labels, evaluation.metric))

@@ -19,16 +19,7 @@ from bilstm_parser.cli.analyze import inputs, results
 @results.forms
 @results.top("Positions", "15, or 10 for graph parsers")
 @inputs.reading
-def impact(
-    files: tuple[str, ...],
-    on: str,
-    sentence: str | None,
-    plot: str | None,
-    as_json: bool,
-    as_tsv: bool,
-    top: int | None,
-    **reading: Any,
-) -> None:
+def impact(files: tuple[str, ...], on: str, sentence: str | None, **given: Any) -> None:
     """Which words move a BiLSTM's vectors and a parser's decisions.
 
     A word's impact is its share of the gradient at the inputs, in percent.
@@ -40,35 +31,32 @@ def impact(
     """
     from bilstm_parser.analysis import impact_tables
     from bilstm_parser.analysis.impact import gradient_cost
-    from bilstm_parser.cli.analyze.progress import progress
+    from bilstm_parser.cli.progress import impact_progress
 
     gold_first = [paths[-1:] + paths[:-1] for paths in inputs.split_at(files, inputs.POOL)]
     if min(map(len, gold_first)) < 2:
         raise click.UsageError("give at least one model, then a gold file")
-    if top and (on == "vectors" or sentence is not None):
+    if given["top"] and (on == "vectors" or sentence is not None):
         raise click.UsageError(
             "--top ranks positions; leave it out with --on vectors or --sentence"
         )
-    given = inputs.Arguments(gold_first, **reading)
-    display = results.Display(as_json, as_tsv, plot, top=top)
-    display.check(given)
-    if plot:
+    subjects, display = results.begin(gold_first, only_models=True, **given)
+    if display.plot:
         from bilstm_parser.analysis.views import plots
-    subjects = given.open(only_models=True)
     gold, systems = subjects.gold, subjects.systems
     impact_tables.check(systems)
     if sentence is None:
         measure = impact_tables.on_vectors if on == "vectors" else impact_tables.on_decisions
-        with progress(len(systems) * gradient_cost(gold.sentences)) as advance:
-            table = measure(systems, gold.treebanks, given.tags, advance)
+        with impact_progress(len(systems) * gradient_cost(gold.sentences)) as advance:
+            table = measure(systems, gold.treebanks, subjects.tags, advance)
     else:
         index = gold.find(sentence)
         chosen = gold.sentences[index]
-        if plot and len(chosen) > plots.HEAT_MAP_WORDS:
+        if display.plot and len(chosen) > plots.HEAT_MAP_WORDS:
             limit = f"a heat map holds at most {plots.HEAT_MAP_WORDS} words"
             raise chosen.fault(0, f"{limit}; use --tsv without --plot")
-        with progress(len(systems) * gradient_cost([chosen])) as advance:
-            table = impact_tables.in_sentence(systems, gold, index, on, given.tags, advance)
-    if plot:
-        display.draw(plots.impact(table.top(top)))
+        with impact_progress(len(systems) * gradient_cost([chosen])) as advance:
+            table = impact_tables.in_sentence(systems, gold, index, on, subjects.tags, advance)
+    if display.plot:
+        display.draw(plots.impact(table.top(display.top)))
     display.show([table], subjects.conditions())

@@ -25,9 +25,6 @@ tags = click.option(
     "--tags", type=click.Choice(["predicted", "given"]), default="predicted",
     help="For models: predict UPOS, or take it from GOLD.",
 )  # fmt: skip
-no_punct = click.option(
-    "--no-punct", is_flag=True, help="Leave out words whose gold tag is punctuation."
-)
 reading = together(
     click.option(
         "--name", "names", multiple=True, metavar="NAME",
@@ -42,7 +39,7 @@ scoring = together(
         "--metric", type=click.Choice(["las_full", "las", "uas"]), default="las_full",
         help="An arc is right by head and whole label, by head and label up to :, or by head.",
     ),
-    no_punct,
+    options.no_punct,
 )  # fmt: skip
 train = click.option(
     "--train", multiple=True, metavar="FILE",
@@ -92,6 +89,7 @@ class Arguments:
     no_punct: bool = False
     train: Sequence[str] = ()
     fewest_systems: int = 1
+    only_models: bool = False
 
     def __post_init__(self) -> None:
         sizes = set(map(len, self.treebanks))
@@ -112,8 +110,9 @@ class Arguments:
     def system_names(self) -> list[str]:
         return chosen_names(self.names, [[path] for path in self.treebanks[0][1:]])
 
-    def open(self, only_models: bool = False) -> "Subjects":
-        from bilstm_parser.analysis.subjects import Subjects, open_gold, open_system
+    def open(self) -> "Subjects":
+        from bilstm_parser.analysis.subjects import Subjects, open_gold
+        from bilstm_parser.analysis.systems import AnalysedSystem
         from bilstm_parser.io.storage import locate
         from bilstm_parser.treebank.reader import Reader
 
@@ -123,5 +122,7 @@ class Arguments:
         gold_paths, *system_paths = zip(*self.treebanks, strict=True)
         gold = open_gold(gold_paths, reader)
         named = zip(self.system_names(), system_paths, strict=True)
-        systems = [open_system(name, paths, only_models) for name, paths in named]
-        return Subjects(gold, systems, reader, self.tags, self.metric, not self.no_punct)
+        systems = [AnalysedSystem.open(name, paths, self.only_models) for name, paths in named]
+        return Subjects(
+            gold, systems, reader, self.tags, self.metric, not self.no_punct, self.train
+        )

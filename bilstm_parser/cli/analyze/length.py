@@ -11,9 +11,7 @@ from bilstm_parser.cli.analyze import inputs, results
 @results.forms
 @inputs.scoring
 @inputs.reading
-def length(
-    files: tuple[str, ...], plot: str | None, as_json: bool, as_tsv: bool, **reading: Any
-) -> None:
+def length(files: tuple[str, ...], **given: Any) -> None:
     """Recall and precision by arc length.
 
     \b
@@ -22,13 +20,10 @@ def length(
     """
     from bilstm_parser.analysis.length import by_length
 
-    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading)
-    display = results.Display(as_json, as_tsv, plot)
-    display.check(given)
-    subjects = given.open()
+    subjects, display = results.begin(inputs.split_at(files, inputs.POOL), **given)
     evaluation = subjects.evaluate()
     table = by_length(evaluation)
-    if plot:
+    if display.plot:
         from bilstm_parser.analysis.views import plots
 
         display.draw(plots.length(table, evaluation.metric))

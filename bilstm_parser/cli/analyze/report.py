@@ -4,6 +4,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze import inputs, results
+from bilstm_parser.extras import require
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
@@ -42,8 +43,6 @@ def report(
     Example:
       bparse analyze report dev.conllu gbmin.model other.conllu -o report.html
     """
-    from bilstm_parser.extras import require
-
     if inputs.VERSUS in files:
         treebanks, grouped = inputs.grouped_files(files)
     else:
@@ -54,10 +53,9 @@ def report(
     if grouped:
         require("the rank-sum test", "scipy")
 
-    from bilstm_parser.analysis.report import Sizes, report_page
-    from bilstm_parser.cli.analyze.progress import progress
+    from bilstm_parser.analysis.report import report_page
+    from bilstm_parser.cli.progress import impact_progress
 
     groups = dict(zip(inputs.chosen_names((), grouped), grouped, strict=True))
-    sizes = Sizes(worst, suspects, impact_sentences)
-    page = report_page(given.open(), groups, given.train, sizes, progress)
+    page = report_page(given.open(), groups, worst, suspects, impact_sentences, impact_progress)
     write_file(output, page.encode())

@@ -3,18 +3,20 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze.inputs import Arguments
 from bilstm_parser.cli.messages import print_json, print_result
+from bilstm_parser.extras import require
 from bilstm_parser.io.files import STANDARD_STREAM, is_stream
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
+    from bilstm_parser.analysis.subjects import Subjects
     from bilstm_parser.analysis.table import Table
     from bilstm_parser.analysis.views.figure import Panel
 
@@ -40,8 +42,6 @@ def top(what: str, usual: str) -> Callable[..., Callable[..., None]]:
 
 
 def check_page(path: str) -> None:
-    from bilstm_parser.extras import require
-
     if not is_stream(path) and not path.lower().endswith((".html", ".htm", ".html.gz")):
         raise click.UsageError("the report is a web page; give it a name that ends in .html")
     require("the report", "matplotlib", "jinja2")
@@ -63,16 +63,6 @@ class Display:
     def kind(self) -> str:
         return os.path.splitext(self.plot or "")[1][1:].lower()
 
-    def check(self, inputs: Arguments) -> None:
-        """Fail before the work starts."""
-        from bilstm_parser.extras import require
-
-        if self.plot is not None and self.kind not in options.PLOT_KINDS:
-            raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
-        check_outputs([STANDARD_STREAM, self.plot], inputs.paths)
-        if self.plot is not None:
-            require("--plot", "matplotlib")
-
     def show(self, tables: "Sequence[Table]", conditions: Mapping[str, str]) -> None:
         from bilstm_parser.analysis.views.tables import as_text, as_tsv
 
@@ -91,6 +81,25 @@ class Display:
 
         assert self.plot
         write_file(self.plot, render(panels, self.kind))
+
+
+def begin(
+    treebanks: Sequence[Sequence[str]],
+    as_json: bool,
+    as_tsv: bool,
+    plot: str | None,
+    only: str | None = None,
+    top: int | None = None,
+    **reading: Any,
+) -> tuple["Subjects", Display]:
+    """Check all the arguments, and only then open the files."""
+    given, display = Arguments(treebanks, **reading), Display(as_json, as_tsv, plot, only, top)
+    if plot is not None and display.kind not in options.PLOT_KINDS:
+        raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
+    check_outputs([STANDARD_STREAM, plot], given.paths)
+    if plot is not None:
+        require("--plot", "matplotlib")
+    return given.open(), display
 
 
 def footer(conditions: Mapping[str, str]) -> str:

@@ -23,7 +23,7 @@ _SHOWN = 50
 @results.forms
 @click.option("--report", metavar="FILE", help="Also write the list, with trees, as a web page.")
 @inputs.tags
-@inputs.no_punct
+@options.no_punct
 @click.option("--folds", type=int, show_default="the preset's", help="Without --model.")
 @click.option("--epochs", type=int, show_default="the preset's", help="Without --model.")
 @click.option("--seed", type=int, show_default="the preset's", help="Without --model.")
