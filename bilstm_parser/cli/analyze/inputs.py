@@ -1,7 +1,7 @@
 """The files that an analysis is given, and the options that say how to read and score them."""
 
+import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +9,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.cli.options import F, together
 from bilstm_parser.io.files import STANDARD_STREAM, check_readable
+from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.subjects import Subjects
@@ -77,52 +78,39 @@ def chosen_names(given: Sequence[str], groups: Sequence[Sequence[str]]) -> list[
     return list(given) or short_names(groups)
 
 
-@dataclass(frozen=True)
-class Arguments:
+def open_subjects(
+    treebanks: Sequence[Sequence[str]],
+    outputs: Sequence[str | None],
+    names: Sequence[str],
+    tags: str,
+    encoding: str,
+    metric: str | None = None,
+    no_punct: bool = False,
+    train: Sequence[str] = (),
+    fewest_systems: int = 1,
+    only_models: bool = False,
+) -> "Subjects":
     """`treebanks` holds, for each, the gold file and then a file for each system."""
+    from bilstm_parser.analysis.subjects import Subjects, open_gold
+    from bilstm_parser.analysis.systems import AnalysedSystem
+    from bilstm_parser.io.storage import locate
+    from bilstm_parser.treebank.reader import Reader
 
-    treebanks: Sequence[Sequence[str]]
-    names: Sequence[str]
-    tags: str
-    encoding: str
-    metric: str | None = None
-    no_punct: bool = False
-    train: Sequence[str] = ()
-    fewest_systems: int = 1
-    only_models: bool = False
-
-    def __post_init__(self) -> None:
-        sizes = set(map(len, self.treebanks))
-        if min(sizes) <= self.fewest_systems:
-            raise click.UsageError("give a gold file and at least one output or model")
-        if len(sizes) > 1:
-            raise click.UsageError(f"give as many files after each {POOL} as before it")
-        if self.paths.count(STANDARD_STREAM) > 1:
-            raise click.UsageError("only one file can be standard input")
-        if len(self.treebanks) > 1 and len(self.train) not in (0, len(self.treebanks)):
-            raise click.UsageError("give one --train for each treebank, in the same order")
-        self.system_names()
-
-    @property
-    def paths(self) -> list[str]:
-        return [*(path for paths in self.treebanks for path in paths), *self.train]
-
-    def system_names(self) -> list[str]:
-        return chosen_names(self.names, [[path] for path in self.treebanks[0][1:]])
-
-    def open(self) -> "Subjects":
-        from bilstm_parser.analysis.subjects import Subjects, open_gold
-        from bilstm_parser.analysis.systems import AnalysedSystem
-        from bilstm_parser.io.storage import locate
-        from bilstm_parser.treebank.reader import Reader
-
-        for path in self.paths:
-            check_readable(locate(path))
-        reader = Reader(self.encoding)
-        gold_paths, *system_paths = zip(*self.treebanks, strict=True)
-        gold = open_gold(gold_paths, reader)
-        named = zip(self.system_names(), system_paths, strict=True)
-        systems = [AnalysedSystem.open(name, paths, self.only_models) for name, paths in named]
-        return Subjects(
-            gold, systems, reader, self.tags, self.metric, not self.no_punct, self.train
-        )
+    sizes, paths = set(map(len, treebanks)), list(itertools.chain(*treebanks, train))
+    if min(sizes) <= fewest_systems:
+        raise click.UsageError("give a gold file and at least one output or model")
+    if len(sizes) > 1:
+        raise click.UsageError(f"give as many files after each {POOL} as before it")
+    if paths.count(STANDARD_STREAM) > 1:
+        raise click.UsageError("only one file can be standard input")
+    if len(treebanks) > 1 and len(train) not in (0, len(treebanks)):
+        raise click.UsageError("give one --train for each treebank, in the same order")
+    names = chosen_names(names, [[path] for path in treebanks[0][1:]])
+    check_outputs(outputs, paths)
+    for path in paths:
+        check_readable(locate(path))
+    reader = Reader(encoding)
+    gold_paths, *system_paths = zip(*treebanks, strict=True)
+    gold, named = open_gold(gold_paths, reader), zip(names, system_paths, strict=True)
+    systems = [AnalysedSystem.open(name, own, only_models) for name, own in named]
+    return Subjects(gold, systems, reader, tags, metric, not no_punct, train)

@@ -6,7 +6,6 @@ from bilstm_parser.cli import options
 from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.extras import require
 from bilstm_parser.io.output import write_file
-from bilstm_parser.io.overwriting import check_outputs
 
 
 @click.command()
@@ -47,8 +46,6 @@ def report(
         treebanks, grouped = inputs.grouped_files(files)
     else:
         treebanks, grouped = inputs.split_at(files, inputs.POOL), []
-    given = inputs.Arguments(treebanks, **reading)
-    check_outputs([output], given.paths)
     results.check_page(output)
     if grouped:
         require("the rank-sum test", "scipy")
@@ -57,5 +54,6 @@ def report(
     from bilstm_parser.cli.progress import impact_progress
 
     groups = dict(zip(inputs.chosen_names((), grouped), grouped, strict=True))
-    page = report_page(given.open(), groups, worst, suspects, impact_sentences, impact_progress)
+    subjects = inputs.open_subjects(treebanks, [output], **reading)
+    page = report_page(subjects, groups, worst, suspects, impact_sentences, impact_progress)
     write_file(output, page.encode())

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.cli.analyze.inputs import Arguments
+from bilstm_parser.cli.analyze.inputs import open_subjects
 from bilstm_parser.cli.messages import print_json, print_result
 from bilstm_parser.extras import require
 from bilstm_parser.io.files import STANDARD_STREAM, is_stream
 from bilstm_parser.io.output import write_file
-from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
     from bilstm_parser.analysis.subjects import Subjects
@@ -93,13 +92,12 @@ def begin(
     **reading: Any,
 ) -> tuple["Subjects", Display]:
     """Check all the arguments, and only then open the files."""
-    given, display = Arguments(treebanks, **reading), Display(as_json, as_tsv, plot, only, top)
-    if plot is not None and display.kind not in options.PLOT_KINDS:
-        raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
-    check_outputs([STANDARD_STREAM, plot], given.paths)
+    display = Display(as_json, as_tsv, plot, only, top)
     if plot is not None:
+        if display.kind not in options.PLOT_KINDS:
+            raise click.UsageError("the name of the --plot file must end in .png, .svg or .pdf")
         require("--plot", "matplotlib")
-    return given.open(), display
+    return open_subjects(treebanks, [STANDARD_STREAM, plot], **reading), display
 
 
 def footer(conditions: Mapping[str, str]) -> str:

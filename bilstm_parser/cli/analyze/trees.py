@@ -6,7 +6,6 @@ from bilstm_parser.cli.analyze import inputs, results
 from bilstm_parser.cli.messages import print_result
 from bilstm_parser.io.files import STANDARD_STREAM
 from bilstm_parser.io.output import write_file
-from bilstm_parser.io.overwriting import check_outputs
 
 _WORST = 5
 
@@ -46,15 +45,14 @@ def trees(
     from bilstm_parser.analysis import trees as selection
     from bilstm_parser.analysis.views import tree_svg, tree_text
 
-    given = inputs.Arguments(inputs.split_at(files, inputs.POOL), **reading, fewest_systems=0)
-    alone = not given.system_names()
+    treebanks = inputs.split_at(files, inputs.POOL)
+    alone = len(treebanks[0]) == 1
     if alone and (worst or as_json or as_tsv):
         raise click.UsageError("--worst, --json and --tsv need at least one output or model")
     display = results.Display(as_json, as_tsv, plot)
     if plot is not None and display.kind != "svg":
         raise click.UsageError("trees are drawn as SVG; end the name of the --plot file in .svg")
-    check_outputs([STANDARD_STREAM, plot], given.paths)
-    subjects = given.open()
+    subjects = inputs.open_subjects(treebanks, [STANDARD_STREAM, plot], **reading, fewest_systems=0)
     gold = subjects.gold
     chosen = list(map(gold.find, sentences))
     evaluation = subjects.evaluate(confidence=True)
