@@ -78,8 +78,9 @@ def measure(
             groups = [[positions.relations(trees[index])] for index in group]
         elif not isinstance(network, TransitionNetwork):
             norms = gradients.of_arcs(batch)
-            targets = list(map(_arcs, sentences, batch.trees()))
-            groups = [positions.arc_positions(batch.heads[span]) for span in batch.layout.spans()]
+            heads = [batch.heads[span] for span in batch.layout.spans()]
+            targets = list(map(_arcs, sentences, heads))
+            groups = list(map(positions.arc_positions, heads))
         else:
             steps = _Recorder(network.scorer(model.prepared_weights, batch))
             network.search.greedy(batch.layout, steps)
@@ -131,7 +132,7 @@ def _words(sentence: Sentence) -> list[str]:
     return [f"{node} {form}" for node, form in enumerate(sentence.column(FORM), 1)]
 
 
-def _arcs(sentence: Sentence, heads: Sequence[int]) -> list[str]:
+def _arcs(sentence: Sentence, heads: Ints) -> list[str]:
     return [f"{head} → {word}" for head, word in zip(heads[1:], _words(sentence), strict=True)]
 
 

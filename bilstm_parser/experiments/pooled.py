@@ -22,14 +22,13 @@ class PooledDevSets:
         outputs = [self._output(row, gold) for row in self.rows]
         self.evaluation = Evaluation(gold, outputs, metric, results.plan.report["punctuation"])
 
-    def length(self) -> list[Section]:
-        return [report.on_length(self.evaluation)]
-
-    def errors(self) -> list[Section]:
-        known = [known_words(folder / "train.conllu", self._reader) for folder in self._data]
-        return [report.on_kinds(self.evaluation, known)]
-
-    def impact(self, sentences: int, progress: report.Progress) -> list[Section]:
+    def sections(self, figure: str, sentences: int, progress: report.Progress) -> list[Section]:
+        """Of `length`, `errors`, or `impact` on so many sentences."""
+        if figure == "length":
+            return [report.on_length(self.evaluation)]
+        if figure == "errors":
+            known = [known_words(folder / "train.conllu", self._reader) for folder in self._data]
+            return [report.on_kinds(self.evaluation, known)]
         rows = [row for row in self._results.plan.report["impact"] if row in self.rows]
         systems = [
             AnalysedSystem.open(row, [str(f.model) for f in self._folders[row]]) for row in rows

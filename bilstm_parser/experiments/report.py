@@ -110,11 +110,7 @@ class Report:
         pool = PooledDevSets(results, metric)
         scope = f"Pooled over the dev sets of {', '.join(pool.treebanks)}, with the first seed."
         for name in wanted:
-            if name == "impact":
-                sections = pool.impact(self.impact_sentences, self.progress)
-            else:
-                sections = pool.length() if name == "length" else pool.errors()
-            for section in sections:
+            for section in pool.sections(name, self.impact_sentences, self.progress):
                 yield name, replace(section, text=f"{scope} {section.text}")
 
     def _save(self, grid: str, files: dict[str, bytes]) -> None:

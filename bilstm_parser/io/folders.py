@@ -44,16 +44,7 @@ def files_in(paths: Iterable[str], output: str | None = None) -> list[InputFile]
     return files
 
 
-def conllu_name(name: str) -> str:
-    """For the output of a raw text."""
-    return _without_ending(name, ".txt") + ".conllu"
-
-
-def table_name(name: str) -> str:
-    return _without_ending(name, ".txt", ".conllu") + ".tsv"
-
-
-def _without_ending(name: str, *usual: str) -> str:
+def without_ending(name: str, *usual: str) -> str:
     """Other endings stay, or the outputs of a.1 and a.2 would collide."""
     stem, ending = os.path.splitext(name)
     if ending in COMPRESSED_ENDINGS:

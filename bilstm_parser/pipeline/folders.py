@@ -12,7 +12,7 @@ from typing import NamedTuple
 from bilstm_parser import __version__
 from bilstm_parser.errors import BparseError, ConfigError, ModelError
 from bilstm_parser.io.files import is_stream
-from bilstm_parser.io.folders import InputFile, conllu_name, files_in, table_name
+from bilstm_parser.io.folders import InputFile, files_in, without_ending
 from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
 from bilstm_parser.io.overwriting import check_apart
 from bilstm_parser.io.storage import locate
@@ -80,7 +80,7 @@ def _by_output_name(
 ) -> dict[str, InputFile]:
     named: dict[str, InputFile] = {}
     for file in files:
-        name = _output_name(file.name, given)
+        name = output_name_of(file.name, given)
         first = named.setdefault(name, file)
         if os.path.normpath(first.path) != os.path.normpath(file.path):
             raise ConfigError(
@@ -90,10 +90,10 @@ def _by_output_name(
     return named
 
 
-def _output_name(name: str, given: InputOptions) -> str:
+def output_name_of(name: str, given: InputOptions) -> str:
     if given.tsv:
-        return table_name(name)
-    return conllu_name(name) if given.is_raw else name
+        return without_ending(name, ".txt", ".conllu") + ".tsv"
+    return without_ending(name, ".txt") + ".conllu" if given.is_raw else name
 
 
 def _unfinished(
@@ -102,7 +102,7 @@ def _unfinished(
     """Also returns how many files cannot be read, or have an output that is not ours to replace."""
     model_checksum = checksum(locate(parsing.model))
     if os.path.isfile(parsing.model):  # a cluster's worker has its own working folder
-        parsing = Parsing(os.path.abspath(parsing.model), parsing.input, parsing.options)
+        parsing = replace(parsing, model=os.path.abspath(parsing.model))
     tasks, refused = [], 0
     for number, (name, file) in enumerate(files.items()):
         if parsing.input.tsv:

@@ -107,9 +107,6 @@ class Batch:
         _, rows, places = np.unique(keys, return_index=True, return_inverse=True)
         return rows, places
 
-    def trees(self) -> list[list[int]]:
-        return [self.heads[span].tolist() for span in self.layout.spans()]
-
 
 def group_by_size(sizes: Ints, budget: int) -> Iterator[Ints]:
     """Indices, largest first, in groups whose padded size fits the budget, or else alone."""

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.arrays import NONE, Bools, Ints
 from bilstm_parser.treebank.columns import ReadableColumns
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, Sentence
 from bilstm_parser.treebank.trees import is_projective
@@ -81,11 +81,6 @@ class Corpus(ReadableColumns):
         values = [self._values[column] for column in columns]
         return Counter({tuple(map(list.__getitem__, values, key)): n for key, n in places.items()})
 
-    def trees(self) -> Iterator[list[int]]:
-        heads = self.heads()
-        for start, length in zip(self._starts.tolist(), self.lengths.tolist(), strict=True):
-            yield [-1, *heads[start : start + length].tolist()]
-
     def annotated(self, column: int) -> Bools:
         """Which sentences have this column. In FEATS, _ is also a value: that of no features.
 
@@ -101,7 +96,8 @@ class Corpus(ReadableColumns):
     @cached_property
     def crossing(self) -> Bools:
         """Which trees have crossing arcs."""
-        return np.array([not is_projective(tree) for tree in self.trees()])
+        sentences = np.split(self.heads(), self._starts[1:])
+        return np.array([not is_projective([NONE, *heads.tolist()]) for heads in sentences])
 
     @cached_property
     def root_counts(self) -> Ints:

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from bilstm_parser.errors import ConfigError, FileError
-from bilstm_parser.io.folders import RECORD_NAME, conllu_name, files_in
+from bilstm_parser.io.folders import RECORD_NAME, files_in
+from bilstm_parser.pipeline.folders import output_name_of
+from bilstm_parser.pipeline.formats import InputOptions
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 
@@ -46,4 +48,5 @@ def test_an_empty_folder_and_output_into_the_input_folder_are_refused():
 def test_outputs_of_text_end_in_conllu():
     names = ["a.txt", "b.TXT.gz", "c.1", "c.2.xz", "d.txt/e"]
     stems = ["a", "b", "c.1", "c.2", "d.txt/e"]
-    assert list(map(conllu_name, names)) == [f"{stem}.conllu" for stem in stems]
+    outputs = [output_name_of(name, InputOptions("text")) for name in names]
+    assert outputs == [f"{stem}.conllu" for stem in stems]
