@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bilstm_parser import decoders
+from bilstm_parser.config.schema import SCHEMAS
 from bilstm_parser.models import build_learner
 from bilstm_parser.models.backend import dy, values
 from bilstm_parser.models.biaffine import BiaffineScorer
@@ -70,8 +71,16 @@ def oracle_scores(model, batch):
 
 
 def test_every_parser_has_a_parity_test():
-    parsers = "biaffine", "graph", "arc-swap", "arc-hybrid", "stack-lstm", "chen-manning"
-    assert sorted(variants_of(*parsers)) == sorted(VARIANTS)
+    """From the tests that pytest will run, so that a new parser fails here until it has one."""
+    compared = {
+        small_config(variant).parser
+        for name, test in globals().items()
+        if name.startswith("test_") and "_scores" in name
+        for mark in getattr(test, "pytestmark", ())
+        if mark.name == "parametrize"
+        for variant in mark.args[1]
+    }
+    assert compared == set(SCHEMAS)
 
 
 @pytest.mark.parametrize("variant", variants_of("biaffine"))
