@@ -46,6 +46,7 @@ def report(
         treebanks, grouped = inputs.grouped_files(files)
     else:
         treebanks, grouped = inputs.split_at(files, inputs.POOL), []
+    subjects = inputs.open_subjects(treebanks, [output], **reading)
     results.check_page(output)
     if grouped:
         require("the rank-sum test", "scipy")
@@ -54,6 +55,5 @@ def report(
     from bilstm_parser.cli.progress import impact_progress
 
     groups = dict(zip(inputs.chosen_names((), grouped), grouped, strict=True))
-    subjects = inputs.open_subjects(treebanks, [output], **reading)
     page = report_page(subjects, groups, worst, suspects, impact_sentences, impact_progress)
     write_file(output, page.encode())
