@@ -44,7 +44,7 @@ def bist_options(command: F) -> F:
         option("--hidden2", type=click.IntRange(0, 0), metavar="0", help="K&G: one hidden layer."),
         option("--rembedding", type=int, help="K&G: ignored, as their parsers never read it."),
         option("--dynet-mem", metavar="MB", help="K&G: ignored, as memory grows on demand."),
-        *(option(f"--{flag}", is_flag=False, flag_value="", hidden=True) for flag in _ELSEWHERE),
+        *(option(f"--{flag}", is_flag=False, flag_value=flag, hidden=True) for flag in _ELSEWHERE),
     ]
     return together(*options)(command)
 

@@ -49,7 +49,8 @@ def test_the_script_equals_the_command_at_any_number_of_jobs(arch):
 
 
 def test_a_workers_error_is_one_message():
-    untagged = sentence_of([0] * 20).to_conllu() * 500  # more than the pipes to the workers hold
+    # More than the pipes to the workers hold, and all different, since repeats get a warning.
+    untagged = "".join(sentence_of([0] * 20, forms=[str(n)] * 20).to_conllu() for n in range(500))
     result = bparse_process("jackknife", "--jobs=2", "--folds=10", input=untagged, text=True)
     assert result.returncode == 1 and result.stderr.startswith(
         "Error: <stdin>: no sentence has UPOS"

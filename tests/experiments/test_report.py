@@ -119,10 +119,10 @@ def test_feature_steps_and_ablation_drops():
     report_on({"xx": first, "yy": second}, settings, figures=["features", "ablation"])
     assert tsv("features", "parser", "encoder", "step", "score", "gain") == [
         ("arc-swap", "BiLSTM", "s0", "45.0", ""),
-        ("arc-swap", "BiLSTM", "'+s1,b0", "75.0", "30.0"),
+        ("arc-swap", "BiLSTM", r"\+s1,b0", "75.0", "30.0"),
         ("arc-swap", "no BiLSTM", "s0,s1,b0", "35.0", ""),
         ("gbmin", "BiLSTM", "h,d", "85.0", ""),
-        ("gbmin", "BiLSTM", "'+dist", "86.0", "1.0"),
+        ("gbmin", "BiLSTM", r"\+dist", "86.0", "1.0"),
     ]
     drops = tsv("ablation", "parser", "position", "drop")
     assert drops == [("b", "s0", "4.0"), ("g", "s (reads gold)", "1.0")]
