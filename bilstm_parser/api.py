@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 import conllu
 from conllu import TokenList
@@ -24,6 +24,17 @@ from bilstm_parser.treebank.gold import Source, listed
 from bilstm_parser.treebank.reader import Reader
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "train"]
+
+
+class _ParseOptions(TypedDict, total=False):
+    tags: str
+    beam: int
+    precision: str
+    confidence: bool
+    keep_arcs: bool
+    keep_deps: bool
+    predict: str | Iterable[str] | None
+    ud_rules: bool
 
 
 class Parser:
@@ -47,32 +58,12 @@ class Parser:
 
     @overload
     def parse(  # type: ignore[overload-overlap]
-        self,
-        sentences: TokenList | Sequence[str],
-        *,
-        tags: str = ...,
-        beam: int = ...,
-        precision: str = ...,
-        confidence: bool = ...,
-        keep_arcs: bool = ...,
-        keep_deps: bool = ...,
-        predict: str | Iterable[str] | None = ...,
-        ud_rules: bool = ...,
+        self, sentences: TokenList | Sequence[str], **options: Unpack[_ParseOptions]
     ) -> TokenList: ...
 
     @overload
     def parse(
-        self,
-        sentences: Iterable[TokenList | Sequence[str]],
-        *,
-        tags: str = ...,
-        beam: int = ...,
-        precision: str = ...,
-        confidence: bool = ...,
-        keep_arcs: bool = ...,
-        keep_deps: bool = ...,
-        predict: str | Iterable[str] | None = ...,
-        ud_rules: bool = ...,
+        self, sentences: Iterable[TokenList | Sequence[str]], **options: Unpack[_ParseOptions]
     ) -> list[TokenList]: ...
 
     def parse(

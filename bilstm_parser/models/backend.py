@@ -31,26 +31,11 @@ try:
     import dynet_config
 
     dynet_config.set(mem=_FIRST_POOL_MB, random_seed=1)
-    import dynet as dy
+    import dynet
 finally:
     sys.argv = _arguments
 
-__all__ = [
-    "Expression",
-    "as_batch",
-    "as_matrix",
-    "columns",
-    "constant",
-    "drop_out",
-    "dy",
-    "entries",
-    "is_out_of_memory",
-    "pick",
-    "product",
-    "using_dynet",
-    "values",
-]
-
+dy: Any = dynet
 Expression: TypeAlias = Any
 _GRAPH_LOCK = threading.RLock()  # DyNet has one graph for each process
 

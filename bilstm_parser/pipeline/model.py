@@ -21,7 +21,7 @@ from bilstm_parser.io.storage import (
     write_archive,
 )
 from bilstm_parser.pipeline.migrations import migrated
-from bilstm_parser.runtime.layers.quantized import Quantized
+from bilstm_parser.runtime.layers.quantized import Quantized, chosen_precision
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
@@ -110,7 +110,9 @@ class Model:
         return {**prepared, **{n: Quantized(prepared[n]) for n in self.network.large_matrices()}}
 
     def prepared(self, precision: str) -> Weights:
-        return self._quantized_weights if precision == "int8" else self.prepared_weights
+        is_int8 = chosen_precision(precision) == "int8"
+        with np.errstate(all="ignore"):
+            return self._quantized_weights if is_int8 else self.prepared_weights
 
     @property
     def can_tag(self) -> bool:

@@ -9,27 +9,13 @@ from bilstm_parser.arrays import Ints
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
-from bilstm_parser.pipeline.prediction import (
-    annotation_probabilities,
-    predict_into,
-    prepared_weights,
-    words_to_tag,
-)
+from bilstm_parser.pipeline.prediction import annotation_probabilities, predict_into, words_to_tag
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.pipeline.stale import drop_stale, stale_sentences, without_deps
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.treebank.columns import ArrayColumns, Columns, SentenceColumns, TextColumns
-from bilstm_parser.treebank.sentence import (
-    BLANK,
-    DEPREL,
-    FORM,
-    HEAD,
-    MISC,
-    UPOS,
-    Sentence,
-    column_named,
-)
+from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS, Sentence, column_named
 from bilstm_parser.treebank.trees import read_tree
 
 log = logging.getLogger(__name__)
@@ -45,7 +31,7 @@ class Pipeline(Stage):
 
     def __post_init__(self) -> None:
         self.options.check(self.model)
-        prepared_weights(self.model, self.options)  # now, so that forked workers share them
+        self.model.prepared(self.options.precision)  # now, so that forked workers share them
         if self.options.tags == "predicted" and not self.model.can_tag:
             self._warn("this model has no tagger, so the tags stay as they are")
         if self.model.config.reads_gold:
@@ -108,7 +94,7 @@ class Pipeline(Stage):
         counts = Counts()
         if options.tags != "given" and model.tagger:
             counts.tagged = model.tagger.annotate(sentences, options.tags == "predicted")
-        counts.add(self._predict(SentenceColumns(sentences), sentences))
+        counts.add(predict_into(SentenceColumns(sentences), sentences, model, options))
         return counts
 
     def annotate_columns(self, columns: TextColumns) -> tuple[bytes, Counts] | None:
@@ -121,7 +107,7 @@ class Pipeline(Stage):
             return None
         if (stale := stale_sentences(columns, options)) is None:
             return None
-        counts = self._predict(columns, [])
+        counts = predict_into(columns, [], model, options)
         return without_deps(columns, stale), counts
 
     def annotate_forms(self, forms: Sequence[str], places: Ints, lengths: Ints) -> Columns:
@@ -131,7 +117,7 @@ class Pipeline(Stage):
         needs_sentences = model.tagger or is_ablated or options.confidence
         if not (needs_sentences or options.keep_arcs):
             columns = ArrayColumns(forms, places, lengths)
-            self._predict(columns, [])
+            predict_into(columns, [], model, options)
             return columns
         words = map(forms.__getitem__, places.tolist())
         sentences = [
@@ -154,11 +140,6 @@ class Pipeline(Stage):
                 f"{counts.unknown_tags:,} of {counts.words:,} words have no UPOS, or one that the "
                 "model has not seen, which costs accuracy; pass --tags predicted"
             )
-
-    def _predict(self, columns: Columns, sentences: Sequence[Sentence]) -> Counts:
-        counts = predict_into(columns, sentences, self.model, self.options)
-        counts.blank_forms = counts.words if columns.read(FORM)[0] == [BLANK] else 0
-        return counts
 
     def _warn(self, message: str) -> None:
         if not self.quiet:

@@ -14,22 +14,15 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.kept_arcs import fixed_heads
-from bilstm_parser.runtime.layers.quantized import chosen_precision
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import Demands
-from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
 from bilstm_parser.treebank.confidence import write_confidence
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
 from bilstm_parser.treebank.trees import read_heads
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN
 
 _HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
-
-
-def prepared_weights(model: Model, options: Options) -> Weights:
-    with np.errstate(all="ignore"):
-        return model.prepared(chosen_precision(options.precision))
 
 
 def words_to_tag(columns: Columns, options: Options) -> Bools:
@@ -60,14 +53,15 @@ def predict_into(
         columns.write(HEAD, _HEADS[: layout.lengths.max() + 1], found.heads[rows])
         columns.write(DEPREL, vocabulary.labels, np.where(free, found.labels[rows], NONE))
         fit_morphology(columns, whole, found, model, options.predict)
-    return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()))
+    blank_forms = len(rows) if columns.read(FORM)[0] == [BLANK] else 0
+    return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()), blank_forms)
 
 
 def annotation_probabilities(
     sentences: Sequence[Sentence], model: Model, options: Options
 ) -> Floats:
     """[word]: how probable the model finds each HEAD and DEPREL. What is _ costs nothing."""
-    network, weights = model.network, prepared_weights(model, options)
+    network, weights = model.network, model.prepared(options.precision)
     whole = _encode(SentenceColumns(sentences), sentences, model, options)
     words, label_ids = whole.layout.word_rows, model.vocabulary.label_ids
     heads = np.concatenate([read_heads(sentence, partial=True) for sentence in sentences])
@@ -107,7 +101,7 @@ def _encode(
 
 
 def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
-    network, weights = model.network, prepared_weights(model, options)
+    network, weights = model.network, model.prepared(options.precision)
     sizes = network.sizes(whole.layout.lengths) * options.beam
     rows, predictions = [], []
     for group in group_by_size(sizes, network.batch_rows):
