@@ -64,7 +64,7 @@ def set_up_and_train(
             resumed.config if resumed else None,
         )
         train, dev = _sources(train, dev)
-        silver_paths = [file.path for file in files_in(map(os.fspath, silver))]
+        silver_paths = [file.path for file in files_in(os.fspath(path) for path in silver)]
         inputs = paths_in([*train, *(dev or ()), *silver_paths, vectors, init, *config_files])
         check_outputs([*(files.paths if files else ()), monitor.log], inputs)
         monitor.check_log()
