@@ -9,6 +9,7 @@ from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import kinds_of
+from bilstm_parser.tagging.lemma_lexicon import is_typo, without_typo
 from bilstm_parser.treebank.columns import Columns
 from bilstm_parser.treebank.sentence import BLANK, FORM, LEMMA
 from bilstm_parser.treebank.ud_morphology import RuledTrees
@@ -53,4 +54,14 @@ def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tupl
     for head in model.vocabulary.column_heads:
         tags[head.name] = [head.classes[number] for number in classes[head.name][words].tolist()]
     distinct = [forms[number] for number in form_ids[words].tolist()]
-    return list(map(model.lemmatizer.lemma, distinct, zip(*tags.values(), strict=True))), places
+    lemmatizer, tag_sets = model.lemmatizer, list(zip(*tags.values(), strict=True))
+    lemmas = list(map(lemmatizer.lemma, distinct, tag_sets))
+    # A real word that stands alone is taken as written, though it may look like a typo. So the
+    # letter "s" keeps its lemma, while the "s" of "its raining" gets "be".
+    for place in [place for place, own in enumerate(tag_sets) if is_typo(own)]:
+        if lemmatizer.is_real_word(distinct[place]):
+            for word in np.flatnonzero(places == place).tolist():
+                if not columns.in_multiword_token(word):
+                    places[word] = len(lemmas)
+            lemmas.append(lemmatizer.lemma(distinct[place], without_typo(tag_sets[place])))
+    return lemmas, places

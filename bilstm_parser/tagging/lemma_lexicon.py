@@ -34,7 +34,12 @@ def casing_of(form: str) -> str:
 
 
 def is_typo(tags: WordTags) -> bool:
-    return _TYPO in tags[2].split("|")
+    return _TYPO in tags[2]
+
+
+def without_typo(tags: WordTags) -> WordTags:
+    upos, xpos, feats = tags
+    return upos, xpos, "|".join(own for own in feats.split("|") if own != _TYPO) or BLANK
 
 
 def backwards(form: str) -> str:

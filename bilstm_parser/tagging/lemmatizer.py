@@ -62,6 +62,10 @@ class Lemmatizer:
     def lemma(self, form: str, tags: WordTags) -> str:
         return (self._cached_lemma if len(form) <= _LONGEST_CACHED else self._lemma)(form, tags)
 
+    def is_real_word(self, form: str) -> bool:
+        """Whether the treebank has it other than as a typo."""
+        return backwards(composed(form)) in self._real_words
+
     def _lemma(self, form: str, tags: WordTags) -> str:
         form = composed(form)
         known = self._known(form, tags)
@@ -116,6 +120,11 @@ class Lemmatizer:
     def _cost(self, lemma: str) -> float:
         new = [piece for piece in _PIECES.findall(lemma.lower()) if piece not in self._pieces]
         return _NEW_STEM_COST * (len(new) + sum(map(len, new)) / len(lemma))
+
+    @cached_property
+    def _real_words(self) -> set[str]:
+        entries = zip(self._keys, self._entries, strict=True)
+        return {key for key, (_, _, typo) in entries if not typo}
 
     @cached_property
     def _pieces(self) -> set[str]:

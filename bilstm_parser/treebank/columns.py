@@ -1,7 +1,8 @@
 """The words of many sentences, read and written a column at a time."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from bilstm_parser.treebank.sentence import (
 )
 
 _HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
+_RANGE_LINE = re.compile(rb"^([0-9]+-[0-9]+)\t", re.MULTILINE)
 
 
 class ReadableColumns(ABC):
@@ -47,11 +49,16 @@ class Columns(ReadableColumns):
     def write(self, column: int, values: Sequence[str], places: Ints) -> None:
         """A word whose place is NONE keeps its value."""
 
+    @abstractmethod
+    def in_multiword_token(self, word: int) -> bool:
+        """It searches the sentence, so ask it of few words."""
+
 
 class SentenceColumns(Columns):
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.lengths = np.array([len(sentence.words) for sentence in sentences], np.int64)
         self._words = [word for sentence in sentences for word in sentence.words]
+        self._sentences = sentences
 
     def read(self, column: int) -> tuple[list[str], Ints]:
         cells = [word[column] for word in self._words]
@@ -62,6 +69,11 @@ class SentenceColumns(Columns):
         for word, place in zip(self._words, places.tolist(), strict=True):
             if place != NONE:
                 word[column] = values[place]
+
+    def in_multiword_token(self, word: int) -> bool:
+        sentence = self._sentences[np.searchsorted(np.cumsum(self.lengths), word, "right")]
+        ranges = (row[ID] for row in sentence.other_rows().values() if "-" in row[ID])
+        return _in_ranges(int(self._words[word][ID]), ranges)
 
 
 class ArrayColumns(Columns):
@@ -135,6 +147,11 @@ class TextColumns(Columns):
             self._places[changed, cell] = places[changed] + len(self._values)
             self._values += map(str.encode, values)
 
+    def in_multiword_token(self, word: int) -> bool:
+        text, start = self.text, int(self._starts[word])
+        ranges = _RANGE_LINE.findall(text, text.rfind(b"\n\n", 0, start) + 1, start)
+        return _in_ranges(int(text[start : text.index(b"\t", start)]), map(bytes.decode, ranges))
+
     @property
     def takes_confidence(self) -> bool:
         return self._order.places.get(MISC) == len(self._order.names) - 1
@@ -144,3 +161,8 @@ class TextColumns(Columns):
         if self.probabilities is None:
             return text
         return native.add_confidence(text, self.lengths, self.probabilities)
+
+
+def _in_ranges(number: int, ranges: Iterable[str]) -> bool:
+    ends = (text.split("-") for text in ranges)
+    return any(int(first) <= number <= int(last) for first, last in ends)

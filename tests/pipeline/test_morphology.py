@@ -1,14 +1,21 @@
 """LEMMA, XPOS and FEATS, from training to the output."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from bilstm_parser.models.examples import Examples
 from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.morphology import write_morphology
 from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.training import loop
 from bilstm_parser.training.data import TrainingData
+from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
 from bilstm_parser.treebank.corpus import Corpus
+from bilstm_parser.treebank.pieces import Piece
+from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import FEATS, FORM, LEMMA, UPOS, XPOS
 
 from support import (
@@ -94,3 +101,27 @@ def test_unknown_punctuation_is_read_as_its_plain_form():
     model = random_model("biaffine", sentences=[sentence_of([0, 1, 1, 1], forms=[*'"(-–'])])
     assert inputs("«", "-LRB-", "‐") == inputs('"', "(", "-")
     assert inputs("«", "(", "–") != inputs('"', "(", "-")
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_a_real_word_that_stands_alone_inherits_no_typo(quick):
+    def line(number, form, lemma="_", feats="_"):
+        return f"{number}\t{form}\t{lemma}\tX\t_\t{feats}\t0\troot\t_\t_\n"
+
+    def sentences_in(text):
+        return list(Reader().sentences(Piece("test", 1, text)))
+
+    seen = line(1, "s", "be", "Typo=Yes") + line(2, "s", "s") + line(3, "teh", "the", "Typo=Yes")
+    gold = [*sentences_in(seen), sentence_of([0, 1])]
+    model = random_model("biaffine", sentences=gold)
+    model = replace(model, lemmas=LemmaLexicon.learn(Corpus.of(gold)))
+    joined = "1-2\tss" + "\t_" * 8 + "\n" + line(1, "s") + line(2, "s") + line(3, "s")
+    text = f"{joined}\n{line(1, 's')}{line(2, 'teh')}\n"
+    sentences = sentences_in(text)
+    columns = TextColumns.of(text) if quick else SentenceColumns(sentences)
+    typo = model.vocabulary.auxiliary["feats"].index("Typo=Yes")
+    write_morphology(
+        columns, {"upos": np.zeros(5, int), "feats": np.full(5, typo)}, model, ["lemma"]
+    )
+    found = sentences_in(columns.to_bytes().decode()) if quick else sentences
+    assert [lemma for (lemma,) in cells(found, LEMMA)] == ["be", "be", "s", "s", "the"]
