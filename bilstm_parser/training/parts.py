@@ -10,8 +10,8 @@ from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.training.data import TrainingData
+from bilstm_parser.training.inherited_parts import better_tagger, better_tokenizer
 from bilstm_parser.treebank.rulebook import Rulebook
-from bilstm_parser.treebank.sentence import FORM, UPOS, Sentence
 
 log = logging.getLogger(__name__)
 
@@ -32,24 +32,14 @@ def learn_parts(config: Config, data: TrainingData) -> dict[str, Any]:
 
 def _tokenizer(data: TrainingData) -> Tokenizer:
     if data.start and data.start.tokenizer:
-        return data.start.tokenizer
+        return better_tokenizer(data.start.tokenizer, data.train, data.dev)
     log.info("training the tokeniser")
     return fit_tokenizer(data.train)
 
 
 def _tagger(config: Config, data: TrainingData) -> Tagger | None:
-    """A new one, unless that of the model to start from tags the dev set at least as well."""
     if data.tagging:
         return data.tagging.tagger
     log.info("training the tagger")
-    candidates = [data.start.tagger if data.start else None, fit_tagger(data.train, config)]
-    taggers = [tagger for tagger in candidates if tagger]
-    if len(taggers) < 2:
-        return taggers[0] if taggers else None
-    return max(taggers, key=lambda tagger: _tags_right(tagger, data.dev))
-
-
-def _tags_right(tagger: Tagger, dev: list[Sentence]) -> int:
-    found = tagger.tag([sentence.column(FORM) for sentence in dev])
-    pairs = zip(dev, found, strict=True)
-    return sum(sum(map(str.__eq__, gold.column(UPOS), tags)) for gold, tags in pairs)
+    old, new = data.start.tagger if data.start else None, fit_tagger(data.train, config)
+    return better_tagger(old, new, data.dev) if old and new else old or new

@@ -14,6 +14,7 @@ from bilstm_parser.treebank.sentence import DEPREL, UPOS
 from bilstm_parser.treebank.ud_rules import RULES, UNJUDGED, Rule, When, label_kind, tag_kind
 
 _TOLERANCE = 0.02  # of a rule's cases, the share that may be slips of the annotators
+_FINE_TUNING_SLIPS = 2  # in a few sentences, one slip would be more than that share
 _KINDS = np.arange(64)  # a bit of an int64 for each
 
 
@@ -30,7 +31,8 @@ class Rulebook:
         taken = []
         for name, (breaches, cases) in count_breaches(treebank).items():
             believed = before is None or name in before.names or _TOLERANCE * cases >= 1
-            if believed and breaches <= _TOLERANCE * cases:
+            spared = min(_FINE_TUNING_SLIPS, cases // 2) if before and name in before.names else 0
+            if believed and breaches <= _TOLERANCE * cases + spared:
                 taken.append(name)
         return cls(tuple(taken))
 

@@ -139,6 +139,7 @@ def test_fine_tuning_needs_evidence_to_take_on_a_rule_and_drops_a_broken_one():
     assert Rulebook.learn(objects(0, 10), lacking).names == ()
     assert "one-object" in Rulebook.learn(objects(0, 50), lacking).names
     assert Rulebook.learn(objects(0, 10), holding).names == ("one-object",)
+    assert Rulebook.learn(objects(2, 10), holding).names == ("one-object",)
     assert Rulebook.learn(objects(3, 10), holding).names == ()
 
 
