@@ -42,6 +42,8 @@ def info(model: str, as_json: bool) -> None:
             "root_labels": vocabulary.root_labels,
             "single_root": vocabulary.single_root,
         }
+        facts["reads_raw_text"] = loaded.tokenizer is not None
+        facts["further_columns"] = list(loaded.columns)
         facts["ud_rules"] = list(loaded.rules.names) if loaded.rules else []
         facts |= {"training": loaded.training, "config": loaded.config.to_dict()}
     else:

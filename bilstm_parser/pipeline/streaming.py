@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.io.files import check_readable
+from bilstm_parser.io.files import check_readable, is_stream
 from bilstm_parser.io.folders import InputFile
 from bilstm_parser.io.output import atomic_output, write_all
 from bilstm_parser.pipeline.formats.base import Format, P
@@ -76,7 +76,8 @@ def annotate_files(
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise every
     # batch would pay again for fresh pages.
     np.empty(_LARGE_BLOCK, np.uint8)
-    input_format, counts = replace(input_format, written=stage.written), Counts()
+    input_format = replace(input_format, written=stage.written, answers_pauses=is_stream(output))
+    counts = Counts()
     outputs = annotate_pieces(input_format, input_format.pieces(files), stage, counts, jobs, warn)
     with atomic_output(output) as stream, closing(outputs):
         write_all(stream, input_format.header)

@@ -37,7 +37,7 @@ class DevSet:
         self._scored = False
 
     def scores(self, model: Model) -> Record:
-        tags = "predicted" if model.config.tags_itself else "auto"
+        tags = "predicted" if model.config.tags_itself and model.can_tag else "auto"
         pipeline = Pipeline(model, Options(tags, precision="float32"), quiet=self._scored)
         scores = score(pipeline.predictions(self.sentences), partial=True)
         self._scored = True

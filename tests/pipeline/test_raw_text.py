@@ -5,6 +5,7 @@ import functools
 import gzip
 import io
 import itertools
+import json
 import os
 import re
 import select
@@ -25,7 +26,17 @@ from bilstm_parser.pipeline.streaming import annotate_pieces
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.treebank.sentence import FORM
 
-from support import BPARSE, DEV, TRAIN, bparse, bparse_process, random_model, read, small_settings
+from support import (
+    BPARSE,
+    DEV,
+    ROOT,
+    TRAIN,
+    bparse,
+    bparse_process,
+    random_model,
+    read,
+    small_settings,
+)
 
 STORY = "The dog sleeps. She reads\na book.\n\nThe café opens.\n"
 SPACES = [*filter(str.isspace, map(chr, range(0x3001))), "\r\n", "\r\r\n", "\n\n", "\ufeff"]
@@ -371,3 +382,20 @@ def test_a_slow_pipe_is_answered_at_once(model, kind, end):
             assert select.select([process.stdout], [], [], 60)[0], "no answer came"
             assert b"stdin-%d\n" % number in os.read(process.stdout.fileno(), 1 << 16)
         assert process.communicate()[0] == b"" and process.returncode == 0
+
+
+def test_output_to_a_file_keeps_the_blank_lines_that_follow_a_pause(model, tmp_path, monkeypatch):
+    def read_characters(path, encoding, pauses):
+        return ["The dog sleeps.\n\n", *([""] if pauses else []), "\n"]
+
+    monkeypatch.setattr(raw_text, "read_characters", read_characters)
+    assert "after a pause" in bparse("tokenize", model).stderr
+    assert not bparse("tokenize", model, "-o", tmp_path / "out").stderr
+    assert rebuilt((tmp_path / "out").read_text()) == "The dog sleeps.\n\n\n"
+
+
+def test_info_says_what_a_model_does_with_raw_text(trained):
+    old = ROOT / "tests/released/format-2/biaffine.model"
+    for path, expected in (trained, [True, ["lemma", "xpos", "feats"]]), (old, [False, []]):
+        facts = json.loads(bparse("info", path, "--json").stdout)
+        assert [facts["reads_raw_text"], facts["further_columns"]] == expected

@@ -21,6 +21,7 @@ class Format(ABC, Generic[P]):
     options: "InputOptions"
     tokenizer: "Tokenizer | None" = None
     written: tuple[int, ...] = ()  # the columns that the output must have
+    answers_pauses: bool = True  # of a pipe; nobody can read a file of -o before its end
 
     header: ClassVar[bytes] = b""  # of each output
     copies_invalid: ClassVar[bool] = True  # or else the output lacks a sentence that is skipped

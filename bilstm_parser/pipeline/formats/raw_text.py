@@ -72,7 +72,7 @@ class TextFormat(Format[RawPiece]):
 
     def pieces(self, files: Sequence[InputFile]) -> Iterator[RawPiece | None]:
         for file, document in zip(files, _document_ids(files), strict=True):
-            chunks = read_characters(file.path, self.options.encoding, pauses=True)
+            chunks = read_characters(file.path, self.options.encoding, self.answers_pauses)
             yield from self.document_pieces(chunks, input_name(file.path), document)
 
     def document_pieces(
