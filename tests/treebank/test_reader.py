@@ -1,4 +1,4 @@
-"""Reading and writing: the tables of docs/input.md, row by row."""
+"""Reading and writing: the kinds of file in docs/input.md, one by one."""
 
 import codecs
 import gzip
@@ -42,7 +42,7 @@ def on_word_lines(suffix):
     return re.sub(r"(?m)^([0-9].*)$", rf"\1{suffix}", CLEAN).encode()
 
 
-# The first column of the table in the docs: (bytes, flags)
+# In the words of the docs: (bytes, flags)
 READ_AS_CLEAN = {
     "CRLF line ends": (BYTES.replace(b"\n", b"\r\n"), []),
     "Mixed line ends": (FIRST.replace(b"\n", b"\r\r\n") + SECOND, []),
@@ -65,8 +65,8 @@ READ_AS_CLEAN = {
     "Spaces or tabs on blank lines": (BYTES.replace(b"\n\n", b"\n \t\t\n"), []),
     "Trailing spaces on word lines": (on_word_lines("  "), []),
     "Trailing tabs on word lines": (on_word_lines("\t\t"), []),
-    "Spaces around a value, FORM and LEMMA aside": (BYTES.replace(b"\tNOUN\t", b"\t NOUN \t"), []),
-    "Empty cells in place of `_`, FORM aside": (BYTES.replace(b"\t_", b"\t"), []),
+    "Spaces around a value": (BYTES.replace(b"\tNOUN\t", b"\t NOUN \t"), []),
+    "Empty cells in place of `_`": (BYTES.replace(b"\t_", b"\t"), []),
 }
 # (bytes, what the message must say)
 REFUSED = {
@@ -146,10 +146,13 @@ def test_every_command_names_the_cause(way, model_file, tmp_path):
 
 def test_the_docs_list_exactly_these_ways():
     page = (ROOT / "docs" / "input.md").read_text("utf-8")
-    table = page.split("## Files as people save them")[1].split("\n## ")[0]
-    rows = [line.split(" | ") for line in table.splitlines() if line.startswith("| ")][1:]
-    documented = {row[0][2:]: row[1].startswith("Same") for row in rows}
-    assert documented == dict.fromkeys(READ_AS_CLEAN, True) | dict.fromkeys(REFUSED, False)
+    section = page.split("## Files as people save them")[1].split("\n## ")[0]
+    lists = re.findall(r"(?m)^- \*\*.*?\*\* (.*(?:\n  .*)*)", section)
+    accepted = " ".join("; ".join(lists).lower().split()).split("; ")
+    assert len(accepted) == len(READ_AS_CLEAN)
+    assert all(any(way.lower() in phrase for phrase in accepted) for way in READ_AS_CLEAN)
+    _, *refused = re.findall(r"(?m)^\| (.*?) \|", section)
+    assert set(refused) == set(REFUSED)
 
 
 def read_bytes(data, folder, **options):
