@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -43,27 +43,21 @@ def check_tree(config: Config, sentence: Sentence) -> None:
             )
 
 
-def _packed(blocks: Iterator[Sentence]) -> PackedSentences:
+def _packed(blocks: Iterable[Sentence]) -> PackedSentences:
     return PackedSentences(filter(len, blocks))
 
 
 def _without_stand_ins(sentences: Sequence[Sentence]) -> PackedSentences:
     """Heads that only stand in for a tree become _."""
-    places = []
-
-    def cleared(sentence: Sentence) -> Sentence:
-        if not has_stand_in_heads(sentence):
-            return sentence
-        places.append(f"{sentence.source}:{sentence.line_of(0)}")
-        return sentence.blanked(HEAD)
-
-    packed = PackedSentences(map(cleared, filter(len, sentences)))
-    if places:
-        log.warning(
-            f"the heads of {counted(len(places), 'sentence')} only stand in for a tree (no DEPREL, "
-            f"and heads such as 0, 0, 0 or 0, 1, 2), so they count as unannotated; see {places[0]}"
-        )
-    return packed
+    packed = sentences if isinstance(sentences, PackedSentences) else _packed(sentences)
+    places = [f"{s.source}:{s.line_of(0)}" for s in packed if has_stand_in_heads(s)]
+    if not places:
+        return packed
+    log.warning(
+        f"the heads of {counted(len(places), 'sentence')} only stand in for a tree (no DEPREL, "
+        f"and heads such as 0, 0, 0 or 0, 1, 2), so they count as unannotated; see {places[0]}"
+    )
+    return PackedSentences(s.blanked(HEAD) if has_stand_in_heads(s) else s for s in packed)
 
 
 class Tagging(NamedTuple):
@@ -76,7 +70,7 @@ class Tagging(NamedTuple):
 @dataclass(frozen=True)
 class TrainingData:
     train: Sequence[Sentence]
-    dev: list[Sentence]
+    dev: Sequence[Sentence]
     vectors: Vectors | None = None
     start: Model | None = None
     tagging: Tagging | None = None
@@ -99,7 +93,7 @@ class TrainingData:
         sources = [train] if dev is None else [train, dev]
         check = partial(check_tree, config)
         sentences, *rest = read_into(_packed, sources, reader, check)
-        given_dev = list(rest[0]) if rest else None
+        given_dev = rest[0] if rest else None
         pretrained = None
         if vectors is not None and config.max_vectors:
             pretrained = read_vectors(vectors, config.max_vectors, reader.encoding)
@@ -127,7 +121,7 @@ class TrainingData:
         train = _without_stand_ins(train)
         if dev is None:
             return cls(*hold_out(train, config.seed))
-        dev = list(_without_stand_ins(dev))
+        dev = _without_stand_ins(dev)
         warn_of_overlap(train, dev)
         return cls(train, dev)
 

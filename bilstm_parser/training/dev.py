@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bilstm_parser.arrays import NONE
@@ -13,26 +14,27 @@ from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.training.monitor import TAGS_USED, Record
-from bilstm_parser.treebank.columns import SentenceColumns
+from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
 
 log = logging.getLogger(__name__)
 
 
-def check_dev(model: Model, sentences: list[Sentence]) -> None:
+def check_dev(model: Model, sentences: Sequence[Sentence]) -> None:
     pipeline = Pipeline(model, Options(precision="float32"), quiet=True)
     for sentence in sentences:
         pipeline.check(sentence)
 
 
 class DevSet:
-    def __init__(self, model: Model, sentences: list[Sentence]) -> None:
+    def __init__(self, model: Model, sentences: Sequence[Sentence]) -> None:
         self.sentences = sentences
         self.tags = _tags_used(model, sentences)
-        self.trees = Batch.encode(sentences, model.vocabulary, model.config, gold=True)
+        self.corpus = corpus = Corpus.of(sentences)
+        self.trees = Batch.of(corpus, model.network.inputs).with_gold(corpus, model.vocabulary)
         if (self.trees.heads == NONE).all():
             raise DataError(f"{sentences[0].source}: no dev word has a HEAD; give a parsed --dev")
-        if all(set(sentence.column(DEPREL)) == {BLANK} for sentence in sentences):
+        if corpus.holds(DEPREL, BLANK).all():
             log.warning("no dev word has a DEPREL, so dev LAS only measures heads")
         self._scored = False
 
@@ -46,17 +48,17 @@ class DevSet:
 
     def clearly_better(self, scores: Record, other: Record) -> bool:
         """By more than the standard error of a LAS near 90, which on a few sentences is large."""
-        error = 100 * math.sqrt(0.9 * 0.1 / sum(map(len, self.sentences)))
+        error = 100 * math.sqrt(0.9 * 0.1 / self.corpus.lengths.sum())
         return bool(scores["dev_las_full"] > other["dev_las_full"] + error)
 
     def calibrated(self, model: Model) -> Model:
-        columns, layout = SentenceColumns(self.sentences), self.trees.layout
+        columns, layout = self.corpus, self.trees.layout
         demands = Demands.of(model.rules, columns, layout, given=()) if model.rules else None
         trees = replace(self.trees, demands=demands)
         return replace(model, weights=model.network.calibrated(model.weights, trees))
 
 
-def final_scores(model: Model, sentences: list[Sentence]) -> str:
+def final_scores(model: Model, sentences: Sequence[Sentence]) -> str:
     """A score that rests on gold tags flatters, so that from word forms alone goes with it."""
     tags = _tags_used(model, sentences)
     text = f"dev LAS {model.training['dev_las_full']:.2f} {TAGS_USED[tags]}"
@@ -68,7 +70,7 @@ def final_scores(model: Model, sentences: list[Sentence]) -> str:
     return f"{text}, and {scores.las_full:.2f} from word forms alone"
 
 
-def _tags_used(model: Model, sentences: list[Sentence]) -> str:
+def _tags_used(model: Model, sentences: Sequence[Sentence]) -> str:
     config = model.config
     if not (config.tag_dim and model.vocabulary.tags):
         return "none"

@@ -13,7 +13,7 @@ _USUAL_OVERLAP = 0.03  # of the dev words; short sentences such as "Thanks." rec
 log = logging.getLogger(__name__)
 
 
-def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[PackedSentences, list[Sentence]]:
+def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[PackedSentences, PackedSentences]:
     """A training set and a dev set. Dev gets only sentences with heads, and all their copies."""
     packed = PackedSentences.of(sentences)
     texts, annotated = [], []
@@ -24,7 +24,7 @@ def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[PackedSentences,
     if len({texts[index] for index in annotated}) < 2:
         if annotated:
             log.warning("no dev file and one annotated sentence only: it serves as dev set too")
-        return packed, [packed[index] for index in annotated or [0]]
+        return packed, packed.select(annotated or [0])
     _, drawn = divide(packed.select(annotated), [1 - _DEV_SHARE, _DEV_SHARE], seed)
     dev = [annotated[place] for place in drawn]
     log.info(
@@ -33,24 +33,24 @@ def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[PackedSentences,
     )
     in_dev = {texts[index] for index in dev}
     train = packed.select(index for index, text in enumerate(texts) if text not in in_dev)
-    return train, list(packed.select(dev))
+    return train, packed.select(dev)
 
 
 def hold_out_as_format_2(
     sentences: Sequence[Sentence], seed: int
-) -> tuple[PackedSentences, list[Sentence]]:
+) -> tuple[PackedSentences, PackedSentences]:
     """The draw that the checkpoints of formats 1 and 2 were trained on, copies and all."""
     packed, order = PackedSentences.of(sentences), list(range(len(sentences)))
     random.Random(seed).shuffle(order)
     size = len(order) * (1 - _DEV_SHARE)
     cut = min(range(1, len(order)), key=lambda cut: abs(cut - size), default=1)
-    return packed.select(sorted(order[:cut])), list(packed.select(sorted(order[cut:]) or [0]))
+    return packed.select(sorted(order[:cut])), packed.select(sorted(order[cut:]) or [0])
 
 
 def warn_of_overlap(train: Sequence[Sentence], dev: Sequence[Sentence]) -> None:
     shared = set(map(text_of, dev)).intersection(map(text_of, train))
-    seen = [sentence for sentence in dev if text_of(sentence) in shared]
-    share = sum(map(len, seen)) / sum(map(len, dev))
+    seen = [len(sentence) for sentence in dev if text_of(sentence) in shared]
+    share = sum(seen) / sum(map(len, dev))
     if share > _USUAL_OVERLAP:
         log.warning(
             f"{len(seen):,} of the {len(dev):,} dev sentences ({share:.0%} of the words) also "
