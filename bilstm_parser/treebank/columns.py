@@ -71,7 +71,7 @@ class SentenceColumns(Columns):
                 word[column] = values[place]
 
     def in_multiword_token(self, word: int) -> bool:
-        sentence = self._sentences[np.searchsorted(np.cumsum(self.lengths), word, "right")]
+        sentence = self._sentences[int(np.searchsorted(np.cumsum(self.lengths), word, "right"))]
         ranges = (row[ID] for row in sentence.other_rows().values() if "-" in row[ID])
         return _in_ranges(int(self._words[word][ID]), ranges)
 
@@ -91,6 +91,9 @@ class ArrayColumns(Columns):
         old_values, old_places = self.read(column)
         places = np.where(places == NONE, old_places, places + len(old_values))
         self._columns[column] = _in_use([*old_values, *values], places)
+
+    def in_multiword_token(self, word: int) -> bool:
+        return False
 
 
 def _in_use(values: Sequence[str], places: Ints) -> tuple[list[str], Ints]:
