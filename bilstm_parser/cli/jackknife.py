@@ -10,8 +10,8 @@ from bilstm_parser.io.overwriting import check_outputs
 @click.option("--force", is_flag=True, help="Let --output replace the input and its annotation.")
 @click.option("--folds", type=int, show_default="the preset's", help="How many folds.")
 @click.option("--arch", metavar="NAME", help="Parse with this architecture, and do not only tag.")
-@click.option("--epochs", type=int, show_default="the preset's", help="With --arch.")
-@click.option("--seed", type=int, show_default="the preset's", help="With --arch.")
+@click.option("--epochs", type=int, show_default="the preset's", help="With --arch: as in train.")
+@click.option("--seed", type=int, show_default="the preset's", help="With --arch: as in train.")
 @click.option(
     "--tags", type=click.Choice(["given", "predicted"]), show_default="the preset's",
     help="With --arch: keep the UPOS column, or predict it too.",

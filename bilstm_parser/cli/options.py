@@ -43,15 +43,15 @@ encoding = click.option(
 )  # fmt: skip
 output = click.option(
     "-o", "--output", default="-", metavar="FILE",
-    help="Written whole or not at all. It may be the input file, if no annotation is lost.",
+    help="The file to write. It may be the input file, if no annotation is lost.",
 )  # fmt: skip
 input_format = click.option(
     "--input", "input_format", type=click.Choice(list(TOKENIZED_FORMATS)), default="conllu",
     help="tokens: a sentence on each line, with spaces between words.",
 )  # fmt: skip
 RAW_INPUT_HELP = (
-    "text: raw text, in which a blank line ends a paragraph. paragraphs, sentences: raw text with "
-    "one of them on each line."
+    "text: raw text, in which a blank line ends a paragraph. paragraphs: raw text with a "
+    "paragraph on each line. sentences: raw text with a sentence on each line."
 )
 ranges = click.option(
     "--ranges", is_flag=True, help="For raw text: write each token's character offsets in MISC."
@@ -69,7 +69,7 @@ beam = click.option(
 )  # fmt: skip
 precision = click.option(
     "--precision", type=click.Choice(["auto", "int8", "float32"]), default="auto",
-    help="Of the large matrix products. auto: int8 where the processor has AVX2.",
+    help="int8 is faster, and changes a few close decisions. auto: int8 if the processor has AVX2.",
 )  # fmt: skip
 ud_rules = click.option(
     "--no-ud-rules", "ud_rules", flag_value=False, default=True, show_default=False,
@@ -80,7 +80,7 @@ no_punct = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 documents = click.option(
-    "--documents", is_flag=True, help="Keep together what follows each '# newdoc' comment."
+    "--documents", is_flag=True, help="Keep each '# newdoc' document in one part."
 )
 jobs = click.option(
     "--jobs", type=click.IntRange(1), default=1, metavar="N",
@@ -97,11 +97,11 @@ impact_sentences = click.option(
 )  # fmt: skip
 config_files = click.option(
     "--config", "config_files", multiple=True, metavar="YAML",
-    help="Settings over the preset: a file, or an overlay such as falenska-kuhn.",
+    help="Change settings with a file, or with a packaged overlay such as falenska-kuhn.",
 )  # fmt: skip
 assignments = click.option(
     "--set", "assignments", multiple=True, metavar="KEY=VALUE",
-    help="One setting, over the preset and --config; see docs/configuration.md.",
+    help="Change one setting; may be repeated. docs/configuration.md lists them.",
 )  # fmt: skip
 
 

@@ -51,12 +51,12 @@ log = logging.getLogger(__name__)
 @options.jobs
 @options.scheduler
 @click.option(
-    "--keep-deps", is_flag=True, help="Keep DEPS and empty nodes, though their tree is replaced."
+    "--keep-deps", is_flag=True, help="Keep the DEPS and empty nodes of a tree that is replaced."
 )
-@click.option("--clear-deps", is_flag=True, help="Drop them even where no tree is replaced.")
+@click.option("--clear-deps", is_flag=True, help="Drop DEPS and empty nodes in every sentence.")
 @click.option(
     "--force", is_flag=True,
-    help="Replace the input's own arcs in place, or files in --output-dir that are not ours.",
+    help="Let -o replace the input's trees, and --output-dir replace edited or unknown files.",
 )  # fmt: skip
 @options.encoding
 @options.copy_invalid
@@ -79,8 +79,9 @@ def parse(
 ) -> None:
     """Parse files, or standard input, with MODEL: a file, or en for the packaged English.
 
-    HEAD and DEPREL are set, and UPOS where it is predicted. DEPS, empty nodes and confidences
-    go with a tree that is replaced. All else comes back unchanged.
+    Raw text and tokens get every column that the model learned. CoNLL-U gets HEAD, DEPREL and
+    any missing UPOS. If it had a tree, that tree's DEPS, empty nodes and confidences are dropped.
+    All else comes back unchanged.
 
     \b
     Examples:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
     "--least-confident", "count", type=click.IntRange(1), required=True, metavar="N",
     help="How many sentences to write.",
 )  # fmt: skip
-@click.option("-o", "--output", default="-", metavar="FILE", help="Written whole or not at all.")
+@click.option("-o", "--output", default="-", metavar="FILE", help="The file to write.")
 @options.encoding
 @options.quiet
 def select(files: tuple[str, ...], count: int, output: str, encoding: str) -> None:

@@ -12,7 +12,7 @@ from bilstm_parser.io.overwriting import check_outputs
 )  # fmt: skip
 @click.option("--model", metavar="PATH", help="With --train: save the tagger, and tag nothing.")
 @click.option(
-    "--force", is_flag=True, help="Replace a file at --model, or the input's own tags in place."
+    "--force", is_flag=True, help="Replace an existing --model, or the input's tags under -o."
 )
 @options.output
 @options.input_format

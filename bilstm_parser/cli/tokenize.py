@@ -9,7 +9,7 @@ from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 @click.command()
 @click.argument("model")
 @click.argument("files", metavar="[FILE|FOLDER]...", nargs=-1)
-@click.option("-o", "--output", default="-", metavar="FILE", help="Written whole or not at all.")
+@click.option("-o", "--output", default="-", metavar="FILE", help="The file to write.")
 @click.option(
     "--input", "format", type=click.Choice(list(RAW_FORMATS)), default="text",
     help=options.RAW_INPUT_HELP,
@@ -17,7 +17,7 @@ from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 @options.ranges
 @options.jobs
 @options.encoding
-@click.option("--skip-invalid", is_flag=True, help="Take NUL and invalid bytes for white space.")
+@click.option("--skip-invalid", is_flag=True, help="Read NUL and invalid bytes as white space.")
 @options.quiet
 def tokenize(model: str, files: tuple[str, ...], output: str, jobs: int, **reading: Any) -> None:
     """Cut raw text into sentences and words with MODEL, and write them as CoNLL-U.

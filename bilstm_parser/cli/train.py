@@ -38,16 +38,16 @@ class _PresetDefaults(click.Command):
 )  # fmt: skip
 @click.option("--arch", metavar="NAME")
 @click.option("--model", default="model", metavar="PATH", help="Where the best model is kept.")
-@click.option("--epochs", type=int, help="Passes over the data.")
+@click.option("--epochs", type=int, help="The most passes over the data.")
 @click.option(
-    "--patience", type=int, help="Stop once this many epochs gain too little; 0 never does."
+    "--patience", type=int, help="Stop after this many epochs with little gain on dev. 0: never."
 )
-@click.option("--seed", "--dynet-seed", type=int, help="One seed gives the same model twice.")
-@click.option("--batch-size", type=int, help="Sentences in each update.")
+@click.option("--seed", "--dynet-seed", type=int, help="The same seed gives the same model.")
+@click.option("--batch-size", type=int, help="The most sentences in one update.")
 @click.option("--learning-rate", "--lr", type=float, help="The optimiser's step size.")
 @click.option(
     "--tags", type=click.Choice(["given", "predicted"]),
-    help="Use the UPOS column as it is, or jackknife it first. biaffine needs neither.",
+    help="Learn from the UPOS column as it is, or jackknife it first. biaffine ignores this.",
 )  # fmt: skip
 @click.option(
     "--vectors", "--extrn", metavar="FILE", help="Pretrained vectors: word2vec, GloVe or .vec."
@@ -61,7 +61,7 @@ class _PresetDefaults(click.Command):
 )  # fmt: skip
 @click.option(
     "--silver", multiple=True, metavar="FILE|FOLDER",
-    help="Text that a stronger model parsed, to learn from too; may be repeated.",
+    help="Also learn from this text, parsed by a stronger model; may be repeated.",
 )  # fmt: skip
 @options.config_files
 @options.assignments
@@ -93,9 +93,10 @@ def train(
     outdir: str | None,
     **flags: Any,
 ) -> None:
-    """Train a parser and its tagger.
+    """Train a model that tokenises, tags and parses.
 
-    The defaults shown are those of the default architecture; each has its own preset.
+    The defaults shown are those of the default architecture; each has its own preset. Options
+    marked K&G are for users of Kiperwasser & Goldberg's bist-parser.
 
     \b
     Examples:

@@ -38,7 +38,7 @@ reading = together(
 scoring = together(
     click.option(
         "--metric", type=click.Choice(["las_full", "las", "uas"]), default="las_full",
-        help="An arc is right by head and whole label, by head and label up to :, or by head.",
+        help="What must be right: head and whole label, head and label without subtype, or head.",
     ),
     options.no_punct,
 )  # fmt: skip

@@ -12,7 +12,7 @@ from bilstm_parser.io.output import write_file
 @inputs.files()
 @click.option(
     "-o", "--output", "--plot", "output", default="-", metavar="FILE",
-    help="The HTML page. Written whole or not at all.",
+    help="The HTML page to write.",
 )  # fmt: skip
 @inputs.train
 @click.option(

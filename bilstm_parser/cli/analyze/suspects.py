@@ -24,9 +24,9 @@ _SHOWN = 50
 @click.option("--report", metavar="FILE", help="Also write the list, with trees, as a web page.")
 @inputs.tags
 @options.no_punct
-@click.option("--folds", type=int, show_default="the preset's", help="Without --model.")
-@click.option("--epochs", type=int, show_default="the preset's", help="Without --model.")
-@click.option("--seed", type=int, show_default="the preset's", help="Without --model.")
+@click.option("--folds", type=int, show_default="the preset's", help="As in jackknife.")
+@click.option("--epochs", type=int, show_default="the preset's", help="As in jackknife.")
+@click.option("--seed", type=int, show_default="the preset's", help="As in jackknife.")
 @options.config_files
 @options.assignments
 @options.documents
