@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bilstm_parser.api import Parser, evaluate, load, load_spacy, train
     from bilstm_parser.scoring.report import Scores
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BparseError",
     "ConfigError",
