@@ -156,14 +156,14 @@ def test_precomputation_changes_no_score(variant, precomputed):
     model = random_model(variant, scale=0.2, precomputed_words=precomputed)
     network, weights, batch = model.network, model.weights, batch_of(model, read(DEV))
     scorer, hidden = network.scorer(model.prepared_weights, batch), model.config.hidden_dim
-    vectors = weights.get("vectors", np.zeros((1, 1)))
 
     def choose(states):
         nodes, labels = network.features(states)
         assert (nodes.shape[1], labels.shape[1]) == (18, 12)
         rows, absent = nodes + states.start[:, None], nodes == NONE
         words = weights["words"][np.where(absent, 2, batch.inputs["words"][rows])]
-        words = words + vectors[np.where(absent, 0, batch.inputs["vectors"][rows])]
+        if "vectors" in weights:
+            words = words + weights["vectors"][np.where(absent, 0, batch.inputs["vectors"][rows])]
         tags = weights["tags"][np.where(absent, 2, batch.tags[rows])]
         total = weights["bias"].astype(float)
         for kind, x in {"words": words, "tags": tags, "labels": weights["labels"][labels]}.items():
@@ -185,11 +185,10 @@ def test_an_ablated_pass_equals_encoding_without_that_word(arch):
     rows = np.r_[batch.layout.spans()[1]]
     for deleted in rows:
         kept, layout = rows[rows != deleted], Layout(np.array([len(rows) - 2]))
-        columns = {
-            name: getattr(batch, name)[kept] for name in ("forms", "words", "tags", "vectors")
-        }
+        inputs = {name: ids[kept] for name, ids in batch.inputs.items()}
+        shorter = replace(batch, layout=layout, forms=batch.forms[kept], inputs=inputs)
         alone = Reading(layout, network.root_last and deleted != rows[0])
-        expected = network.encode(weights, replace(batch, layout=layout, **columns), alone)[:-1]
+        expected = network.encode(weights, shorter, alone)[:-1]
         (located,) = reading.locate(np.array([[*kept, deleted, NONE]]), np.array([deleted]))
         np.testing.assert_allclose(vectors[located[:-2]], expected, atol=1e-5)
         assert located[-2:].tolist() == [deleted, NONE]  # its own intact vector; the missing one
