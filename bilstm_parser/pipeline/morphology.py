@@ -52,7 +52,9 @@ def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tupl
     _, words, places = np.unique(keys, return_index=True, return_inverse=True)
     tags = {name: [BLANK] * len(words) for name in ("upos", "xpos", "feats")}
     for head in model.vocabulary.column_heads:
-        tags[head.name] = [head.classes[number] for number in classes[head.name][words].tolist()]
+        if head.name in tags:
+            numbers = classes[head.name][words].tolist()
+            tags[head.name] = [head.classes[number] for number in numbers]
     distinct = [forms[number] for number in form_ids[words].tolist()]
     lemmatizer, tag_sets = model.lemmatizer, list(zip(*tags.values(), strict=True))
     lemmas = list(map(lemmatizer.lemma, distinct, tag_sets))
