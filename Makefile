@@ -21,7 +21,7 @@ export PATH := $(BIN):$(PATH)
 .PHONY: demo test lint install-check package-check guide-check sanitize fuzz kills bench bench-peers reproduce clean
 
 demo: $(VENV)/.run
-	echo "Dogs chase cats ." | $(BIN)/bparse parse en --input tokens --quiet | $(BIN)/bparse analyze trees -
+	echo "Dr. Lee doesn't sell cats." | $(BIN)/bparse parse en --input text --quiet | $(BIN)/bparse analyze trees -
 	mkdir -p build/demo
 	$(BIN)/bparse train --train $(SAMPLE)/train.conllu --dev $(SAMPLE)/dev.conllu \
 		--model build/demo/model --force

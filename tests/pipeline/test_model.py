@@ -38,18 +38,32 @@ def test_released_models_give_their_expected_output(path, tmp_path):
         )
 
 
+@pytest.mark.parametrize("name", ["biaffine", "gbmin"])
+def test_released_models_give_their_expected_output_for_raw_text(name):
+    folder = RELEASED.parent / "format-3"
+    flags = folder / "text.txt", "--input=text", "--precision=float32"
+    output = bparse("parse", folder / f"{name}.model", *flags).stdout_bytes
+    assert output == (folder / f"{name}.text.conllu").read_bytes()
+
+
 def test_the_released_tagger_gives_its_expected_output():
     output = bparse("tag", RELEASED / "tagger.model", RELEASED / "input.txt", "--input=tokens")
     assert output.stdout_bytes == (RELEASED / "tagger.conllu").read_bytes()
 
 
-@pytest.mark.parametrize("run", ["format-1/tbmin", "format-2/biaffine"])
-def test_released_checkpoints_resume(run, tmp_path):
+@pytest.mark.parametrize(
+    ("run", "data"),
+    [
+        ("format-1/tbmin", "format-1"),
+        ("format-2/biaffine", "format-1"),
+        ("format-3/biaffine", "format-3"),
+    ],
+)
+def test_released_checkpoints_resume(run, data, tmp_path):
+    train = RELEASED.parent / data / "train.conllu"
     shutil.copy(RELEASED.parent / f"{run}.model.checkpoint", tmp_path / "model.checkpoint")
     flags = "--config", RELEASED.parent / f"{run}.yaml", "--resume", "--epochs", 41, "--log", "-"
-    log = bparse(
-        "train", "--train", RELEASED / "train.conllu", "--model", tmp_path / "model", *flags
-    )
+    log = bparse("train", "--train", train, "--model", tmp_path / "model", *flags)
     records = [json.loads(line) for line in log.stdout.splitlines()]
     assert "resuming after epoch 40" in log.stderr and len(records) == 41
     assert records[-1]["loss"] < records[0]["loss"] / 2
