@@ -246,7 +246,7 @@ def test_the_validators_example_files(case, model_file):
         message = bparse("parse", model_file, path, status=1).stderr
         assert re.search(rf"{re.escape(path.name)}:[0-9]+: ", message)
         return
-    output = bparse("parse", model_file, path, "--tags", "given").stdout
+    output = bparse("parse", model_file, path, "--tags", "given", "--keep-deps").stdout
     text, back = path.read_bytes().decode(), conllu_text(read(path))
     assert back == text if case.startswith("valid") else back.count("\t") <= text.count("\t")
     assert re.findall(r"(?m)^[0-9][^\t]*\t[^\t]*", output) == re.findall(
