@@ -19,12 +19,13 @@ $apt update
 $apt install --download-only --no-install-recommends python3.11 libpython3.11-dev libstdc++6
 for package in apt/archives/*.deb; do dpkg -x "$package" root; done
 
-"$python" -m pip install --quiet --target site --python-version 3.11 --only-binary :all: \
+"$python" -m pip install --quiet --no-compile --target site --python-version 3.11 --only-binary :all: \
     --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
     click conllu hypothesis networkx numpy pytest pyyaml rich safetensors threadpoolctl webencodings
 
 git clone --quiet "$checkout" source
 cd source
+ln -s ../configs bilstm_parser/configs  # as setup.py maps it
 aarch64-linux-gnu-gcc -shared -fPIC -O3 -std=c11 -Wall -Wextra -Werror -fwrapv -fopenmp-simd \
     -fno-trapping-math -ffp-contract=fast -fvisibility=hidden \
     -isystem ../root/usr/include/python3.11 -idirafter ../root/usr/include \
