@@ -102,6 +102,8 @@ class Lemmatizer:
             best = max(lemmas, key=lambda lemma: math.log(lemmas[lemma]) - self._cost(lemma))
         else:
             best = next(iter(lemmas), form)
+        if form.isupper() and best != form and best.lower() in self._lemmas:
+            return best.lower()  # even its ending is in capitals, so they mark no name or acronym
         casing = self.lexicon.casings.get(f"{tags[0]} {casing_of(form)}", "own")
         return composed(CASINGS[casing](best))
 
@@ -127,8 +129,12 @@ class Lemmatizer:
         return {key for key, (_, _, typo) in entries if not typo}
 
     @cached_property
+    def _lemmas(self) -> set[str]:
+        return set(self.lexicon.lemmas)
+
+    @cached_property
     def _pieces(self) -> set[str]:
-        return set(_PIECES.findall(" ".join(set(self.lexicon.lemmas)).lower()))
+        return set(_PIECES.findall(" ".join(self._lemmas).lower()))
 
 
 def _mixed(wider: Chances, counts: Counter[int]) -> Chances:

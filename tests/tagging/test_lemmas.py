@@ -15,6 +15,7 @@ from support import sentence_of
 PAST, BASE = ("VERB", "_", "Tense=Past"), ("VERB", "_", "_")
 PLURAL, NOUN = ("NOUN", "_", "Number=Plur"), ("NOUN", "_", "_")
 DET, NAME, AUX = ("DET", "_", "_"), ("PROPN", "_", "_"), ("AUX", "_", "_")
+NAMES = ("PROPN", "_", "Number=Plur")
 MISSPELT = ("DET", "_", "Typo=Yes")
 WORDS = [
     *((f"{stem}ed", stem, PAST) for stem in ("walk", "jump", "call", "open", "lift")),
@@ -27,6 +28,8 @@ WORDS = [
     ("saw", "saw", NOUN),
     ("went", "go", PAST),
     ("Anna", "Anna", NAME),
+    ("NATOs", "NATO", NAMES),
+    ("CDS", "CD", NAMES),
     ("'re", "be", AUX),
     ("teh", "the", MISSPELT),
     ("any", "and", ("CCONJ", "_", "_")),
@@ -67,6 +70,9 @@ def test_an_edit_carries_over_to_stems_of_other_lengths():
         ("feed", BASE, "feed"),
         ("WORKERS", PLURAL, "worker"),
         ("s", PLURAL, "s"),
+        ("CATS", NAMES, "cat"),
+        ("DVDS", NAMES, "DVD"),
+        ("CAT", NAME, "CAT"),
         ("Þóra", NAME, "Þóra"),
         ("’re", AUX, "be"),
         ("teh", MISSPELT, "the"),
