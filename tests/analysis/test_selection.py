@@ -86,7 +86,7 @@ def test_mistakes(write):
     assert "destroy" in bparse("select", path, "--least-confident=1", "-o", path, status=2).stderr
 
 
-def test_a_folder_means_its_files(biaffine_file):
+def test_a_folder_means_its_files(biaffine_file, own_folder):
     bparse("parse", biaffine_file, DEV, "--confidence", "--output-dir=parsed")
     whole, single = (
         bparse("select", path, "--least-confident=3") for path in ("parsed", f"parsed/{DEV.name}")

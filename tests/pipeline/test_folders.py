@@ -145,7 +145,14 @@ def test_a_signal_leaves_no_part_file_and_no_traceback(name, monkeypatch, tmp_pa
     Path("long").write_bytes(DEV.read_bytes() * 3000)
     os.link("long", "longer")
     command = [*BPARSE, "parse", "model", "long", "longer", "--output-dir=out", "--jobs=2", "-q"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
+
+    def unignore():  # as `nohup` and `&` would pass them on
+        for ignored in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(ignored, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=unignore
+    ) as process:
         while not list(Path().glob("out/*/*.part")):
             assert process.poll() is None
             time.sleep(0.01)
