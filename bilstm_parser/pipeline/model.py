@@ -4,7 +4,7 @@ import math
 import pkgutil
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 
@@ -24,12 +24,14 @@ from bilstm_parser.pipeline.migrations import migrated
 from bilstm_parser.runtime.layers.quantized import Quantized, chosen_precision
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
-from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
-from bilstm_parser.tagging.lemmatizer import Lemmatizer
-from bilstm_parser.tagging.tagger import Tagger
-from bilstm_parser.tokenizer.tokenizer import Tokenizer
-from bilstm_parser.treebank.rulebook import Rulebook
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
+    from bilstm_parser.tagging.lemmatizer import Lemmatizer
+    from bilstm_parser.tagging.tagger import Tagger
+    from bilstm_parser.tokenizer.tokenizer import Tokenizer
+    from bilstm_parser.treebank.rulebook import Rulebook
 
 
 class Part(Protocol):
@@ -42,12 +44,18 @@ class Part(Protocol):
         """It checks all that it reads, with `storage.require`."""
 
 
-PARTS: dict[str, type[Part]] = {  # each is a field of `Model`
-    "tagger": Tagger,
-    "rules": Rulebook,
-    "tokenizer": Tokenizer,
-    "lemmas": LemmaLexicon,
+# Each is a field of `Model`. By name, so that a model imports only the parts that it has.
+PARTS = {
+    "tagger": "tagging.tagger:Tagger",
+    "rules": "treebank.rulebook:Rulebook",
+    "tokenizer": "tokenizer.tokenizer:Tokenizer",
+    "lemmas": "tagging.lemma_lexicon:LemmaLexicon",
 }
+
+
+def _stored_part(name: str, archive: Archive) -> Part:
+    kind: type[Part] = pkgutil.resolve_name(f"bilstm_parser.{PARTS[name]}")
+    return kind.from_archive(archive)
 
 
 def build_network(config: Config, vocabulary: Vocabulary) -> Network[Any]:
@@ -83,10 +91,10 @@ class Model:
     network: Network[Any]
     weights: Weights
     training: dict[str, Any]  # how it was trained; never needed for parsing
-    tagger: Tagger | None = None
-    rules: Rulebook | None = None
-    tokenizer: Tokenizer | None = None
-    lemmas: LemmaLexicon | None = None
+    tagger: "Tagger | None" = None
+    rules: "Rulebook | None" = None
+    tokenizer: "Tokenizer | None" = None
+    lemmas: "LemmaLexicon | None" = None
 
     @property
     def config(self) -> Config:
@@ -125,7 +133,9 @@ class Model:
         return ("lemma", *learned) if self.lemmas else tuple(learned)
 
     @cached_property
-    def lemmatizer(self) -> Lemmatizer:
+    def lemmatizer(self) -> "Lemmatizer":
+        from bilstm_parser.tagging.lemmatizer import Lemmatizer
+
         assert self.lemmas
         return Lemmatizer(self.lemmas)
 
@@ -157,5 +167,5 @@ class Model:
             weights = archive.group("parser")
             require_shapes(weights, weight_shapes(network))
             stored = [key for key in PARTS if key in archive.description]
-            parts: dict[str, Any] = {key: PARTS[key].from_archive(archive) for key in stored}
+            parts: dict[str, Any] = {key: _stored_part(key, archive) for key in stored}
             return cls(network, weights, archive.description["training"], **parts)
