@@ -1,6 +1,6 @@
 # What `train --silver` changes. With so much data, a model needs less dropout and more words.
 for: [biaffine, biaffine-large]
-epochs: 10
+epochs: 9
 patience: 0
 batch_words: 800
 batch_size: 256

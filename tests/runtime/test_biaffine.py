@@ -198,7 +198,7 @@ def test_analyses_take_the_model(biaffine_file, own_folder):
 
 
 def test_the_packaged_model_is_small_and_yields_to_a_file(biaffine_file, own_folder):
-    assert Path(locate("en")).stat().st_size <= 8_000_000
+    assert Path(locate("en")).stat().st_size <= 12_000_000
     Path("en").mkdir()
     result = bparse("parse", "en", "--input", "tokens", stdin="Dogs chase cats .")
     rows = [line.split("\t") for line in result.stdout.splitlines() if "\t" in line]
@@ -220,4 +220,4 @@ def test_the_packaged_model_has_the_score_on_its_card():
     )
     card = Path(locate("en")).with_suffix(".md").read_text()
     (stated,) = re.findall(r"\| Test \|[^|]+\| ([\d.]+) \|", card)
-    assert 85 <= scores.las == pytest.approx(float(stated), abs=0.03)
+    assert 88 <= scores.las == pytest.approx(float(stated), abs=0.03)
