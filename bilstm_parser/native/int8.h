@@ -58,7 +58,8 @@ RowKernel quantize_avx2;
 /* These may also fill the sums of rows past `count`. */
 typedef void PanelKernel(const uint8_t *rows, Size count, Size depth, const int8_t *panel,
                          const int16_t *lane_sums, int32_t sums[BLOCK_ROWS][PANEL_COLUMNS]);
-PanelKernel multiply_panel_avx2, multiply_panel_vnni;
+PanelKernel multiply_panel_avx2, multiply_panel_vnni, multiply_panel_amx;
+void open_tiles(void), close_tiles(void); /* around the calls of the AMX kernel */
 
 int int8_product(const float *inputs, Size count, const Int8Matrix *matrix, const float *bias,
                  float floor, float *outputs);

@@ -58,6 +58,9 @@ static void multiply_panel_portable(const uint8_t *rows, Size count, Size depth,
 }
 
 static PanelKernel *panel_kernel(void) {
+#ifdef HAVE_AMX_KERNEL
+    if (active_isa == ISA_AMX) return multiply_panel_amx;
+#endif
 #ifdef HAVE_X86_KERNELS
     if (active_isa == ISA_AVX512_VNNI) return multiply_panel_vnni;
     if (active_isa != ISA_PORTABLE) return multiply_panel_avx2;
@@ -79,6 +82,9 @@ INLINE void multiply_block_body(const Int8Block *block, Size count, const Int8Ma
     static const float no_bias[PANEL_COLUMNS];
     Size depth = matrix->depth, columns = matrix->columns;
     PanelKernel *multiply_panel = panel_kernel();
+#ifdef HAVE_AMX_KERNEL
+    if (multiply_panel == multiply_panel_amx) open_tiles();
+#endif
     for (Size first = 0; first < columns; first += PANEL_COLUMNS) {
         _Alignas(64) int32_t sums[BLOCK_ROWS][PANEL_COLUMNS];
         multiply_panel(block->bytes, count, depth, matrix->panels + first * depth,
@@ -92,6 +98,9 @@ INLINE void multiply_block_body(const Int8Block *block, Size count, const Int8Ma
                 scale_sums(sums[r], columns - first, scales, step, own_bias, floor, row);
         }
     }
+#ifdef HAVE_AMX_KERNEL
+    if (multiply_panel == multiply_panel_amx) close_tiles();
+#endif
 }
 
 KERNEL(multiply_block,

@@ -2,7 +2,7 @@
 #ifndef BPARSE_SIMD_H
 #define BPARSE_SIMD_H
 
-typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_AVX512_VNNI, ISA_COUNT } Isa;
+typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_AVX512_VNNI, ISA_AMX, ISA_COUNT } Isa;
 
 extern Isa active_isa;
 int isa_supported(Isa isa);
@@ -18,6 +18,9 @@ int isa_supported(Isa isa);
 /* KERNEL(name, (parameters), (arguments)) defines `name` from the inline `name_body`. */
 #if defined(__GNUC__) && defined(__x86_64__)
 #define HAVE_X86_KERNELS 1
+#if defined(__linux__) && (__GNUC__ >= 11 || __clang_major__ >= 12)
+#define HAVE_AMX_KERNEL 1
+#endif
 #define KERNEL(name, parameters, arguments)                                                 \
     __attribute__((target("avx2,fma"))) static void name##_avx2 parameters {                \
         name##_body arguments;                                                              \
