@@ -17,15 +17,16 @@ _SMALLEST = 1e-3
 class _Int8Linear(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, layer: Any, input_sizes: Any) -> None:
         super().__init__()
-        self.weight, self.bias = torch.empty(0), layer.bias  # some encoders ask for its type
+        self.weight, self.bias = torch.empty(0), layer.bias  # some encoders ask for these
+        self._bias = None if layer.bias is None else layer.bias.numpy().copy()  # aligned
         weight_sizes = layer.weight.abs().amax(dim=0)
         self._shrink = (weight_sizes.clamp(min=_SMALLEST) / input_sizes.clamp(min=_SMALLEST)).sqrt()
         self._matrix = Quantized((layer.weight / self._shrink).numpy().T)
 
     def forward(self, inputs: Any) -> Any:
         rows = (inputs * self._shrink).flatten(0, -2).contiguous().numpy()
-        outputs = torch.from_numpy(product(rows, self._matrix)).reshape(*inputs.shape[:-1], -1)
-        return outputs if self.bias is None else outputs.add_(self.bias)
+        outputs = product(rows, self._matrix, self._bias)
+        return torch.from_numpy(outputs).reshape(*inputs.shape[:-1], -1)
 
 
 def quantize(model: Any, run_sample: Callable[[], object]) -> None:

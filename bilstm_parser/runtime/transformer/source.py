@@ -3,12 +3,12 @@
 import hashlib
 import logging
 import os
+import re
 from pathlib import Path
 
 from bilstm_parser.errors import ModelError, quote
 
-_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]  # *.model is SentencePiece's
-_SUBFOLDERS = ["*/*"]
+_FILE = re.compile(r"[^/]+\.(json|txt|model)|model[^/]*\.safetensors")  # .model is SentencePiece's
 log = logging.getLogger(__name__)
 
 
@@ -42,14 +42,18 @@ def _weight_files(folder: Path) -> list[Path]:
 
 
 def _from_hub(name: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, model_info, try_to_load_from_cache
 
     try:
         cached = try_to_load_from_cache(name, "config.json")
         if isinstance(cached, str) and _weight_files(Path(cached).parent):
             return Path(cached).parent
         log.warning(f"downloading the transformer {name} from the Hugging Face hub")
-        return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_SUBFOLDERS))
+        # File by file, since some mirrors cannot list a whole snapshot. config.json marks the end.
+        files = {file.rfilename for file in model_info(name).siblings or []} - {"config.json"}
+        for file in filter(_FILE.fullmatch, files):
+            hf_hub_download(name, file)
+        return Path(hf_hub_download(name, "config.json")).parent
     except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
         raise ModelError(
             f"cannot get the transformer {quote(name)} ({type(error).__name__}); check the name "
