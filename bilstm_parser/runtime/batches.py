@@ -88,7 +88,7 @@ class Batch:
             layout=layout,
             sentence_ids=sentences,
             forms=self.forms[rows],
-            inputs={name: ids[rows] for name, ids in self.inputs.items()},
+            inputs={name: ids.take(rows, axis=0) for name, ids in self.inputs.items()},
             fixed=self.fixed[rows],
             heads=self.heads[rows],
             labels=self.labels[rows],

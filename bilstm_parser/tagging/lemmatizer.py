@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property, lru_cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from bilstm_parser.tagging.lemma_lexicon import (
 from bilstm_parser.vocabulary.punctuation import plain_form
 from bilstm_parser.vocabulary.vocabulary import composed
 
-Chances = dict[int, float]  # of edits, by their ids
+Chances = dict[int, float]  # of edits by their ids, the likeliest first
 
 _LONGEST_ENDING = 10
 _LONGEST_CACHED = 64
@@ -94,18 +95,23 @@ class Lemmatizer:
             chances, settled = self._chances(key[:size], tags)
             if settled:
                 break
-        lemmas: dict[str, float] = {}
-        for edit, chance in chances.items():
-            if (lemma := self.lexicon.edits[edit].apply(form)) and lemma == lemma.strip():
-                lemmas[lemma] = lemmas.get(lemma, 0) + chance
-        if len(lemmas) > 1:
-            best = max(lemmas, key=lambda lemma: math.log(lemmas[lemma]) - self._cost(lemma))
-        else:
-            best = next(iter(lemmas), form)
+        best = self._likeliest(form, chances)
         if form.isupper() and best != form and best.lower() in self._lemmas:
             return best.lower()  # even its ending is in capitals, so they mark no name or acronym
         casing = self.lexicon.casings.get(f"{tags[0]} {casing_of(form)}", "own")
         return composed(CASINGS[casing](best))
+
+    def _likeliest(self, form: str, chances: Chances) -> str:
+        lemmas: dict[str, float] = {}
+        best, best_worth = form, 0.0
+        for edit, chance in chances.items():
+            if chance <= best_worth:
+                break
+            if (lemma := self.lexicon.edits[edit].apply(form)) and lemma == lemma.strip():
+                lemmas[lemma] = lemmas.get(lemma, 0) + chance
+                if (worth := lemmas[lemma] * math.exp(-self._cost(lemma))) > best_worth:
+                    best, best_worth = lemma, worth
+        return best
 
     def _chances_for_ending(self, ending: str, tags: WordTags) -> tuple[Chances, bool]:
         """For an ending spelled backwards. Also whether no longer ending could change much."""
@@ -117,10 +123,13 @@ class Lemmatizer:
         same_tags = self.lexicon.tag_ids[alike] == self._tag_ids.get(tags, NONE)
         for own in (edits, edits[same_tags]):
             chances = _mixed(chances, Counter(own.tolist()))
-        return chances, not len(edits) or max(chances.values(), default=0) > _CERTAIN
+        return chances, not len(edits) or next(iter(chances.values()), 0) > _CERTAIN
 
     def _cost(self, lemma: str) -> float:
-        new = [piece for piece in _PIECES.findall(lemma.lower()) if piece not in self._pieces]
+        lower = lemma.lower()
+        if lower.isalpha():  # one piece, as nearly always
+            return _NEW_STEM_COST * (1 + len(lower) / len(lemma)) * (lower not in self._pieces)
+        new = [piece for piece in _PIECES.findall(lower) if piece not in self._pieces]
         return _NEW_STEM_COST * (len(new) + sum(map(len, new)) / len(lemma))
 
     @cached_property
@@ -146,4 +155,4 @@ def _mixed(wider: Chances, counts: Counter[int]) -> Chances:
     mixed = {edit: chance * left for edit, chance in wider.items()}
     for edit, count in counts.most_common(_EDITS_TRIED):
         mixed[edit] = mixed.get(edit, 0) + count / total
-    return mixed
+    return dict(sorted(mixed.items(), key=itemgetter(1), reverse=True))

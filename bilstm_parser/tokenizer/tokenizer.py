@@ -45,7 +45,10 @@ class Tokens(NamedTuple):
     def forms(self, text: str) -> list[str]:
         """White space inside a token becomes one space."""
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
-        return [" ".join(text[start:end].split()) for start, end in spans]
+        forms = [text[start:end] for start, end in spans]
+        if len("".join(forms).split(maxsplit=1)) == 1:
+            return forms
+        return [" ".join(form.split()) for form in forms]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Tokenised text as CoNLL-U that can be turned back into the text, with no object for a word."""
 
 import re
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +16,6 @@ _IDS = [f"{number}\t" for number in range(limits.SENTENCE_WORDS + 1)]
 _BLANK_COLUMNS = f"\t{BLANK}" * 7 + "\t"  # from FORM to MISC
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
 _TO_ESCAPE = re.compile("[\\s|\\\\\ufeff\0\ud800-\udfff]")
-_LONGEST_CACHED = 16
 
 
 def token_lines(
@@ -73,10 +71,12 @@ def _misc(
     first_tokens = np.searchsorted(starts, passage_starts)  # [passage]
     gap_ends = np.append(starts[1:], len(text))
     gap_ends[first_tokens[1:] - 1] = passage_starts[1:]
-    misc = [
-        _space_after(text[start:end]) if end - start > _LONGEST_CACHED else _usual(text[start:end])
-        for start, end in zip(ends.tolist(), gap_ends.tolist(), strict=True)
-    ]
+    misc = [BLANK] * len(forms)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    unusual = np.flatnonzero((gap_ends - ends != 1) | (codes.take(ends, mode="clip") != ord(" ")))
+    gaps = zip(unusual.tolist(), ends[unusual].tolist(), gap_ends[unusual].tolist(), strict=True)
+    for token, start, end in gaps:
+        misc[token] = f"SpacesAfter={_escaped(text[start:end])}" if end > start else "SpaceAfter=No"
     indented = starts[first_tokens] > passage_starts
     for token, start in zip(first_tokens[indented], passage_starts[indented], strict=True):
         misc[token] = _joined(misc[token], f"SpacesBefore={_escaped(text[start : starts[token]])}")
@@ -88,15 +88,6 @@ def _misc(
         return misc
     ranges = zip(misc, (starts + offset).tolist(), (ends + offset).tolist(), strict=True)
     return [_joined(items, f"TokenRange={start}:{end}") for items, start, end in ranges]
-
-
-def _space_after(gap: str) -> str:
-    if gap == " ":
-        return BLANK
-    return f"SpacesAfter={_escaped(gap)}" if gap else "SpaceAfter=No"
-
-
-_usual = lru_cache(maxsize=256)(_space_after)
 
 
 def _joined(misc: str, item: str) -> str:

@@ -148,11 +148,12 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         self, weights: Weights, roles: dict[str, Floats], layout: Layout, words: Ints, heads: Ints
     ) -> Floats:
         """[word, label]. The bilinear term is diagonal: a full one costs as much as a layer."""
-        head = roles["labels.head"][layout.start_of[words] + heads]
-        dependent = roles["labels.dependent"][words]
+        head = roles["labels.head"].take(layout.start_of[words] + heads, axis=0)
+        dependent = roles["labels.dependent"].take(words, axis=0)
         scores = dense(weights, "labels", np.hstack([head, dependent, head * dependent]))
         if self.config.distance:
-            scores += weights["labels.distance"][distance_bins(layout.node_of[words] - heads)]
+            bins = distance_bins(layout.node_of[words] - heads)
+            scores += weights["labels.distance"].take(bins, axis=0)
         return scores
 
     def _parse(self, weights: Weights, batch: Batch, all_columns: bool = False) -> _Parse:
