@@ -33,6 +33,7 @@ suffixes: 7
 inner_grams: 4
 
 transformer: ""
+imitate: ""
 transformer_layer: 8
 transformer_mix: 4
 

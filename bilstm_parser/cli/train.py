@@ -8,6 +8,16 @@ from bilstm_parser.cli import options
 from bilstm_parser.cli.bist import bist_options, bist_settings
 from bilstm_parser.io.output import make_folder
 
+_SETTING_FLAGS = (
+    "epochs",
+    "patience",
+    "seed",
+    "batch_size",
+    "learning_rate",
+    "tags",
+    "transformer",
+    "imitate",
+)
 log = logging.getLogger(__name__)
 
 
@@ -63,6 +73,10 @@ class _PresetDefaults(click.Command):
     "--silver", multiple=True, metavar="FILE|FOLDER",
     help="Also learn from this text, parsed by a stronger model; may be repeated.",
 )  # fmt: skip
+@click.option(
+    "--imitate", metavar="NAME|FOLDER",
+    help="Learn to guess this encoder's features: more accurate, and only training needs it.",
+)  # fmt: skip
 @options.config_files
 @options.assignments
 @click.option("--log", "log_file", metavar="JSONL", help="Write a JSON line for each epoch.")
@@ -110,8 +124,7 @@ def train(
     from bilstm_parser.training.setup import set_up_and_train
     from bilstm_parser.treebank.reader import Reader
 
-    own = ("epochs", "patience", "seed", "batch_size", "learning_rate", "tags", "transformer")
-    settings = bist_settings(flags) | {key: flags[key] for key in own}
+    settings = bist_settings(flags) | {key: flags[key] for key in _SETTING_FLAGS}
     if outdir:
         make_folder(outdir)
         model = os.path.join(outdir, model)

@@ -103,6 +103,8 @@ def _preset(arch: str) -> Settings:
 def _for_fine_tuning(start: Config, preset: Config) -> Settings:
     """So that fine-tuning forgets less. Doing it again does not lower the rate further."""
     settings = start.to_dict() | {"weight_decay": 0}
+    if start.imitate:
+        settings["imitate"] = ""  # or fine-tuning a student would need its transformer
     if start.optimizer == preset.optimizer:
         settings["learning_rate"] = min(start.learning_rate, preset.learning_rate / 4)
     return settings

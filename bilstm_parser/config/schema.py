@@ -65,6 +65,7 @@ class Config:
     auxiliary = tuple[str, ...]()
     max_words = sys.maxsize
     transformer = ""
+    imitate = ""
     lemmatizer = False
     ud_rules = False
 
@@ -213,6 +214,7 @@ class BiaffineConfig(BilstmConfig):
     transformer: Annotated[str, name_or_path, FIXED, Off("")]
     transformer_layer: Annotated[int, whole(1, 1000), FIXED, Off(8)]
     transformer_mix: Annotated[int, whole(1, 1000), FIXED, Off(4)]
+    imitate: Annotated[str, name_or_path, Off("")]
     lemmatizer: Annotated[Flag, Off(False)]
     ud_rules: Annotated[Flag, Off(False)]
     dropout: DropoutRate
@@ -233,6 +235,8 @@ class BiaffineConfig(BilstmConfig):
             raise ConfigError(
                 f"'ablate' does not apply to {self.arch}; drop it, or give --arch gbmin or tbmin"
             )
+        if self.transformer and self.imitate:
+            raise ConfigError("a model that reads a transformer need not imitate one; drop either")
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Bools, Ints, Layout
-from bilstm_parser.models.backend import Expression, columns, constant, dy
+from bilstm_parser.models.backend import Expression, columns, constant, dy, product
 from bilstm_parser.models.encoder import Dropout, drop_by_sentence, encode
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import FORBIDDEN, softmax_loss, total
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.parsers.biaffine import ROLES, BiaffineNetwork, distance_bins
+from bilstm_parser.runtime.parsers.biaffine import (
+    IMITATED_VALUES,
+    IMITATION,
+    ROLES,
+    BiaffineNetwork,
+    distance_bins,
+)
 from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN
+
+_IMITATION_WEIGHT = 3  # of a word's mean squared error, against its cross-entropies
 
 
 @dataclass(frozen=True)
@@ -87,7 +95,11 @@ class BiaffineLearner(Learner[BiaffineNetwork]):
         dropout = Dropout(config.input_dropout, config.dropout, config.recurrent_dropout)
         vectors = encode(network, self.parameters, inputs, network.reading(layout), dropout)
         vectors = drop_by_sentence(vectors, layout, config.dropout)
-        return total(self._tree_loss(vectors, batch), self._tagging_loss(vectors, batch, hidden))
+        return total(
+            self._tree_loss(vectors, batch),
+            self._tagging_loss(vectors, batch, hidden),
+            self._imitation_loss(vectors, batch),
+        )
 
     def _with_gaps(self, batch: Batch, hidden: Bools, random: np.random.Generator) -> Batch:
         """Without the hidden tags, and with some words and grams made unknown."""
@@ -125,3 +137,10 @@ class BiaffineLearner(Learner[BiaffineNetwork]):
         ]
         loss = total(*losses)
         return None if loss is None else loss * self.network.config.tag_weight
+
+    def _imitation_loss(self, vectors: Expression, batch: Batch) -> Expression | None:
+        if batch.imitated is None:
+            return None
+        guesses = product(self.parameters[IMITATION], columns(vectors, batch.layout.word_rows))
+        error = dy.squared_norm(guesses - constant(batch.imitated))
+        return error * (_IMITATION_WEIGHT / IMITATED_VALUES)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import NONE, Ints, Layout
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.inputs import inputs_of
@@ -34,6 +34,7 @@ class Batch:
     labels: Ints
     targets: Mapping[str, Ints]  # the gold classes, by the name of each `ColumnHead`
     demands: Demands | None = None  # of UD's rules
+    imitated: Floats | None = None  # [word, value], in training; `select` drops it
 
     @classmethod
     def encode(

@@ -40,8 +40,8 @@ def inherited_weights(
     """The weights of `start`, in the network's vocabulary, which has grown at its end."""
     mixtures = _mixtures(start, network.vocabulary, sentences)
     weights = dict(fresh)
-    for name, old in start.weights.items():
-        shape = fresh[name].shape
+    for name in fresh.keys() & start.weights.keys():
+        old, shape = start.weights[name], fresh[name].shape
         if old.shape == shape:
             weights[name] = old
         elif name in network.input_specs():

@@ -53,9 +53,10 @@ def set_up_and_train(
         start = init if init is None or isinstance(init, Model) else Model.load(init)
         resumed = files.resumed() if files else None
         overlays = ["silver"] if silver else []
-        if transformer := settings.get("transformer"):
+        if settings.get("transformer"):
             overlays.append("transformer")
-            settings = {**settings, "transformer": recorded_name(str(transformer))}
+        encoders = filter(settings.get, ("transformer", "imitate"))
+        settings = {**settings, **{key: recorded_name(str(settings[key])) for key in encoders}}
         config = resolve(
             arch,
             [*([] if start or resumed else map(overlay_file, overlays)), *config_files],

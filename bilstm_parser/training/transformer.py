@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 
 
 def features_kept(config: Config, path: str) -> AbstractContextManager[None]:
-    return source_for(config).kept_in(path) if config.transformer else nullcontext()
+    needed = config.transformer or config.imitate
+    return source_for(config).kept_in(path) if needed else nullcontext()
 
 
 def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:

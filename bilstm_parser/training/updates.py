@@ -16,6 +16,7 @@ from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.data import TrainingData
+from bilstm_parser.training.imitation import Imitation
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN
@@ -29,7 +30,10 @@ class Updater:
         self.network = network
         self.learner = build_learner(network, weights)
         self.optimizer = Optimizer(self.learner.parameters, network.config)
-        self.examples = Examples(data.with_silver, network)
+        imitated = (
+            Imitation(network.config, data.corpus).targets if network.config.imitate else None
+        )
+        self.examples = Examples(data.with_silver, network, imitated)
         self.lengths = data.with_silver.lengths
         self._describe(data)
         self.usable = self._usable_sentences(data.with_silver)

@@ -9,13 +9,17 @@ import sys
 import numpy as np
 import pytest
 
+from bilstm_parser.config import resolve
 from bilstm_parser.errors import ModelError
 from bilstm_parser.models.backend import values
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import embed
+from bilstm_parser.runtime.parsers.biaffine import IMITATION
 from bilstm_parser.runtime.transformer.features import FeatureSource, feature_source
+from bilstm_parser.training.imitation import Imitation
+from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import FORM
 
 from support import DEV, TRAIN, bparse, read, small_flags
@@ -133,3 +137,51 @@ def test_no_extra_gets_one_line(model, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     (line,) = bparse("parse", model, DEV, status=1).stderr.splitlines()
     assert ".[transformer]" in line
+
+
+def train_student(encoder, model, *flags):
+    data = "--train", TRAIN, "--dev", DEV, "--imitate", encoder, "--model", model
+    small = *small_flags("biaffine"), "--set", "tokenizer=false", "--batch-size", 8, "--lr", 0.02
+    bparse("train", *data, *small, *flags)
+    return Model.load(model)
+
+
+def test_a_student_learns_to_guess_the_features_and_then_needs_no_encoder(encoder, tmp_path):
+    own = shutil.copytree(encoder, tmp_path / "encoder")
+    student = train_student(own, tmp_path / "model", "--epochs", 6)
+    corpus, network = Corpus.of(read(TRAIN)), student.network
+    targets = Imitation(student.config, corpus).targets(corpus)
+    batch = Batch.of(corpus, network.inputs)
+    vectors = network.encode(student.prepared_weights, batch, network.reading(batch.layout))
+    guesses = vectors[batch.layout.word_rows] @ student.weights[IMITATION]
+    assert np.square(guesses - targets).sum() < 0.9 * np.square(targets).sum()
+
+    shutil.rmtree(own)
+    feature_source.cache_clear()
+    bparse("parse", tmp_path / "model", DEV)
+    data = "--train", DEV, "--dev", TRAIN, "--epochs", 1
+    bparse("train", "--init", tmp_path / "model", *data, "--model", tmp_path / "tuned")
+    bparse("parse", tmp_path / "tuned", DEV)
+
+
+def test_the_targets_are_the_principal_components_of_the_features(encoder):
+    sentences = read(TRAIN)
+    corpus, config = Corpus.of(sentences), resolve(overrides={"imitate": str(encoder)})
+    forms = [sentence.column(FORM) for sentence in sentences]
+    features = np.concatenate(FeatureSource(encoder, 8, 4).features(forms)).astype(float)
+    left, sizes, _ = np.linalg.svd((features - features.mean(0)) / features.std(0), False)
+    expected = left * np.sqrt(sizes / sizes.mean() * len(features))
+    targets = Imitation(config, corpus).targets(corpus)
+    np.testing.assert_allclose(targets[:50] @ targets.T, expected[:50] @ expected.T, atol=0.05)
+
+
+def test_a_student_resumes(encoder, tmp_path):
+    first = train_student(encoder, tmp_path / "model", "--epochs", 1)
+    resumed = train_student(encoder, tmp_path / "model", "--epochs", 4, "--resume")
+    assert resumed.training["epoch"] > 1
+    assert np.vdot(first.weights[IMITATION], resumed.weights[IMITATION]) > 0
+
+
+def test_reading_and_imitating_at_once_is_refused(encoder, tmp_path):
+    refusal = train(encoder, tmp_path / "model", "--imitate", encoder, status=2)
+    assert "need not imitate" in refusal.stderr

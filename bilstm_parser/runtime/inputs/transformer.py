@@ -17,7 +17,14 @@ def source_for(config: Config) -> "FeatureSource":
     from bilstm_parser.runtime.transformer.features import feature_source  # late: few need it
 
     config = cast(BiaffineConfig, config)  # it has the same settings for a transformer
-    return feature_source(config.transformer, config.transformer_layer, config.transformer_mix)
+    name = config.transformer or config.imitate
+    return feature_source(name, config.transformer_layer, config.transformer_mix)
+
+
+def sentence_forms(values: list[str], places: Ints, lengths: Ints) -> list[list[str]]:
+    """From what `Columns.read` gives to what an encoder reads."""
+    forms = np.array(list(map(composed, values)), object)[places]
+    return [own.tolist() for own in np.split(forms, np.cumsum(lengths)[:-1])]
 
 
 class Transformer(Input):
@@ -38,8 +45,7 @@ class Transformer(Input):
 
     def encode(self, values: list[str], places: Ints, layout: Layout) -> Floats:
         self.check()
-        forms = np.array(list(map(composed, values)), object)[places]
-        sentences = [own.tolist() for own in np.split(forms, np.cumsum(layout.lengths)[:-1])]
+        sentences = sentence_forms(values, places, layout.lengths)
         features = np.concatenate(source_for(self.config).features(sentences))
         vectors = np.zeros((layout.size, self.width), np.float32)
         vectors[layout.word_rows] = (features - self._means) * self._scales

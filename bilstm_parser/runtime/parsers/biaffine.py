@@ -20,6 +20,8 @@ from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
 
 ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
 TEMPERATURES = "log_temperatures"  # of heads and of labels
+IMITATION = "imitation"  # from a word's vector to the targets of training/imitation.py
+IMITATED_VALUES = 128
 _FLOAT_LABELS = "labels.floats"  # the matrix that repairs use, which is never quantised
 _DISTANCE_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25])
 _DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
@@ -70,6 +72,8 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
             scorers[head.name] = (self.width, len(head.classes))
         for name, shape in scorers.items():
             specs |= {f"{name}.matrix": Spec(shape, 0), f"{name}.bias": Spec(shape[1:], 0)}
+        if config.imitate:
+            specs[IMITATION] = Spec((self.width, IMITATED_VALUES), 0)
         return specs
 
     def untrained_shapes(self) -> dict[str, tuple[int, ...]]:
