@@ -21,7 +21,7 @@ from bilstm_parser.runtime.parsers.biaffine import (
 )
 from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN
 
-_IMITATION_WEIGHT = 3  # of a word's mean squared error, against its cross-entropies
+_IMITATION_WEIGHT = 6  # of a word's mean squared error, against its cross-entropies
 
 
 @dataclass(frozen=True)
