@@ -70,9 +70,8 @@ def test_the_best_epoch_is_kept_and_patience_stops_the_run():
     scores = [record["dev_las_full"] for record in records()]
     best = scores.index(max(scores)) + 1
     assert len(scores) == best + 2 < 60 and Model.load("model").training["epoch"] == best
-    assert json.loads(bparse("eval", "--model=model", DEV, "--tags=given", "--json").stdout)[
-        "las_full"
-    ] == max(scores)
+    scored = bparse("eval", "--model=model", DEV, "--tags=given", "--precision=float32", "--json")
+    assert json.loads(scored.stdout)["las_full"] == max(scores)
     assert all(record["loss"] > 0 and record["words_per_second"] > 0 for record in records())
 
 
