@@ -22,7 +22,8 @@ ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
 TEMPERATURES = "log_temperatures"  # of heads and of labels
 IMITATION = "imitation"  # from a word's vector to the targets of training/imitation.py
 IMITATED_VALUES = 128
-_FLOAT_LABELS = "labels.floats"  # the matrix that repairs use, which is never quantised
+# Fine-tuning starts a new label or tag as a near copy of an old one, which 8 bits would confuse.
+_NEVER_QUANTIZED = "labels.matrix", "upos."
 _DISTANCE_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25])
 _DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
 _EMBEDDING_BOUND = 0.03  # small, since a rare item keeps most of its initial noise
@@ -81,11 +82,8 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
 
     def large_matrices(self) -> list[str]:
         matrices = [name for name in self.specs() if name.endswith(".matrix")]
-        scorers = [name for name in matrices if not name.startswith("lstm.")]
+        scorers = [name for name in matrices if not name.startswith(("lstm.", *_NEVER_QUANTIZED))]
         return super().large_matrices() + scorers
-
-    def prepare(self, weights: Weights) -> Weights:
-        return {**super().prepare(weights), _FLOAT_LABELS: weights["labels.matrix"]}
 
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         return self._parse(weights, batch).prediction[:2]
@@ -188,7 +186,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         return LabelScorer(
             head=roles["labels.head"],
             dependent=roles["labels.dependent"],
-            matrix=weights[_FLOAT_LABELS],
+            matrix=weights["labels.matrix"],
             bias=bias,
             distance=weights.get("labels.distance", np.zeros((_DISTANCES, len(bias)), np.float32)),
             bins=distance_bins(np.arange(-reach, reach + 1)),
