@@ -3,9 +3,8 @@ for: [biaffine, biaffine-large]
 epochs: 30
 patience: 4
 learning_rate: 0.003
-halving_updates: 1700
+halving_updates: 2000
 average_epochs: 2
-lstm_dim: 192
 hidden_dim: 160
 label_dim: 128
 hide_tags: 0.95
