@@ -9,7 +9,8 @@ here=$(dirname "$0") transformer=${TRANSFORMER:-FacebookAI/roberta-base}
 mkdir -p "$work"
 
 bparse train --train "$treebank" --transformer "$transformer" \
-    --set lstm_dim=192 --set halving_updates=1700 --epochs 14 --model "$work/teacher.model" --resume
+    --set transformer_layer=8 --set transformer_mix=4 --set lstm_dim=192 \
+    --set halving_updates=1700 --epochs 14 --model "$work/teacher.model" --resume
 python "$here/sample_text.py" "$texts" "$work/text" "${WORDS:-2600000}"
 bparse parse "$work/teacher.model" --input paragraphs "$work/text" --output-dir "$work/silver" \
     --jobs "${JOBS:-1}"

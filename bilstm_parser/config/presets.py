@@ -45,6 +45,9 @@ def resolve(
     for key, value in (overrides or {}).items():
         chosen[key] = value
         origins.pop(key, None)
+    for key in "transformer", "imitate":
+        if isinstance(folder := chosen.get(key), str | os.PathLike) and os.path.isdir(folder):
+            chosen[key] = os.path.abspath(folder)  # it must be found wherever the model is used
     stored = start or resumed
     named = chosen.pop("arch", arch or (stored.arch if stored else _default_arch(overlays)))
     arch = arch or str(named)

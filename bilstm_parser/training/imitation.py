@@ -11,6 +11,7 @@ from bilstm_parser.treebank.sentence import FORM
 
 _SAMPLE_WORDS = 25_000
 _LEAST_VARIANCE = 1e-6
+_LEAST_TELLING_VARIANCE = 1e-3
 
 
 class Imitation:
@@ -41,4 +42,5 @@ def _main_directions(standardised: Floats) -> Floats:
     vectors = vectors[:, -IMITATED_VALUES:]
     signs = np.sign(vectors[abs(vectors).argmax(axis=0), range(len(variances))])  # eigh's may vary
     scales = signs * variances**-0.25 / np.sqrt(np.sqrt(variances).mean())
+    scales *= variances > _LEAST_TELLING_VARIANCE  # a few gold words span only a few directions
     return np.pad(vectors * scales, ((0, 0), (0, IMITATED_VALUES - len(variances))))

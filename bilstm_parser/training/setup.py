@@ -17,7 +17,6 @@ from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.model import Model
-from bilstm_parser.runtime.transformer.source import recorded_name
 from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.monitor import Monitor
@@ -55,8 +54,6 @@ def set_up_and_train(
         overlays = ["silver"] if silver else []
         if settings.get("transformer"):
             overlays.append("transformer")
-        encoders = filter(settings.get, ("transformer", "imitate"))
-        settings = {**settings, **{key: recorded_name(str(settings[key])) for key in encoders}}
         config = resolve(
             arch,
             [*([] if start or resumed else map(overlay_file, overlays)), *config_files],

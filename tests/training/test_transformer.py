@@ -185,3 +185,18 @@ def test_a_student_resumes(encoder, tmp_path):
 def test_reading_and_imitating_at_once_is_refused(encoder, tmp_path):
     refusal = train(encoder, tmp_path / "model", "--imitate", encoder, status=2)
     assert "need not imitate" in refusal.stderr
+
+
+def test_a_few_gold_words_give_no_huge_targets(encoder):
+    few = Corpus.of(read(TRAIN)[:1])
+    imitation = Imitation(resolve(overrides={"imitate": str(encoder)}), few)
+    targets = imitation.targets(Corpus.of(read(DEV)))
+    assert 0 < np.count_nonzero(targets.any(axis=0)) < few.lengths.sum()
+
+
+@pytest.mark.parametrize("key", ["transformer", "imitate"])
+def test_a_folder_in_a_configuration_file_is_recorded_in_full(key, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "encoder").mkdir()
+    (tmp_path / "own.yaml").write_text(f"{key}: encoder")
+    assert getattr(resolve(files=["own.yaml"]), key) == str(tmp_path / "encoder")

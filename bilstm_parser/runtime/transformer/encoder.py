@@ -1,5 +1,6 @@
 """A frozen encoder: a vector for each word, from the mean of some layers over its pieces."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,8 @@ import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
-from torch.nn.utils.rnn import pad_sequence
 
 from bilstm_parser.errors import ModelError
-from bilstm_parser.runtime.batches import group_by_size
 from bilstm_parser.runtime.layers.quantized import chosen_precision
 from bilstm_parser.runtime.transformer.int8 import quantize
 
@@ -44,7 +43,7 @@ class Encoder:
             positions = getattr(config, "max_position_embeddings", _LONGEST_WINDOW)
             # RoBERTa's positions start at 2.
             self._window = min(_LONGEST_WINDOW, positions - 2) - len(self._opening + self._closing)
-            self.width = self._run_sample()[0].shape[-1]
+            self.width = self._run_sample().shape[-1]
         except Exception as error:  # a broken folder can fail anywhere in the library
             cause = str(error).strip().partition("\n")[0].partition(". ")[0]
             raise ModelError(
@@ -86,24 +85,25 @@ class Encoder:
         return found
 
     def _in_batches(self, windows: list[Pieces]) -> list[NDArray[np.float32]]:
+        """A batch holds windows of one length, since padding leaks into some encoders."""
         found: dict[int, NDArray[np.float32]] = {}
-        for group in group_by_size(np.array(list(map(len, windows))) + 2, _BATCH_PIECES):
-            batch = group.tolist()
-            found |= zip(batch, self._run([windows[index] for index in batch]), strict=True)
+        order = sorted(range(len(windows)), key=lambda index: len(windows[index]))
+        for length, group in itertools.groupby(order, key=lambda index: len(windows[index])):
+            alike, size = list(group), max(1, _BATCH_PIECES // length)
+            for start in range(0, len(alike), size):
+                batch = alike[start : start + size]
+                found |= zip(batch, self._run([windows[index] for index in batch]), strict=True)
         return [found[index] for index in range(len(windows))]
 
-    def _run(self, windows: list[Pieces]) -> list[NDArray[np.float32]]:
-        """[piece, value] for each window."""
-        whole = [torch.tensor(self._opening + pieces + self._closing) for pieces in windows]
-        ids = pad_sequence(whole, True, self._tokenizer.pad_token_id or 0)
-        mask = pad_sequence(list(map(torch.ones_like, whole)), True)
-        with torch.inference_mode():
-            outputs = self._model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-        mixed = torch.stack(outputs.hidden_states[self._first_layer :]).mean(dim=0).numpy()
-        start = len(self._opening)
-        return [own[start:][: len(pieces)] for own, pieces in zip(mixed, windows, strict=True)]
+    def _run(self, windows: list[Pieces]) -> NDArray[np.float32]:
+        """[window, piece, value]"""
+        ids = torch.tensor([self._opening + pieces + self._closing for pieces in windows])
+        with torch.no_grad():
+            layers = self._model(input_ids=ids, output_hidden_states=True).hidden_states
+        own = slice(len(self._opening), len(self._opening) + len(windows[0]))
+        return torch.stack(layers[self._first_layer :]).mean(dim=0)[:, own].numpy()
 
-    def _run_sample(self) -> list[NDArray[np.float32]]:
+    def _run_sample(self) -> NDArray[np.float32]:
         """On pieces from all over the vocabulary, so that it suits any language."""
         count, length = _SAMPLE_SHAPE
         ordinary = np.setdiff1d(range(self._tokenizer.vocab_size), self._tokenizer.all_special_ids)

@@ -8,13 +8,11 @@ from pathlib import Path
 
 from bilstm_parser.errors import ModelError, quote
 
-_FILE = re.compile(r"[^/]+\.(json|txt|model)|model[^/]*\.safetensors")  # .model is SentencePiece's
+_FILE = re.compile(
+    r"config\.json|model[^/]*\.safetensors(\.index\.json)?"
+    r"|[^/]*(token|vocab|merges)[^/]*\.(json|txt)|[^/]+\.model"  # .model is SentencePiece's
+)
 log = logging.getLogger(__name__)
-
-
-def recorded_name(name: str) -> str:
-    """A folder must be found again from wherever the model is used."""
-    return os.path.abspath(name) if os.path.isdir(name) else name
 
 
 def encoder_folder(name: str) -> Path:
@@ -49,11 +47,12 @@ def _from_hub(name: str) -> Path:
         if isinstance(cached, str) and _weight_files(Path(cached).parent):
             return Path(cached).parent
         log.warning(f"downloading the transformer {name} from the Hugging Face hub")
-        # File by file, since some mirrors cannot list a whole snapshot. config.json marks the end.
-        files = {file.rfilename for file in model_info(name).siblings or []} - {"config.json"}
-        for file in filter(_FILE.fullmatch, files):
-            hf_hub_download(name, file)
-        return Path(hf_hub_download(name, "config.json")).parent
+        # File by file, since some mirrors cannot list a whole snapshot. The weights and
+        # config.json come last, since they are taken to mean that the download is whole.
+        files = [file.rfilename for file in model_info(name).siblings or []]
+        files.sort(key=lambda file: (file == "config.json", file.endswith(".safetensors")))
+        paths = [hf_hub_download(name, file) for file in files if _FILE.fullmatch(file)]
+        return Path(paths[-1]).parent
     except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
         raise ModelError(
             f"cannot get the transformer {quote(name)} ({type(error).__name__}); check the name "
