@@ -2,6 +2,7 @@
 
     python benchmarks/spacy_speed.py MODEL TEXT
 
+TEXT needs a blank line after each paragraph.
 Each way runs in a new process. The clock starts once the imports are done and the model is read.
 """
 
