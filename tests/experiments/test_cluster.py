@@ -26,7 +26,7 @@ def started(*command, **options):
 
 
 @pytest.fixture
-def cluster(tmp_path_factory):
+def cluster(tmp_path_factory, request):
     home = tmp_path_factory.mktemp("cluster")  # not the driver's working folder
     contact = home / "scheduler.json"
     with ExitStack() as stack:
@@ -36,7 +36,7 @@ def cluster(tmp_path_factory):
             return stack.enter_context(started(*command, "--scheduler-file", contact, cwd=home))
 
         scheduler = dask("scheduler", "--port", 0)
-        flags = "--nthreads", 1, "--no-nanny", "--local-directory", home
+        flags = "--nthreads", getattr(request, "param", 1), "--no-nanny", "--local-directory", home
         workers = [dask("worker", *flags) for _ in range(2)]
         wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
         address = json.loads(contact.read_text())["address"]
@@ -55,8 +55,9 @@ def frozen_in_mid_run(cluster, folder):
     pytest.fail("the run ended too soon")
 
 
-def has_open(process, path):
-    return any(file.path == str(path) for file in psutil.Process(process.pid).open_files())
+def times_open(processes, path):
+    files = (file for process in processes for file in psutil.Process(process.pid).open_files())
+    return sum(file.path == str(path) for file in files)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):
@@ -73,6 +74,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster
     assert outcomes(tmp_path / "out") == outcomes(tmp_path / "local")
 
 
+# Two threads each, since Dask may give the new task to the worker that still has the old one.
+@pytest.mark.parametrize("cluster", [2], indirect=True)
 def test_a_new_driver_waits_for_the_run_that_a_killed_one_left_and_reports_a_lost_scheduler(
     tmp_path, cluster
 ):
@@ -84,7 +87,7 @@ def test_a_new_driver_waits_for_the_run_that_a_killed_one_left_and_reports_a_los
     before, begun = finished(out), (folder / "task.json").stat().st_mtime_ns
     with started(*BPARSE, *grid, *cluster.flag, stderr=subprocess.PIPE, text=True) as driver:
         assert driver.stderr.readline() == "grid: 1 of 1 run to do\n"
-        wait_for(lambda: all(has_open(worker, folder / "lock") for worker in cluster.workers))
+        wait_for(lambda: times_open(cluster.workers, folder / "lock") == 2)
         run.resume()
         assert driver.wait(200) == 0
     assert before.items() < finished(out).items()
