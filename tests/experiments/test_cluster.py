@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from distributed import Client
 
 from grids import finished, outcomes, planned, wait_for, write_grid
 from support import BPARSE, DEV, TEST, TRAIN, bparse, bparse_process
@@ -55,9 +56,12 @@ def frozen_in_mid_run(cluster, folder):
     pytest.fail("the run ended too soon")
 
 
-def times_open(processes, path):
-    files = (file for process in processes for file in psutil.Process(process.pid).open_files())
-    return sum(file.path == str(path) for file in files)
+def wait_for_running_tasks(cluster, count):
+    def running(dask_worker):
+        return len(dask_worker.active_threads)
+
+    with Client(cluster.flag[1], set_as_default=False) as client:
+        wait_for(lambda: sum(client.run(running).values()) == count)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):
@@ -87,7 +91,7 @@ def test_a_new_driver_waits_for_the_run_that_a_killed_one_left_and_reports_a_los
     before, begun = finished(out), (folder / "task.json").stat().st_mtime_ns
     with started(*BPARSE, *grid, *cluster.flag, stderr=subprocess.PIPE, text=True) as driver:
         assert driver.stderr.readline() == "grid: 1 of 1 run to do\n"
-        wait_for(lambda: times_open(cluster.workers, folder / "lock") == 2)
+        wait_for_running_tasks(cluster, 2)  # the new one, beside the one that was left
         run.resume()
         assert driver.wait(200) == 0
     assert before.items() < finished(out).items()
