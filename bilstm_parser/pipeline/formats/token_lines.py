@@ -7,6 +7,7 @@ import numpy as np
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import Ints
+from bilstm_parser.tokenizer.characters import code_points
 from bilstm_parser.treebank.sentence import BLANK
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def _misc(
     gap_ends = np.append(starts[1:], len(text))
     gap_ends[first_tokens[1:] - 1] = passage_starts[1:]
     misc = [BLANK] * len(forms)
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = code_points(text)
     unusual = np.flatnonzero((gap_ends - ends != 1) | (codes.take(ends, mode="clip") != ord(" ")))
     gaps = zip(unusual.tolist(), ends[unusual].tolist(), gap_ends[unusual].tolist(), strict=True)
     for token, start, end in gaps:
