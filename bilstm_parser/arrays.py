@@ -54,6 +54,17 @@ def rows_of(nodes: Ints, starts: Ints) -> Ints:
     return np.where(nodes == NONE, NONE, nodes + starts)
 
 
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """The first place of each key, by rising key, and each key's rank. Faster than `np.unique`."""
+    order = np.argsort(keys)
+    ordered = keys[order]
+    is_new = np.ones(len(keys), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    ranks = np.empty(len(keys), np.int64)
+    ranks[order] = np.cumsum(is_new) - 1
+    return np.minimum.reduceat(order, where(is_new)), ranks
+
+
 def where(flags: Bools) -> Ints:
     """`np.flatnonzero` of a vector, at a third of its cost for each call."""
     return flags.nonzero()[0]

@@ -3,7 +3,9 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Floats, Ints
 
-_Int8Matrix = tuple[NDArray[np.int8], NDArray[np.int16], Floats]
+_Int8Matrix = tuple[NDArray[np.int8], NDArray[np.int16], NDArray[np.int32], Floats]
+_Int8Rows = tuple[NDArray[np.int8], Floats, int]
+_LabelScorer = tuple[Floats, Floats, Floats, Floats, Floats, Ints]
 
 def score_arcs(
     head: Floats, dependent: Floats, distance: Floats | None, output: Floats, scores: Floats, /
@@ -18,6 +20,7 @@ def score_biaffine(
     scores: Floats,
     /,
 ) -> None: ...
+def score_labels(scorer: _LabelScorer, heads: Ints, words: Ints, scores: Floats, /) -> None: ...
 def best_trees(
     scores: Floats, lengths: Ints, single_root: bool, crossing_cost: float, heads: Ints, /
 ) -> None: ...
@@ -39,14 +42,15 @@ def sibling_eisner(
     heads: Ints,
     /,
 ) -> None: ...
+def quantize_rows(values: Floats, rows: NDArray[np.int8], steps: Floats, /) -> None: ...
 def int8_product(
-    inputs: Floats, matrix: _Int8Matrix, bias: Floats | None, rectified: bool, outputs: Floats, /
+    inputs: _Int8Rows, matrix: _Int8Matrix, bias: Floats, rectified: bool, outputs: Floats, /
 ) -> None: ...
 def int8_lstm(
-    inputs: Floats,
+    inputs: _Int8Rows,
     sources: Ints,
     steps: Ints,
-    matrix: _Int8Matrix | None,
+    matrix: _Int8Matrix,
     recurrent: _Int8Matrix,
     bias: Floats,
     outputs: Floats,
@@ -90,6 +94,13 @@ def feature_sums(
     /,
 ) -> None: ...
 def letter_grams(letters: str, prefixes: int, suffixes: int, inner: int, /) -> list[str]: ...
+def hash_texts(texts: list[str], hashes: Ints, /) -> None: ...
+def hash_letter_grams(
+    words: list[str], prefixes: int, suffixes: int, inner: int, hashes: Ints, /
+) -> None: ...
+def wrap_spans(
+    text: str, starts: Ints, ends: Ints, before: list[str], after: list[str], /
+) -> str: ...
 def find_words(
     text: bytes, columns: int, most_words: int, most_lines: int, starts: Ints, lengths: Ints, /
 ) -> int: ...
@@ -110,7 +121,7 @@ def repair(
     effort: float,
     lengths: Ints,
     faulty: Ints,
-    scores: tuple[tuple[Floats, ...], tuple[Floats, Floats, Floats, Floats, Floats, Ints], Floats],
+    scores: tuple[tuple[Floats, ...], _LabelScorer, Floats],
     given: tuple[Ints, Ints, Ints],
     analysis: tuple[Ints, Ints, Ints, Floats],
     /,

@@ -1,50 +1,64 @@
 /* The arc scores of a batch under the biaffine scorer. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "native.h"
 #include "simd.h"
 
-#define AT_ONCE 4 /* dependents: their sums overlap in time, and share the loads of the head */
+#define STRIP 16  /* dependents, whose sums with a head stay in registers */
+#define AT_ONCE 6 /* heads: they share the loads of the strip */
 
-INLINE void score_sentence(const Biaffine *parts, Size first, Size nodes, float *scores) {
+/* `strip` is [unit][dependent], from the dependent `first` on. */
+INLINE void score_strip(const Biaffine *parts, Size nodes, const float *strip, Size first, Size end,
+                        float *scores) {
     Size width = parts->width, bins = parts->bin_count;
-    const float *dependents = parts->dependent + first * width;
-    const float *by_dependent = parts->dependent_distance + first * bins;
-    for (Size h = 0; h < nodes; h++) {
-        const float *head = parts->head + (first + h) * width;
-        const float *by_head = parts->head_distance + (first + h) * bins;
-        for (Size start = 0; start < nodes; start += AT_ONCE) {
-            const float *rows[AT_ONCE];
+    for (Size top = 0; top < nodes; top += AT_ONCE) {
+        const float *heads[AT_ONCE];
+        for (Size i = 0; i < AT_ONCE; i++)
+            heads[i] = parts->head + (top + i < nodes ? top + i : top) * width;
+        float sums[AT_ONCE][STRIP] = {{0}};
+        for (Size k = 0; k < width; k++)
+#pragma GCC unroll 6
             for (Size i = 0; i < AT_ONCE; i++)
-                rows[i] = dependents + (start + i < nodes ? start + i : start) * width;
-            float a = 0.0f, b = 0.0f, c = 0.0f, e = 0.0f;
-#pragma omp simd reduction(+ : a, b, c, e)
-            for (Size k = 0; k < width; k++) {
-                a += head[k] * rows[0][k];
-                b += head[k] * rows[1][k];
-                c += head[k] * rows[2][k];
-                e += head[k] * rows[3][k];
-            }
-            float sums[AT_ONCE] = {a, b, c, e};
-            for (Size d = start; d < start + AT_ONCE && d < nodes; d++) {
+#pragma omp simd
+                for (Size d = 0; d < STRIP; d++) sums[i][d] += heads[i][k] * strip[k * STRIP + d];
+        for (Size h = top; h < top + AT_ONCE && h < nodes; h++)
+            for (Size d = first; d < end; d++) {
                 int64_t bin = parts->bins[d - h];
-                scores[h * nodes + d] = sums[d - start] + by_head[bin] + by_dependent[d * bins + bin];
+                scores[h * nodes + d] = sums[h - top][d - first] + parts->head_distance[h * bins + bin]
+                                        + parts->dependent_distance[d * bins + bin];
             }
-        }
     }
 }
 
-INLINE void score_biaffine_body(const Biaffine *parts, Sentences sentences, float *scores) {
-    for (Size s = 0, first = 0; s < sentences.count; s++) {
+INLINE void score_sentences_body(Biaffine parts, Sentences sentences, float *strip, float *scores) {
+    for (Size s = 0; s < sentences.count; s++) {
         Size nodes = sentences.lengths[s] + 1;
-        score_sentence(parts, first, nodes, scores);
-        first += nodes;
+        for (Size first = 0; first < nodes; first += STRIP) {
+            Size end = first + STRIP < nodes ? first + STRIP : nodes;
+            for (Size d = first; d < end; d++)
+                for (Size k = 0; k < parts.width; k++)
+                    strip[k * STRIP + d - first] = parts.dependent[d * parts.width + k];
+            score_strip(&parts, nodes, strip, first, end, scores);
+        }
+        parts.head += nodes * parts.width;
+        parts.dependent += nodes * parts.width;
+        parts.head_distance += nodes * parts.bin_count;
+        parts.dependent_distance += nodes * parts.bin_count;
         scores += nodes * nodes;
     }
 }
 
-KERNEL(score_biaffine, (const Biaffine *parts, Sentences sentences, float *scores),
-       (parts, sentences, scores))
+KERNEL(score_sentences, (Biaffine parts, Sentences sentences, float *strip, float *scores),
+       (parts, sentences, strip, scores))
+
+int score_biaffine(const Biaffine *parts, Sentences sentences, float *scores) {
+    uint8_t *memory = calloc(parts->width + 1, STRIP * sizeof(float));
+    if (!memory) return -1;
+    score_sentences(*parts, sentences, (float *)at_cache_line(memory), scores);
+    free(memory);
+    return 0;
+}
 
 int best_trees(const float *scores, Sentences sentences, int single_root, double crossing_cost,
                int64_t *heads) {

@@ -1,4 +1,4 @@
-/* The bindings of biaffine.c and softmax.c. */
+/* The bindings of biaffine.c, label_scores.c and softmax.c. */
 #include "calls.h"
 
 #define LONGEST (1 << 15) /* words: the squares of such lengths cannot overflow */
@@ -42,7 +42,53 @@ static PyObject *py_score_biaffine(PyObject *Py_UNUSED(module), PyObject *args) 
         take(&call, dependent_distance, "dependent_distance", FLOATS, nodes, parts.bin_count).data;
     Array scores = take(&call, result, "scores", FLOATS | WRITABLE, sizes.pairs, VECTOR);
     if (!call.failed) parts.bins = (int64_t *)bins.data + sizes.longest;
-    RUN(call, score_biaffine(&parts, sizes.sentences, scores.data));
+    int status = 0;
+    RUN(call, status = score_biaffine(&parts, sizes.sentences, scores.data));
+    return finish(&call, status);
+}
+
+LabelScorer take_scorer(Call *call, PyObject *parts, Size rows) {
+    PyObject *head, *dependent, *matrix, *bias, *distance, *binning;
+    LabelScorer scorer = {0};
+    call->failed = call->failed || !PyArg_ParseTuple(parts, "OOOOOO", &head, &dependent, &matrix,
+                                                     &bias, &distance, &binning);
+    if (call->failed) return scorer;
+    Array heads = take(call, head, "head", FLOATS, rows, ANY);
+    Array weights = take(call, matrix, "matrix", FLOATS, 3 * heads.columns, ANY);
+    Array by_bin = take(call, distance, "distance", FLOATS, ANY, weights.columns);
+    Array bins = take(call, binning, "bins", INTEGERS, ANY, VECTOR);
+    Size reach = (bins.rows - 1) / 2;
+    require(call, bins.rows % 2, "bins", "has the wrong shape");
+    require_range(call, bins, "bins", 0, by_bin.rows);
+    scorer.rows = heads.rows;
+    scorer.reach = reach;
+    scorer.width = heads.columns;
+    scorer.count = weights.columns;
+    scorer.head = heads.data;
+    scorer.matrix = weights.data;
+    scorer.dependent = take(call, dependent, "dependent", FLOATS, heads.rows, heads.columns).data;
+    scorer.bias = take(call, bias, "bias", FLOATS, weights.columns, VECTOR).data;
+    scorer.distance = by_bin.data;
+    if (!call->failed) scorer.bins = (int64_t *)bins.data + reach;
+    return scorer;
+}
+
+static PyObject *py_score_labels(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *parts, *head_rows, *dependent_rows, *result;
+    if (!PyArg_ParseTuple(args, "O!OOO", &PyTuple_Type, &parts, &head_rows, &dependent_rows, &result))
+        return NULL;
+    Call call = {.count = 0};
+    LabelScorer scorer = take_scorer(&call, parts, ANY);
+    Array heads = take(&call, head_rows, "heads", INTEGERS, ANY, VECTOR);
+    Array dependents = take(&call, dependent_rows, "dependents", INTEGERS, heads.rows, VECTOR);
+    Array scores = take(&call, result, "scores", FLOATS | WRITABLE, heads.rows, scorer.count);
+    require_range(&call, heads, "heads", 0, scorer.rows);
+    require_range(&call, dependents, "dependents", 0, scorer.rows);
+    for (Size a = 0; a < heads.rows && !call.failed; a++) {
+        int64_t length = ((int64_t *)dependents.data)[a] - ((int64_t *)heads.data)[a];
+        require(&call, llabs(length) <= scorer.reach, "bins", "are too few");
+    }
+    RUN(call, score_labels(&scorer, heads.data, dependents.data, heads.rows, scores.data));
     return finish(&call, 0);
 }
 
@@ -98,6 +144,7 @@ static PyObject *py_choice_probabilities(PyObject *Py_UNUSED(module), PyObject *
 
 PyMethodDef biaffine_methods[] = {
     {"score_biaffine", py_score_biaffine, METH_VARARGS, NULL},
+    {"score_labels", py_score_labels, METH_VARARGS, NULL},
     {"best_trees", py_best_trees, METH_VARARGS, NULL},
     {"head_options", py_head_options, METH_VARARGS, NULL},
     {"choice_probabilities", py_choice_probabilities, METH_VARARGS, NULL},

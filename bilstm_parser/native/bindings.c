@@ -119,9 +119,10 @@ static PyObject *py_best_in_mask(PyObject *Py_UNUSED(module), PyObject *args) {
     Array mask_of = take(&call, indices, "mask_of", INTEGERS, scores.rows, VECTOR);
     Array best = take(&call, result, "best", INTEGERS | WRITABLE, scores.rows, VECTOR);
     require_range(&call, mask_of, "mask_of", 0, masks.rows);
-    RUN(call, best_in_mask(scores.data, scores.rows, scores.columns, masks.data, mask_of.data,
-                           best.data));
-    return finish(&call, 0);
+    int status = 0;
+    RUN(call, status = best_in_mask(scores.data, scores.rows, scores.columns, masks.data,
+                                    masks.rows, mask_of.data, best.data));
+    return finish(&call, status);
 }
 
 static PyObject *py_viterbi(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -176,11 +177,9 @@ PyMODINIT_FUNC PyInit__native(void) {
     for (Isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++)
         if (isa_supported(isa)) active_isa = isa;
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddFunctions(module, biaffine_methods) < 0) Py_CLEAR(module);
-    if (module && PyModule_AddFunctions(module, gram_methods) < 0) Py_CLEAR(module);
-    if (module && PyModule_AddFunctions(module, int8_methods) < 0) Py_CLEAR(module);
-    if (module && PyModule_AddFunctions(module, text_methods) < 0) Py_CLEAR(module);
-    if (module && PyModule_AddFunctions(module, rule_methods) < 0) Py_CLEAR(module);
-    if (module && PyModule_AddFunctions(module, feature_methods) < 0) Py_CLEAR(module);
+    PyMethodDef *groups[] = {biaffine_methods, feature_methods, gram_methods, int8_methods,
+                             rule_methods,     span_methods,    text_methods};
+    for (size_t i = 0; module && i < sizeof groups / sizeof *groups; i++)
+        if (PyModule_AddFunctions(module, groups[i]) < 0) Py_CLEAR(module);
     return module;
 }

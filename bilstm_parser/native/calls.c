@@ -53,6 +53,11 @@ PyObject *finish(Call *call, int status) {
     Py_RETURN_NONE;
 }
 
+PyObject *finish_with(Call *call, PyObject *result) {
+    Py_XDECREF(finish(call, result ? 0 : -1));
+    return result;
+}
+
 int interrupted(void) {
     PyGILState_STATE state = PyGILState_Ensure();
     int raised = PyErr_CheckSignals() < 0;

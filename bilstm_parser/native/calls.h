@@ -28,7 +28,9 @@ typedef struct {
 void require(Call *call, int condition, const char *name, const char *problem);
 Array take(Call *call, PyObject *object, const char *name, int kind, Size rows, Size columns);
 void require_range(Call *call, Array indices, const char *name, Size lowest, Size end);
+LabelScorer take_scorer(Call *call, PyObject *parts, Size rows);
 PyObject *finish(Call *call, int status);
+PyObject *finish_with(Call *call, PyObject *result); /* for a call with a result, or NULL */
 
 #define RUN(call, work)            \
     if (!(call).failed) {          \
@@ -40,6 +42,7 @@ PyObject *finish(Call *call, int status);
 extern PyMethodDef biaffine_methods[];
 extern PyMethodDef gram_methods[];
 extern PyMethodDef int8_methods[];
+extern PyMethodDef span_methods[];
 extern PyMethodDef text_methods[];
 extern PyMethodDef rule_methods[];
 extern PyMethodDef feature_methods[];

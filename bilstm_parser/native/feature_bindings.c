@@ -47,8 +47,10 @@ static PyObject *py_feature_slots(PyObject *Py_UNUSED(module), PyObject *args) {
     set_slot_count(&call, &features, slot_count);
     Array slots = take(&call, result, "slots", INTEGERS_32 | WRITABLE, positions.rows,
                        features.template_count);
-    RUN(call, feature_slots(&features, positions.data, positions.rows, slots.data));
-    return finish(&call, 0);
+    int status = 0;
+    RUN(call,
+        status = hash_features(&features, positions.data, positions.rows, slots.data, NULL, NULL));
+    return finish(&call, status);
 }
 
 static PyObject *py_feature_sums(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -63,8 +65,10 @@ static PyObject *py_feature_sums(PyObject *Py_UNUSED(module), PyObject *args) {
     Array weights = take(&call, table, "weights", INTEGERS_8, ANY, VECTOR);
     set_slot_count(&call, &features, weights.rows);
     Array sums = take(&call, result, "sums", INTEGERS | WRITABLE, positions.rows, VECTOR);
-    RUN(call, feature_sums(&features, positions.data, positions.rows, weights.data, sums.data));
-    return finish(&call, 0);
+    int status = 0;
+    RUN(call, status = hash_features(&features, positions.data, positions.rows, NULL, weights.data,
+                                     sums.data));
+    return finish(&call, status);
 }
 
 PyMethodDef feature_methods[] = {

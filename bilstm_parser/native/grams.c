@@ -2,49 +2,109 @@
 #include "calls.h"
 
 #define INNER_SIZE 3
+#define EMPTY_HASH UINT64_C(0x5851F42D4C957F2D)
 
-/* The sign, then the letters from `start` to `end`; empty if the word has no such letters. */
-static PyObject *gram(char sign, PyObject *letters, Size start, Size end) {
-    if (start < 0 || end > PyUnicode_GET_LENGTH(letters)) return PyUnicode_New(0, 0);
-    Py_UCS4 widest = 127; /* equal strings must be stored alike, in as few bytes as will do */
-    for (Size k = start; k < end && !PyUnicode_IS_ASCII(letters); k++) {
-        Py_UCS4 letter = PyUnicode_READ_CHAR(letters, k);
-        widest = letter > widest ? letter : widest;
-    }
-    PyObject *result = PyUnicode_New(1 + end - start, widest);
-    if (!result) return NULL;
-    int kind = PyUnicode_KIND(result);
-    void *data = PyUnicode_DATA(result);
-    PyUnicode_WRITE(kind, data, 0, sign);
-    for (Size k = start; k < end; k++)
-        PyUnicode_WRITE(kind, data, 1 + k - start, PyUnicode_READ_CHAR(letters, k));
-    return result;
+typedef struct {
+    unsigned short prefixes, suffixes, inner;
+} Counts;
+
+/* A sign, then the letters from `start` to `end`. It is empty if the word has no such letters. */
+typedef struct {
+    Py_UCS4 sign;
+    Size start, end;
+} Gram;
+
+static Gram numbered_gram(Size length, Size number, Counts counts) {
+    if (number < counts.prefixes) return (Gram){'<', 0, number + 1};
+    number -= counts.prefixes;
+    if (number < counts.suffixes) return (Gram){'>', length - number - 1, length};
+    Size end = length - 1 - (number - counts.suffixes), start = end - INNER_SIZE;
+    return (Gram){'~', start > 0 ? start : -1, end}; /* with neither end of the word */
 }
 
-static PyObject *numbered_gram(PyObject *letters, Size number, Size prefixes, Size suffixes) {
-    Size length = PyUnicode_GET_LENGTH(letters);
-    if (number < prefixes) return gram('<', letters, 0, number + 1);
-    number -= prefixes;
-    if (number < suffixes) return gram('>', letters, length - number - 1, length);
-    Size end = length - 1 - (number - suffixes), start = end - INNER_SIZE;
-    return gram('~', letters, start > 0 ? start : -1, end); /* with neither end of the word */
+static int is_empty(Gram gram, Size length) { return gram.start < 0 || gram.end > length; }
+
+static PyObject *gram_text(PyObject *letters, Gram gram) {
+    if (is_empty(gram, PyUnicode_GET_LENGTH(letters))) return PyUnicode_New(0, 0);
+    PyObject *own = PyUnicode_Substring(letters, gram.start, gram.end);
+    PyObject *sign = own ? PyUnicode_FromOrdinal(gram.sign) : NULL;
+    PyObject *result = sign ? PyUnicode_Concat(sign, own) : NULL;
+    Py_XDECREF(own);
+    Py_XDECREF(sign);
+    return result;
 }
 
 static PyObject *py_letter_grams(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *letters;
-    unsigned short prefixes, suffixes, inner;
-    if (!PyArg_ParseTuple(args, "UHHH", &letters, &prefixes, &suffixes, &inner)) return NULL;
-    Size count = (Size)prefixes + suffixes + inner;
+    Counts counts;
+    if (!PyArg_ParseTuple(args, "UHHH", &letters, &counts.prefixes, &counts.suffixes, &counts.inner))
+        return NULL;
+    Size count = (Size)counts.prefixes + counts.suffixes + counts.inner;
     PyObject *list = PyList_New(count);
     for (Size number = 0; list && number < count; number++) {
-        PyObject *found = numbered_gram(letters, number, prefixes, suffixes);
+        Gram gram = numbered_gram(PyUnicode_GET_LENGTH(letters), number, counts);
+        PyObject *found = gram_text(letters, gram);
         if (found) PyList_SET_ITEM(list, number, found);
         else Py_CLEAR(list);
     }
     return list;
 }
 
+static uint64_t with_letter(uint64_t hash, Py_UCS4 letter) {
+    return (hash ^ hash >> 29 ^ letter) * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+static uint64_t with_letters(uint64_t hash, PyObject *text, Size start, Size end) {
+    for (Size k = start; k < end; k++) hash = with_letter(hash, PyUnicode_READ_CHAR(text, k));
+    return hash;
+}
+
+static uint64_t *take_hashes(Call *call, PyObject *texts, PyObject *result, Size columns) {
+    Array hashes = take(call, result, "hashes", INTEGERS | WRITABLE, ANY, columns);
+    require(call, hashes.rows == PyList_GET_SIZE(texts), "hashes", "has the wrong shape");
+    for (Size i = 0; i < hashes.rows && !call->failed; i++)
+        require(call, PyUnicode_Check(PyList_GET_ITEM(texts, i)), "texts", "must be str");
+    return hashes.data;
+}
+
+static PyObject *py_hash_texts(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *texts, *result;
+    if (!PyArg_ParseTuple(args, "O!O", &PyList_Type, &texts, &result)) return NULL;
+    Call call = {.count = 0};
+    uint64_t *hashes = take_hashes(&call, texts, result, VECTOR);
+    for (Size i = 0; !call.failed && i < PyList_GET_SIZE(texts); i++) {
+        PyObject *text = PyList_GET_ITEM(texts, i);
+        hashes[i] = with_letters(EMPTY_HASH, text, 0, PyUnicode_GET_LENGTH(text));
+    }
+    return finish(&call, 0);
+}
+
+/* What `hash_texts` gives for the `letter_grams` of each word, without making their strings. */
+static PyObject *py_hash_letter_grams(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *words, *result;
+    Counts counts;
+    if (!PyArg_ParseTuple(args, "O!HHHO", &PyList_Type, &words, &counts.prefixes, &counts.suffixes,
+                          &counts.inner, &result))
+        return NULL;
+    Call call = {.count = 0};
+    Size count = (Size)counts.prefixes + counts.suffixes + counts.inner;
+    uint64_t *hashes = take_hashes(&call, words, result, count);
+    for (Size i = 0; !call.failed && i < PyList_GET_SIZE(words); i++) {
+        PyObject *letters = PyList_GET_ITEM(words, i);
+        Size length = PyUnicode_GET_LENGTH(letters);
+        for (Size number = 0; number < count; number++) {
+            Gram gram = numbered_gram(length, number, counts);
+            uint64_t of_sign = with_letter(EMPTY_HASH, gram.sign);
+            *hashes++ = is_empty(gram, length) ? EMPTY_HASH
+                                               : with_letters(of_sign, letters, gram.start, gram.end);
+        }
+    }
+    return finish(&call, 0);
+}
+
 PyMethodDef gram_methods[] = {
     {"letter_grams", py_letter_grams, METH_VARARGS, NULL},
+    {"hash_texts", py_hash_texts, METH_VARARGS, NULL},
+    {"hash_letter_grams", py_hash_letter_grams, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -1,60 +1,64 @@
-/* The 8-bit product of a block and a panel with AMX. Its sums equal those of AVX2. */
+/* The 8-bit product of a block with AMX. Its sums equal those of AVX2. */
 #include "int8.h"
 #include "simd.h"
 
 #ifdef HAVE_AMX_KERNEL
 #include <immintrin.h>
 
-#define AMX __attribute__((target("amx-tile,amx-int8,avx512f,avx512vnni")))
+#define AMX __attribute__((target("amx-tile,amx-int8")))
 #define TILE_ROWS 16
-#define TILE_DEPTH 64
+#define ROW_BYTES 64
 
-/* The tiles, which the instructions want as literals. A last odd span has shallower ones. */
-#define UPPER_SUMS 0
-#define LOWER_SUMS 1
-#define UPPER 2
-#define LOWER 3
-#define WEIGHTS 4
-#define LAST_UPPER 5
-#define LAST_LOWER 6
-#define LAST_WEIGHTS 7
+/* The tiles, which the instructions want as literals. Four hold sums. */
+#define UPPER_LEFT 0
+#define UPPER_RIGHT 1
+#define LOWER_LEFT 2
+#define LOWER_RIGHT 3
+#define UPPER 4
+#define LOWER 5
+#define LEFT 6
+#define RIGHT 7
 
 static const struct {
     uint8_t palette, reserved[15];
     uint16_t row_bytes[16];
     uint8_t rows[16];
 } SHAPES = {.palette = 1,
-            .row_bytes = {64, 64, 64, 64, 64, SPAN_DEPTH, SPAN_DEPTH, 64},
-            .rows = {16, 16, 16, 16, 16, 16, 16, SPAN_DEPTH / GROUP_DEPTH}};
+            .row_bytes = {64, 64, 64, 64, 64, 64, 64, 64},
+            .rows = {16, 16, 16, 16, 16, 16, 16, 16}};
 
-AMX void open_tiles(void) { _tile_loadconfig(&SHAPES); }
-AMX void close_tiles(void) { _tile_release(); }
-
-#define ADD_PRODUCTS(upper, lower, weights)                                       \
-    do {                                                                          \
-        _tile_loadd(weights, panel + k * PANEL_COLUMNS, PANEL_COLUMNS * GROUP_DEPTH); \
-        _tile_loadd(upper, rows + k, depth);                                      \
-        _tile_dpbusd(UPPER_SUMS, upper, weights);                                 \
-        if (count <= TILE_ROWS) break;                                            \
-        _tile_loadd(lower, rows + TILE_ROWS * depth + k, depth);                  \
-        _tile_dpbusd(LOWER_SUMS, lower, weights);                                 \
-    } while (0)
-
-AMX void multiply_panel_amx(const uint8_t *rows, Size count, Size depth, const int8_t *panel,
-                            const int16_t *lane_sums, int32_t sums[BLOCK_ROWS][PANEL_COLUMNS]) {
-    _tile_zero(UPPER_SUMS);
-    _tile_zero(LOWER_SUMS);
-    Size k = 0;
-    for (; k + TILE_DEPTH <= depth; k += TILE_DEPTH) ADD_PRODUCTS(UPPER, LOWER, WEIGHTS);
-    if (k < depth) ADD_PRODUCTS(LAST_UPPER, LAST_LOWER, LAST_WEIGHTS);
-    __m512i offsets = _mm512_setzero_si512(); /* what the inputs' ZERO has added */
-    for (Size span = 0; span < depth / SPAN_DEPTH; span++) {
-        __m512i own = _mm512_loadu_si512(lane_sums + span * PANEL_COLUMNS * LANES);
-        offsets = _mm512_dpwssd_epi32(offsets, own, _mm512_set1_epi16(ZERO));
+AMX void multiply_amx(const Int8Block *block, Size count) {
+    const Int8Matrix *matrix = block->matrix;
+    Size depth = matrix->depth, breadth = matrix->breadth, stride = breadth * sizeof(int32_t);
+    const uint8_t *upper = block->bytes, *lower = upper + TILE_ROWS * depth;
+    int has_lower = count > TILE_ROWS;
+    _tile_loadconfig(&SHAPES);
+    for (Size first = 0; first < breadth; first += BREADTH_UNIT) {
+        const int8_t *left = matrix->panels + first * depth, *right = left + PANEL_COLUMNS * depth;
+        const int32_t *offsets = matrix->offsets + first;
+        _tile_loadd(UPPER_LEFT, offsets, 0); /* with no stride, every row gets the same */
+        _tile_loadd(UPPER_RIGHT, offsets + PANEL_COLUMNS, 0);
+        _tile_loadd(LOWER_LEFT, offsets, 0);
+        _tile_loadd(LOWER_RIGHT, offsets + PANEL_COLUMNS, 0);
+        for (Size k = 0; k < depth; k += DEPTH_UNIT) {
+            /* Streamed, so that the weights do not push the rows out of the cache. */
+            _tile_stream_loadd(LEFT, left + k * PANEL_COLUMNS, ROW_BYTES);
+            _tile_loadd(UPPER, upper + k, depth);
+            _tile_dpbusd(UPPER_LEFT, UPPER, LEFT);
+            _tile_stream_loadd(RIGHT, right + k * PANEL_COLUMNS, ROW_BYTES);
+            _tile_dpbusd(UPPER_RIGHT, UPPER, RIGHT);
+            if (!has_lower) continue;
+            _tile_loadd(LOWER, lower + k, depth);
+            _tile_dpbusd(LOWER_LEFT, LOWER, LEFT);
+            _tile_dpbusd(LOWER_RIGHT, LOWER, RIGHT);
+        }
+        int32_t *sums = block->sums + first;
+        _tile_stored(UPPER_LEFT, sums, stride);
+        _tile_stored(UPPER_RIGHT, sums + PANEL_COLUMNS, stride);
+        if (!has_lower) continue;
+        _tile_stored(LOWER_LEFT, sums + TILE_ROWS * breadth, stride);
+        _tile_stored(LOWER_RIGHT, sums + TILE_ROWS * breadth + PANEL_COLUMNS, stride);
     }
-    _tile_stored(UPPER_SUMS, sums, sizeof *sums);
-    if (count > TILE_ROWS) _tile_stored(LOWER_SUMS, sums + TILE_ROWS, sizeof *sums);
-    for (Size r = 0; r < count; r++)
-        _mm512_storeu_si512(sums[r], _mm512_sub_epi32(_mm512_loadu_si512(sums[r]), offsets));
+    _tile_release();
 }
 #endif

@@ -19,7 +19,7 @@ AVX2 INLINE __m256i in_steps(const float *values, __m256 per_step) {
     return _mm256_cvtps_epi32(_mm256_mul_ps(_mm256_loadu_ps(values), per_step));
 }
 
-AVX2 float quantize_avx2(const float *values, Size depth, uint8_t *bytes) {
+AVX2 INLINE float row_step(const float *values, Size depth) {
     __m256 largest = _mm256_setzero_ps(), largest_lane = largest, sign = _mm256_set1_ps(-0.0f);
     for (Size start = 0; start < depth; start += SPAN_DEPTH) {
         __m256 squares = _mm256_setzero_ps(), sizes = squares;
@@ -35,7 +35,10 @@ AVX2 float quantize_avx2(const float *values, Size depth, uint8_t *bytes) {
         largest_lane = _mm256_max_ps(largest_lane, squares);
         largest = _mm256_max_ps(largest, sizes);
     }
-    float step = input_step(largest_of(largest), largest_of(largest_lane));
+    return input_step(largest_of(largest), largest_of(largest_lane));
+}
+
+AVX2 INLINE void round_row(const float *values, Size depth, float step, uint8_t *bytes) {
     __m256 per_step = _mm256_set1_ps(1.0f / step);
     __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7); /* packing interleaves the halves */
     for (Size k = 0; k < depth; k += SPAN_DEPTH) {
@@ -46,7 +49,14 @@ AVX2 float quantize_avx2(const float *values, Size depth, uint8_t *bytes) {
         packed = _mm256_add_epi8(packed, _mm256_set1_epi8((char)ZERO));
         _mm256_storeu_si256((__m256i *)(bytes + k), _mm256_permutevar8x32_epi32(packed, order));
     }
-    return step;
+}
+
+/* Two loops, so that no row waits for its step. */
+AVX2 void quantize_avx2(const float *values, const Int8Rows *rows) {
+    Size count = rows->count, depth = rows->depth;
+    for (Size r = 0; r < count; r++) rows->steps[r] = row_step(values + r * depth, depth);
+    for (Size r = 0; r < count; r++)
+        round_row(values + r * depth, depth, rows->steps[r], rows->bytes + r * depth);
 }
 
 typedef struct {
@@ -96,18 +106,24 @@ AVX2 INLINE void add_span(const uint8_t *rows, Size depth, const int8_t *weights
     add_lanes(d, sums[3]);
 }
 
-AVX2 void multiply_panel_avx2(const uint8_t *rows, Size count, Size depth, const int8_t *panel,
-                              const int16_t *lane_sums, int32_t sums[BLOCK_ROWS][PANEL_COLUMNS]) {
+AVX2 INLINE void multiply_tile(const Int8Block *block, Size top, Size first) {
+    const Int8Matrix *matrix = block->matrix;
+    Size depth = matrix->depth;
     __m256i minus_zero = _mm256_set1_epi16(-ZERO);
-    for (Size top = 0; top < count; top += TILE_ROWS) {
-        for (Size half = 0; half < 2 * TILE_ROWS; half++)
-            _mm256_storeu_si256((__m256i *)(sums + top) + half, _mm256_setzero_si256());
-        for (Size k = 0; k < depth; k += SPAN_DEPTH) {
-            Columns own = load(lane_sums + k / SPAN_DEPTH * PANEL_COLUMNS * LANES);
-            Columns start = {_mm256_mullo_epi16(own.left, minus_zero),
-                             _mm256_mullo_epi16(own.right, minus_zero)};
-            add_span(rows + top * depth + k, depth, panel + k * PANEL_COLUMNS, start, sums + top);
-        }
+    _Alignas(CACHE_LINE) int32_t sums[TILE_ROWS][PANEL_COLUMNS] = {{0}};
+    for (Size k = 0; k < matrix->rows; k += SPAN_DEPTH) {
+        Size place = first * depth + k * PANEL_COLUMNS;
+        Columns own = load(matrix->lane_sums + place / SPAN_DEPTH * LANES);
+        Columns start = {_mm256_mullo_epi16(own.left, minus_zero),
+                         _mm256_mullo_epi16(own.right, minus_zero)};
+        add_span(block->bytes + top * depth + k, depth, matrix->panels + place, start, sums);
     }
+    for (Size r = 0; r < TILE_ROWS; r++)
+        memcpy(block->sums + (top + r) * matrix->breadth + first, sums[r], sizeof *sums);
+}
+
+AVX2 void multiply_avx2(const Int8Block *block, Size count) {
+    for (Size first = 0; first < block->matrix->columns; first += PANEL_COLUMNS)
+        for (Size top = 0; top < count; top += TILE_ROWS) multiply_tile(block, top, first);
 }
 #endif

@@ -1,65 +1,81 @@
 /* A whole LSTM in 8 bits. A block of sequences runs to its end before the next one starts, so
    that its states and gates never leave the cache. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "int8.h"
+#include "lstm_cell.h"
 
 typedef struct {
-    Int8Block inputs, hidden;
-    float *input_gates, *recurrent_gates, *cells, *hiddens; /* BLOCK_ROWS rows of each */
+    Int8Block inputs, states;
+    float *cells, *hidden; /* BLOCK_ROWS rows of each; those of `hidden` are padded with zeros */
+    float *gates;          /* of one sequence */
 } Workspace;
 
-static void run_block(const Int8Lstm *lstm, const float *inputs, const int64_t *sources,
+/* From the sums of both products to the next states, and to the outputs of these rows. */
+INLINE void advance_block_body(const Int8Lstm *lstm, Workspace *work, const int64_t *rows,
+                               Size count) {
+    const Int8Matrix *recurrent = lstm->recurrent;
+    const float *input_scales = lstm->matrix->scales, *state_scales = recurrent->scales;
+    const float *bias = lstm->bias;
+    Size width = recurrent->rows, all = recurrent->columns;
+    float *gates = work->gates;
+    for (Size s = 0; s < count; s++) {
+        float *outputs = lstm->outputs + rows[s] * lstm->output_stride;
+        if (s + 1 < count) prefetch_floats(lstm->outputs + rows[s + 1] * lstm->output_stride, width);
+        const int32_t *by_input = work->inputs.sums + s * recurrent->breadth;
+        const int32_t *by_state = work->states.sums + s * recurrent->breadth;
+        float input_step = work->inputs.steps[s], state_step = work->states.steps[s];
+#pragma omp simd
+        for (Size k = 0; k < all; k++)
+            gates[k] = bias[k] + by_input[k] * (input_scales[k] * input_step)
+                       + by_state[k] * (state_scales[k] * state_step);
+        advance_cell(rough_tanh_fraction, gates, lstm->gate_count, width, work->cells + s * width,
+                     work->hidden + s * recurrent->depth, outputs);
+    }
+}
+
+KERNEL(advance_block, (const Int8Lstm *lstm, Workspace *work, const int64_t *rows, Size count),
+       (lstm, work, rows, count))
+
+static void run_block(const Int8Lstm *lstm, const Int8Rows *inputs, const int64_t *sources,
                       const int64_t *steps, Size times, Size sequences, Size count,
-                      Workspace *work, float *outputs, Size output_stride) {
-    Size width = lstm->recurrent->rows, all_gates = lstm->recurrent->columns;
-    memset(work->cells, 0, count * width * sizeof(float));
-    memset(work->recurrent_gates, 0, count * all_gates * sizeof(float));
+                      Workspace *work) {
+    memset(work->cells, 0, count * lstm->recurrent->rows * sizeof(float));
+    memset(work->states.steps, 0, sizeof work->states.steps); /* old sums then add nothing */
     for (Size time = 0; time < times; time++) {
         const int64_t *rows = steps + time * sequences;
         Size running = 0;
         while (running < count && rows[running] >= 0) running++;
         if (!(count = running)) return;
-
-        int64_t places[BLOCK_ROWS]; /* of each sequence's products with its input */
-        for (Size s = 0; s < count; s++) places[s] = lstm->matrix ? s : sources[rows[s]];
-        if (lstm->matrix) {
-            for (Size s = 0; s < count; s++)
-                quantize_row(inputs + sources[rows[s]] * lstm->matrix->rows, &work->inputs, s);
-            multiply_block(&work->inputs, count, lstm->matrix, NULL, -INFINITY, work->input_gates);
-        }
+        for (Size s = 0; s < count; s++) put_row(&work->inputs, s, inputs, sources[rows[s]]);
+        multiply_block(&work->inputs, count);
         if (time) {
-            for (Size s = 0; s < count; s++)
-                quantize_row(work->hiddens + s * width, &work->hidden, s);
-            multiply_block(&work->hidden, count, lstm->recurrent, NULL, -INFINITY,
-                           work->recurrent_gates);
+            Int8Rows states = {count, lstm->recurrent->depth, work->states.bytes, work->states.steps};
+            quantize_padded(work->hidden, &states);
+            multiply_block(&work->states, count);
         }
-        lstm_step(lstm->matrix ? work->input_gates : inputs, places, rows, work->recurrent_gates,
-                  lstm->bias, count, width, lstm->gate_count, work->cells, work->hiddens, outputs,
-                  output_stride);
+        advance_block(lstm, work, rows, count);
     }
 }
 
-int int8_lstm(const Int8Lstm *lstm, const float *inputs, const int64_t *sources,
-              const int64_t *steps, Size times, Size sequences, float *outputs,
-              Size output_stride) {
-    Size states = BLOCK_ROWS * lstm->recurrent->rows, gates = BLOCK_ROWS * lstm->recurrent->columns;
-    float *floats = malloc((2 * gates + 2 * states + 1) * sizeof(float));
-    if (!floats) return -1;
-    Workspace work = {.input_gates = floats, .recurrent_gates = floats + gates};
-    work.cells = floats + 2 * gates;
-    work.hiddens = work.cells + states;
-    int status = open_block(&work.hidden, lstm->recurrent);
-    if (!status && lstm->matrix) status = open_block(&work.inputs, lstm->matrix);
+int int8_lstm(const Int8Lstm *lstm, const Int8Rows *inputs, const int64_t *sources,
+              const int64_t *steps, Size times, Size sequences) {
+    const Int8Matrix *recurrent = lstm->recurrent;
+    Size floats = recurrent->breadth + BLOCK_ROWS * (recurrent->depth + recurrent->rows);
+    uint8_t *memory = calloc(floats * sizeof(float) + CACHE_LINE, 1);
+    if (!memory) return -1;
+    Workspace work = {.gates = (float *)at_cache_line(memory)};
+    work.hidden = work.gates + recurrent->breadth;
+    work.cells = work.hidden + BLOCK_ROWS * recurrent->depth;
+    int status = open_block(&work.states, recurrent);
+    if (!status) status = open_block(&work.inputs, lstm->matrix);
     for (Size first = 0; !status && times && first < sequences; first += BLOCK_ROWS) {
         Size count = sequences - first < BLOCK_ROWS ? sequences - first : BLOCK_ROWS;
-        run_block(lstm, inputs, sources, steps + first, times, sequences, count, &work, outputs,
-                  output_stride);
+        run_block(lstm, inputs, sources, steps + first, times, sequences, count, &work);
     }
     close_block(&work.inputs);
-    close_block(&work.hidden);
-    free(floats);
+    close_block(&work.states);
+    free(memory);
     return status;
 }

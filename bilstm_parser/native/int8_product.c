@@ -6,17 +6,18 @@
 #include "int8.h"
 #include "simd.h"
 
+#define FEW_ROWS 8 /* they stay in the first-level cache while they are read twice */
+
 int open_block(Int8Block *block, const Int8Matrix *matrix) {
-    *block = (Int8Block){.width = matrix->rows, .depth = matrix->depth};
-    block->bytes = calloc(BLOCK_ROWS * block->depth + 1, 1);
-    block->padded = calloc(block->depth + 1, sizeof(float));
-    return block->bytes && block->padded ? 0 : -1;
+    Size bytes = BLOCK_ROWS * matrix->depth, sums = BLOCK_ROWS * matrix->breadth;
+    *block = (Int8Block){.matrix = matrix};
+    if (!(block->memory = calloc(bytes + sums * sizeof(int32_t) + CACHE_LINE, 1))) return -1;
+    block->bytes = at_cache_line(block->memory);
+    block->sums = (int32_t *)(block->bytes + bytes);
+    return 0;
 }
 
-void close_block(Int8Block *block) {
-    free(block->bytes);
-    free(block->padded);
-}
+void close_block(Int8Block *block) { free(block->memory); }
 
 static float quantize_portable(const float *values, Size depth, uint8_t *bytes) {
     float largest = 0.0f, largest_lane = 0.0f;
@@ -34,89 +35,90 @@ static float quantize_portable(const float *values, Size depth, uint8_t *bytes) 
     return step;
 }
 
-void quantize_row(const float *values, Int8Block *block, Size row) {
-    RowKernel *quantize = quantize_portable;
+void quantize_padded(const float *values, const Int8Rows *rows) {
 #ifdef HAVE_X86_KERNELS
-    if (active_isa != ISA_PORTABLE) quantize = quantize_avx2;
-#endif
-    if (block->width < block->depth)
-        values = memcpy(block->padded, values, block->width * sizeof *values);
-    block->steps[row] = quantize(values, block->depth, block->bytes + row * block->depth);
-}
-
-static void multiply_panel_portable(const uint8_t *rows, Size count, Size depth,
-                                    const int8_t *panel, const int16_t *lane_sums,
-                                    int32_t sums[BLOCK_ROWS][PANEL_COLUMNS]) {
-    (void)lane_sums;
-    memset(sums, 0, count * sizeof *sums);
-    for (Size r = 0; r < count; r++)
-        for (Size k = 0; k < depth; k += GROUP_DEPTH)
-            for (Size c = 0; c < PANEL_COLUMNS; c++)
-                for (Size g = 0; g < GROUP_DEPTH; g++)
-                    sums[r][c] += (rows[r * depth + k + g] - ZERO)
-                                  * panel[k * PANEL_COLUMNS + c * GROUP_DEPTH + g];
-}
-
-static PanelKernel *panel_kernel(void) {
-#ifdef HAVE_AMX_KERNEL
-    if (active_isa == ISA_AMX) return multiply_panel_amx;
-#endif
-#ifdef HAVE_X86_KERNELS
-    if (active_isa == ISA_AVX512_VNNI) return multiply_panel_vnni;
-    if (active_isa != ISA_PORTABLE) return multiply_panel_avx2;
-#endif
-    return multiply_panel_portable;
-}
-
-INLINE void scale_sums(const int32_t *sums, Size count, const float *scales, float step,
-                       const float *bias, float floor, float *restrict outputs) {
-#pragma omp simd
-    for (Size c = 0; c < count; c++) {
-        float value = sums[c] * (scales[c] * step) + bias[c];
-        outputs[c] = floor > value ? floor : value;
+    if (active_isa != ISA_PORTABLE) {
+        quantize_avx2(values, rows);
+        return;
     }
+#endif
+    for (Size r = 0, depth = rows->depth; r < rows->count; r++)
+        rows->steps[r] = quantize_portable(values + r * depth, depth, rows->bytes + r * depth);
 }
 
-INLINE void multiply_block_body(const Int8Block *block, Size count, const Int8Matrix *matrix,
-                                const float *bias, float floor, float *outputs) {
-    static const float no_bias[PANEL_COLUMNS];
-    Size depth = matrix->depth, columns = matrix->columns;
-    PanelKernel *multiply_panel = panel_kernel();
-#ifdef HAVE_AMX_KERNEL
-    if (multiply_panel == multiply_panel_amx) open_tiles();
-#endif
-    for (Size first = 0; first < columns; first += PANEL_COLUMNS) {
-        _Alignas(64) int32_t sums[BLOCK_ROWS][PANEL_COLUMNS];
-        multiply_panel(block->bytes, count, depth, matrix->panels + first * depth,
-                       matrix->lane_sums + first * depth / SPAN_DEPTH * LANES, sums);
-        const float *scales = matrix->scales + first, *own_bias = bias ? bias + first : no_bias;
-        for (Size r = 0; r < count; r++) {
-            float step = block->steps[r], *row = outputs + r * columns + first;
-            if (first + PANEL_COLUMNS <= columns) /* a constant count unrolls */
-                scale_sums(sums[r], PANEL_COLUMNS, scales, step, own_bias, floor, row);
-            else
-                scale_sums(sums[r], columns - first, scales, step, own_bias, floor, row);
+int quantize_rows(const float *values, Size width, const Int8Rows *rows) {
+    Size depth = rows->depth;
+    float *padded = calloc(FEW_ROWS * depth + 1, sizeof *padded);
+    if (!padded) return -1;
+    for (Size top = 0; top < rows->count; top += FEW_ROWS) {
+        Size count = rows->count - top < FEW_ROWS ? rows->count - top : FEW_ROWS;
+        const float *own = values + top * width;
+        for (Size r = 0; r < count && width < depth; r++)
+            memcpy(padded + r * depth, own + r * width, width * sizeof *own);
+        Int8Rows few = {count, depth, rows->bytes + top * depth, rows->steps + top};
+        quantize_padded(width < depth ? padded : own, &few);
+    }
+    free(padded);
+    return 0;
+}
+
+static void multiply_portable(const Int8Block *block, Size count) {
+    const Int8Matrix *matrix = block->matrix;
+    for (Size r = 0; r < count; r++) {
+        const uint8_t *row = block->bytes + r * matrix->depth;
+        for (Size first = 0; first < matrix->columns; first += PANEL_COLUMNS) {
+            const int8_t *panel = matrix->panels + first * matrix->depth;
+            int32_t sums[PANEL_COLUMNS] = {0};
+            for (Size k = 0; k < matrix->rows; k += GROUP_DEPTH)
+                for (Size c = 0; c < PANEL_COLUMNS; c++)
+                    for (Size g = 0; g < GROUP_DEPTH; g++)
+                        sums[c] += (row[k + g] - ZERO) * panel[k * PANEL_COLUMNS + c * GROUP_DEPTH + g];
+            memcpy(block->sums + r * matrix->breadth + first, sums, sizeof sums);
         }
     }
-#ifdef HAVE_AMX_KERNEL
-    if (multiply_panel == multiply_panel_amx) close_tiles();
-#endif
 }
 
-KERNEL(multiply_block,
-       (const Int8Block *block, Size count, const Int8Matrix *matrix, const float *bias,
-        float floor, float *outputs),
-       (block, count, matrix, bias, floor, outputs))
+void multiply_block(const Int8Block *block, Size count) {
+    BlockKernel *multiply = multiply_portable;
+#ifdef HAVE_X86_KERNELS
+    if (active_isa >= ISA_AVX2) multiply = multiply_avx2;
+    if (active_isa >= ISA_AVX512_VNNI) multiply = multiply_vnni;
+#endif
+#ifdef HAVE_AMX_KERNEL
+    if (active_isa >= ISA_AMX) multiply = multiply_amx;
+#endif
+    multiply(block, count);
+}
 
-int int8_product(const float *inputs, Size count, const Int8Matrix *matrix, const float *bias,
-                 float floor, float *outputs) {
+INLINE void scale_sums_body(const Int8Block *block, Size count, const float *bias, float floor,
+                            float *outputs) {
+    Size columns = block->matrix->columns;
+    const float *scales = block->matrix->scales;
+    for (Size r = 0; r < count; r++) {
+        const int32_t *sums = block->sums + r * block->matrix->breadth;
+        float step = block->steps[r], *row = outputs + r * columns;
+#pragma omp simd
+        for (Size c = 0; c < columns; c++) {
+            float value = sums[c] * (scales[c] * step) + bias[c];
+            row[c] = floor > value ? floor : value;
+        }
+    }
+}
+
+KERNEL(scale_sums,
+       (const Int8Block *block, Size count, const float *bias, float floor, float *outputs),
+       (block, count, bias, floor, outputs))
+
+int int8_product(const Int8Rows *inputs, const Int8Matrix *matrix, const float *bias, float floor,
+                 float *outputs) {
     Int8Block block;
-    int status = open_block(&block, matrix);
-    for (Size top = 0; !status && top < count; top += BLOCK_ROWS) {
-        Size rows = count - top < BLOCK_ROWS ? count - top : BLOCK_ROWS;
-        for (Size r = 0; r < rows; r++) quantize_row(inputs + (top + r) * matrix->rows, &block, r);
-        multiply_block(&block, rows, matrix, bias, floor, outputs + top * matrix->columns);
+    if (open_block(&block, matrix) < 0) return -1;
+    for (Size top = 0; top < inputs->count; top += BLOCK_ROWS) {
+        Size count = inputs->count - top < BLOCK_ROWS ? inputs->count - top : BLOCK_ROWS;
+        for (Size r = 0; r < count; r++) put_row(&block, r, inputs, top + r);
+        multiply_block(&block, count);
+        scale_sums(&block, count, bias, floor, outputs + top * matrix->columns);
     }
     close_block(&block);
-    return status;
+    return 0;
 }

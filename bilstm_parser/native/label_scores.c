@@ -1,52 +1,66 @@
-/* The label scores of one arc under the biaffine parser: `label_scores` of its network, in C. */
-#include "rules.h"
+/* The label scores of arcs under the biaffine parser. */
+#include <string.h>
+
+#include "native.h"
 #include "simd.h"
 
-#define STRIP 16 /* labels whose sums stay in registers */
+#define STRIP 16  /* labels whose sums stay in registers */
+#define AT_ONCE 6 /* arcs: they share the loads of the weights */
+#define DEPTH 128
 
-INLINE float score_label(const LabelScorer *scorer, const float *head, const float *dependent,
-                         Size label) {
+/* `arcs` and `strip` are constants, so that the loops over them unroll. */
+INLINE void score_strip(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
+                        int arcs, Size first, int strip, float *scores) {
     Size width = scorer->width, count = scorer->count;
-    const float *weights = scorer->matrix + label;
-    float sum = 0;
-    for (Size k = 0; k < width; k++)
-        sum += head[k] * weights[k * count] + dependent[k] * weights[(width + k) * count]
-               + head[k] * dependent[k] * weights[(2 * width + k) * count];
-    return sum;
-}
-
-INLINE void score_strip(const LabelScorer *scorer, const float *head, const float *dependent,
-                        Size first, float *scores) {
-    Size width = scorer->width, count = scorer->count;
-    float sums[STRIP] = {0};
-    for (Size k = 0; k < width; k++) {
-        const float *of_head = scorer->matrix + k * count + first;
-        const float *of_dependent = of_head + width * count;
-        const float *of_both = of_dependent + width * count;
-        float h = head[k], d = dependent[k];
+    float sums[AT_ONCE][STRIP] = {{0}};
+    for (Size start = 0; start < width; start += DEPTH) {
+        Size depth = width - start < DEPTH ? width - start : DEPTH;
+        float h[AT_ONCE][DEPTH], d[AT_ONCE][DEPTH]; /* copies, as registers are too few for pointers */
+        for (int a = 0; a < arcs; a++) {
+            memcpy(h[a], scorer->head + heads[a] * width + start, depth * sizeof(float));
+            memcpy(d[a], scorer->dependent + dependents[a] * width + start, depth * sizeof(float));
+        }
+        for (Size k = 0; k < depth; k++) {
+            const float *of_head = scorer->matrix + (start + k) * count + first;
+            const float *of_dependent = of_head + width * count;
+            const float *of_both = of_dependent + width * count;
+#pragma GCC unroll 6
+            for (int a = 0; a < arcs; a++)
 #pragma omp simd
-        for (int i = 0; i < STRIP; i++)
-            sums[i] += h * (of_head[i] + d * of_both[i]) + d * of_dependent[i];
+                for (int i = 0; i < strip; i++)
+                    sums[a][i] = sums[a][i] + d[a][k] * of_dependent[i]
+                                 + h[a][k] * (of_head[i] + d[a][k] * of_both[i]);
+        }
     }
-    for (int i = 0; i < STRIP; i++) scores[first + i] = sums[i];
+    for (int a = 0; a < arcs; a++) {
+        const float *distance = scorer->distance + scorer->bins[dependents[a] - heads[a]] * count;
+#pragma omp simd
+        for (int i = 0; i < strip; i++)
+            scores[a * count + first + i] = sums[a][i] + scorer->bias[first + i] + distance[first + i];
+    }
 }
 
-INLINE void score_labels_body(const LabelScorer *scorer, Size h, Size d, float *scores) {
-    Size count = scorer->count;
-    const float *head = scorer->head + h * scorer->width;
-    const float *dependent = scorer->dependent + d * scorer->width;
-    if (count < STRIP) {
-        for (Size label = 0; label < count; label++)
-            scores[label] = score_label(scorer, head, dependent, label);
-    } else {
-        for (Size first = 0; first + STRIP < count; first += STRIP)
-            score_strip(scorer, head, dependent, first, scores);
-        score_strip(scorer, head, dependent, count - STRIP, scores); /* an overlap does no harm */
-    }
-    const float *distance = scorer->distance + scorer->bins[d - h] * count;
-    for (Size label = 0; label < count; label++)
-        scores[label] += scorer->bias[label] + distance[label];
+INLINE void score_group(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
+                        int arcs, float *scores) {
+    Size last = scorer->count - STRIP; /* an overlap does no harm */
+    if (last < 0)
+        for (Size label = 0; label < scorer->count; label++)
+            score_strip(scorer, heads, dependents, arcs, label, 1, scores);
+    else
+        for (Size first = 0; first < scorer->count; first += STRIP)
+            score_strip(scorer, heads, dependents, arcs, first < last ? first : last, STRIP, scores);
 }
 
-KERNEL(score_labels, (const LabelScorer *scorer, Size h, Size d, float *scores),
-       (scorer, h, d, scores))
+INLINE void score_labels_body(const LabelScorer *scorer, const int64_t *heads,
+                              const int64_t *dependents, Size arcs, float *scores) {
+    Size a = 0;
+    for (; a + AT_ONCE <= arcs; a += AT_ONCE)
+        score_group(scorer, heads + a, dependents + a, AT_ONCE, scores + a * scorer->count);
+    for (; a < arcs; a++)
+        score_group(scorer, heads + a, dependents + a, 1, scores + a * scorer->count);
+}
+
+KERNEL(score_labels,
+       (const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents, Size arcs,
+        float *scores),
+       (scorer, heads, dependents, arcs, scores))

@@ -25,6 +25,16 @@ typedef struct {
     const int64_t *bins; /* by d - h: the bin of distance 0, amid those of all others */
 } Biaffine;
 
+/* score(h, d)[label] = [head[h], dependent[d], head[h] * dependent[d]] . matrix
+                        + bias + distance[bins[d - h]] */
+typedef struct {
+    Size width, count;
+    const float *head, *dependent, *matrix, *bias;
+    const float *distance; /* [bin][label] */
+    const int64_t *bins;   /* by d - h: the bin of distance 0, amid 2 * nodes - 1 others */
+    Size rows, reach;      /* of the roles, and of the bins to each side */
+} LabelScorer;
+
 /* Their nodes lie end to end, and so do their matrices of scores. */
 typedef struct {
     const int64_t *lengths; /* in words */
@@ -41,7 +51,9 @@ int interrupted(void); /* whether a signal handler raised; the bindings supply i
 void score_rows(const float *base, const float *rows, const float *extra_rows, Size count,
                 const float *output, Size width, float *scores);
 void score_arcs(const Projections *parts, float *scores);
-void score_biaffine(const Biaffine *parts, Sentences sentences, float *scores);
+int score_biaffine(const Biaffine *parts, Sentences sentences, float *scores);
+void score_labels(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
+                  Size arcs, float *scores);
 /* Each word's column of scores as a row, with -inf for the word itself. */
 void head_options(const float *scores, Sentences sentences, float *options);
 /* Decision i has the next sizes[i] scores. `sharpness` is 1 over the temperature. */
@@ -65,8 +77,8 @@ void lstm_step(const float *inputs, const int64_t *sources, const int64_t *rows,
                float *hidden, float *outputs, Size output_stride);
 void add_rows(const float *table, const int64_t *rows, Size count, Size slots, Size width,
               float *sums);
-void best_in_mask(const float *scores, Size count, Size columns, const int8_t *masks,
-                  const int64_t *mask_of, int64_t *best);
+int best_in_mask(const float *scores, Size count, Size columns, const int8_t *masks,
+                 Size mask_count, const int64_t *mask_of, int64_t *best);
 void apply_tanh(float *values, Size count);
 int viterbi(const float *emissions, const float *transitions, Size length, Size tags,
             int64_t *path);
@@ -83,8 +95,8 @@ typedef struct {
     const int64_t *cells, *templates;
 } Features;
 
-void feature_slots(const Features *features, const int64_t *positions, Size count, int32_t *slots);
-void feature_sums(const Features *features, const int64_t *positions, Size count,
+/* Fills slots[position][template] or, given weights by slot, the sum of each position's. */
+int hash_features(const Features *features, const int64_t *positions, Size count, int32_t *slots,
                   const int8_t *weights, int64_t *sums);
 
 typedef struct {

@@ -36,7 +36,7 @@ const ScoredArc *scored_arc(Search *search, Size head, Size node) {
     if (head == parse->heads[node]) {
         memcpy(arc->scores, parse->label_scores + (node - 1) * count, count * sizeof(float));
     } else {
-        score_labels(&parse->scorer, head, node, arc->scores);
+        score_labels(&parse->scorer, &(int64_t){head}, &(int64_t){node}, 1, arc->scores);
         search->work += WORK_PER_ARC_LABELS;
     }
     const int8_t *allowed = labels_allowed_under(parse, head);

@@ -98,31 +98,6 @@ static int repair_sentence(const Rulebook *book, Parse parse, PyObject *arc_scor
     return none != NULL;
 }
 
-static LabelScorer take_scorer(Call *call, PyObject *parts, Size rows, Array lengths) {
-    PyObject *head, *dependent, *matrix, *bias, *distance, *binning;
-    LabelScorer scorer = {0};
-    call->failed = call->failed || !PyArg_ParseTuple(parts, "OOOOOO", &head, &dependent, &matrix,
-                                                     &bias, &distance, &binning);
-    if (call->failed) return scorer;
-    Array heads = take(call, head, "head", FLOATS, rows, ANY);
-    Array weights = take(call, matrix, "matrix", FLOATS, 3 * heads.columns, ANY);
-    Array by_bin = take(call, distance, "distance", FLOATS, ANY, weights.columns);
-    Array bins = take(call, binning, "bins", INTEGERS, ANY, VECTOR);
-    Size reach = (bins.rows - 1) / 2;
-    require(call, bins.rows % 2, "bins", "has the wrong shape");
-    require_range(call, bins, "bins", 0, by_bin.rows);
-    require_range(call, lengths, "lengths", 0, reach + 1);
-    scorer.width = heads.columns;
-    scorer.count = weights.columns;
-    scorer.head = heads.data;
-    scorer.matrix = weights.data;
-    scorer.dependent = take(call, dependent, "dependent", FLOATS, rows, heads.columns).data;
-    scorer.bias = take(call, bias, "bias", FLOATS, weights.columns, VECTOR).data;
-    scorer.distance = by_bin.data;
-    if (!call->failed) scorer.bins = (int64_t *)bins.data + reach;
-    return scorer;
-}
-
 static PyObject *py_repair(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *rules, *index, *label_kinds, *tag_kinds, *allowed, *sizes, *wanted, *arcs, *scorer;
     PyObject *tag_scores, *kept, *given_labels, *given_tags, *tree, *labels, *tags, *label_scores;
@@ -142,7 +117,8 @@ static PyObject *py_repair(PyObject *Py_UNUSED(module), PyObject *args) {
     const int64_t *faulty = take(&call, wanted, "faulty", INTEGERS, count, VECTOR).data;
     require(&call, PyTuple_GET_SIZE(arcs) == count, "arc_scores", "has the wrong shape");
     require(&call, parse.crossing_cost >= 0 && effort >= 0, "costs", "must not be negative");
-    parse.scorer = take_scorer(&call, scorer, rows, lengths);
+    parse.scorer = take_scorer(&call, scorer, rows);
+    require_range(&call, lengths, "lengths", 0, parse.scorer.reach + 1);
     Array per_tag = take(&call, tag_scores, "tag_scores", FLOATS, rows, ANY);
     Size label_count = parse.scorer.count;
     parse.tag_count = per_tag.columns;

@@ -71,17 +71,6 @@ typedef struct {
 Size list_remedies(const Rule *rule, const Analysis *analysis, const Breach *breach,
                    Restriction *remedies);
 
-/* score(h, d)[label] = [head[h], dependent[d], head[h] * dependent[d]] . matrix
-                        + bias + distance[bins[d - h]] */
-typedef struct {
-    Size width, count;
-    const float *head, *dependent, *matrix, *bias;
-    const float *distance; /* [bin][label] */
-    const int64_t *bins;   /* by d - h: the bin of distance 0, amid 2 * nodes - 1 others */
-} LabelScorer;
-
-void score_labels(const LabelScorer *scorer, Size h, Size d, float *scores);
-
 /* A parsed sentence, with all that is needed to score other analyses of it. */
 typedef struct {
     Size nodes, tag_count;

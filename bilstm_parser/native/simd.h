@@ -2,6 +2,11 @@
 #ifndef BPARSE_SIMD_H
 #define BPARSE_SIMD_H
 
+#include <stddef.h>
+#include <stdint.h>
+
+#define CACHE_LINE 64 /* bytes: a load that straddles two takes twice as long */
+
 typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_AVX512_VNNI, ISA_AMX, ISA_COUNT } Isa;
 
 extern Isa active_isa;
@@ -25,7 +30,8 @@ int isa_supported(Isa isa);
     __attribute__((target("avx2,fma"))) static void name##_avx2 parameters {                \
         name##_body arguments;                                                              \
     }                                                                                       \
-    __attribute__((target("avx512f,avx2,fma"))) static void name##_avx512 parameters {      \
+    __attribute__((target("avx512f,avx512dq,avx512vl,avx2,fma")))                           \
+    static void name##_avx512 parameters {                                                  \
         name##_body arguments;                                                              \
     }                                                                                       \
     void name parameters {                                                                  \
@@ -38,22 +44,49 @@ int isa_supported(Isa isa);
     void name parameters { name##_body arguments; }
 #endif
 
-/* 8, hidden from the optimiser: given a literal, GCC turns the clamp below into slow blends. */
-extern const float tanh_limit;
+INLINE uint8_t *at_cache_line(uint8_t *memory) {
+    return memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE) % CACHE_LINE;
+}
+
+/* For rows that lie far apart, where the processor cannot foresee them. */
+INLINE void prefetch_floats(const float *values, ptrdiff_t count) {
+    for (ptrdiff_t k = 0; k < count; k += CACHE_LINE / sizeof *values) PREFETCH(values + k);
+}
+
+typedef struct {
+    float top, bottom;
+} Fraction;
+
+/* 8 and 5, hidden from the optimiser: given a literal, GCC turns `clamped` into slow blends. */
+extern const float tanh_limit, rough_tanh_limit;
+
+INLINE float clamped(float x, float limit) {
+    x = x < limit ? x : limit;
+    return x > -limit ? x : -limit;
+}
 
 /* A minimax rational fit on [-8, 8], exact to float rounding. Unlike tanhf, it vectorises. */
-INLINE float fast_tanh(float x) {
-    float high = tanh_limit, low = -tanh_limit;
-    x = x < high ? x : high;
-    x = x > low ? x : low;
+INLINE Fraction tanh_fraction(float x) {
+    x = clamped(x, tanh_limit);
     float z = x * x;
     float p = (((1.506204734e-8f * z + 2.177339875e-5f) * z + 3.564164854e-3f) * z
                + 1.343819835e-1f) * z + 1.0f;
     float q = (((8.453753096e-7f * z + 3.399194026e-4f) * z + 2.613604844e-2f) * z
                + 4.677151912e-1f) * z + 1.0f;
-    return x * p / q;
+    return (Fraction){x * p, q};
 }
 
-INLINE float fast_sigmoid(float x) { return 0.5f + 0.5f * fast_tanh(0.5f * x); }
+/* Within 0.00006, which is far finer than the sums of 8-bit products. */
+INLINE Fraction rough_tanh_fraction(float x) {
+    x = clamped(x, rough_tanh_limit);
+    float z = x * x;
+    return (Fraction){x * ((6.718300834e-4f * z + 1.024916281e-1f) * z + 1.0f),
+                      (1.283634950e-2f * z + 4.355589616e-1f) * z + 1.0f};
+}
+
+INLINE float fast_tanh(float x) {
+    Fraction value = tanh_fraction(x);
+    return value.top / value.bottom;
+}
 
 #endif

@@ -12,12 +12,6 @@ static Array take_starts(Call *call, PyObject *object, Text text) {
     return starts;
 }
 
-/* Like `finish`, for a call with a result. */
-static PyObject *finish_with(Call *call, PyObject *result) {
-    Py_XDECREF(finish(call, result ? 0 : -1));
-    return result;
-}
-
 static PyObject *py_find_words(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *data, *offsets, *sizes;
     Py_ssize_t columns, most_words, most_lines, sentences = 0;

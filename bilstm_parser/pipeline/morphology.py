@@ -1,15 +1,16 @@
 """Writing LEMMA, XPOS and FEATS from the classes that the network chose."""
 
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import NONE, Ints, distinct, where
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import kinds_of
-from bilstm_parser.tagging.lemma_lexicon import is_typo, without_typo
+from bilstm_parser.tagging.lemma_lexicon import WordTags, is_typo, without_typo
 from bilstm_parser.treebank.columns import Columns
 from bilstm_parser.treebank.sentence import BLANK, FORM, LEMMA
 from bilstm_parser.treebank.ud_morphology import RuledTrees
@@ -46,24 +47,26 @@ def fit_morphology(
 def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tuple[list[str], Ints]:
     """A lemma for each distinct form with its tags, and each word's place among them."""
     forms, form_ids = columns.read(FORM)
-    keys = form_ids
+    keys = np.zeros(len(form_ids), np.int64)
     for head in model.vocabulary.column_heads:
         keys = keys * len(head.classes) + classes[head.name]
-    _, words, places = np.unique(keys, return_index=True, return_inverse=True)
-    tags = {name: [BLANK] * len(words) for name in ("upos", "xpos", "feats")}
-    for head in model.vocabulary.column_heads:
-        if head.name in tags:
-            numbers = classes[head.name][words].tolist()
-            tags[head.name] = [head.classes[number] for number in numbers]
-    distinct = [forms[number] for number in form_ids[words].tolist()]
-    lemmatizer, tag_sets = model.lemmatizer, list(zip(*tags.values(), strict=True))
-    lemmas = list(map(lemmatizer.lemma, distinct, tag_sets))
-    # A real word that stands alone is taken as written, though it may look like a typo. So the
-    # letter "s" keeps its lemma, while the "s" of "its raining" gets "be".
-    for place in [place for place, own in enumerate(tag_sets) if is_typo(own)]:
-        if lemmatizer.is_real_word(distinct[place]):
-            for word in np.flatnonzero(places == place).tolist():
-                if not columns.in_multiword_token(word):
-                    places[word] = len(lemmas)
-            lemmas.append(lemmatizer.lemma(distinct[place], without_typo(tag_sets[place])))
-    return lemmas, places
+    words, places = distinct(keys * len(forms) + form_ids)  # those with the same tags lie together
+    distinct_forms = [forms[number] for number in form_ids[words].tolist()]
+    starts = where(np.diff(keys[words], prepend=NONE) > 0).tolist()
+    lemmatizer, lemmas, as_written = model.lemmatizer, list[str](), list[str]()
+    for start, end in pairwise([*starts, len(words)]):
+        tags = _tags(words[start], classes, model)
+        lemmas += lemmatizer.lemmas(distinct_forms[start:end], tags)
+        # A real word that stands alone is taken as written, though it may look like a typo. So the
+        # letter "s" keeps its lemma, while the "s" of "its raining" gets "be".
+        for place in range(start, end) if is_typo(tags) else ():
+            if lemmatizer.is_real_word(distinct_forms[place]):
+                alone = [w for w in where(places == place) if not columns.in_multiword_token(w)]
+                places[alone] = len(words) + len(as_written)
+                as_written.append(lemmatizer.lemma(distinct_forms[place], without_typo(tags)))
+    return lemmas + as_written, places
+
+
+def _tags(word: int, classes: Mapping[str, Ints], model: Model) -> WordTags:
+    tags = {h.name: h.classes[classes[h.name][word]] for h in model.vocabulary.column_heads}
+    return tags.get("upos", BLANK), tags.get("xpos", BLANK), tags.get("feats", BLANK)

@@ -14,6 +14,7 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.kept_arcs import fixed_heads
+from bilstm_parser.runtime.layers.quantized import BLOCK_ROWS
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
@@ -104,7 +105,7 @@ def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
     network, weights = model.network, model.prepared(options.precision)
     sizes = network.sizes(whole.layout.lengths) * options.beam
     rows, predictions = [], []
-    for group in group_by_size(sizes, network.batch_rows):
+    for group in group_by_size(sizes, network.batch_rows, BLOCK_ROWS):
         batch = whole.select(group)
         rows.append(batch.layout.rows_in(whole.layout, group))
         with np.errstate(all="ignore"):  # overflowing weights still give valid trees

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import NONE, Floats, Ints, Layout
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout, distinct
 from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.inputs import inputs_of
@@ -104,17 +104,20 @@ class Batch:
         """A row for each distinct (form, tag), and each row's place among them."""
         if any(own.dtype == np.float32 for own in self.inputs.values()):  # they depend on context
             return np.arange(self.layout.size), np.arange(self.layout.size)
-        keys = self.forms * (self.tags.max() + 1) + self.tags
-        _, rows, places = np.unique(keys, return_index=True, return_inverse=True)
-        return rows, places
+        return distinct(self.forms * (self.tags.max() + 1) + self.tags)
 
 
-def group_by_size(sizes: Ints, budget: int) -> Iterator[Ints]:
-    """Indices, largest first, in groups whose padded size fits the budget, or else alone."""
+def group_by_size(sizes: Ints, budget: int, unit: int = 1) -> Iterator[Ints]:
+    """Indices, largest first, in groups whose padded size fits the budget, or else alone.
+
+    A group of more than `unit` indices has a multiple of it, unless it is the last.
+    """
     order = np.argsort(-sizes, kind="stable")
     start = 0
     while start < len(order):
         count = max(1, budget // int(sizes[order[start]]))
+        if count > unit:
+            count -= count % unit
         yield order[start : start + count]
         start += count
 

@@ -19,16 +19,17 @@ from bilstm_parser.vocabulary.vocabulary import Vocabulary
 C = TypeVar("C", bound=Config)
 
 
-def embed(weights: Weights, batch: Batch, rows: Ints | slice = slice(None)) -> Floats:
-    """[row, value]: the input vectors of these rows."""
+def embed(weights: Weights, batch: Batch, rows: Ints | None = None) -> Floats:
+    """[row, value]: the input vectors of these rows, or of all."""
     parts: list[Floats] = []
-    for name, ids in batch.inputs.items():
+    for name, of_all in batch.inputs.items():
+        ids = of_all if rows is None else of_all.take(rows, axis=0)
         if ids.dtype == np.float32:
-            parts.append(ids[rows])
+            parts.append(ids)
         elif ids.ndim > 1:
-            native.add_rows(weights[name], np.ascontiguousarray(ids[rows]), parts[-1])
+            native.add_rows(weights[name], np.ascontiguousarray(ids), parts[-1])
         elif name in weights:
-            parts.append(weights[name][ids[rows]])
+            parts.append(weights[name].take(ids, axis=0))
     return np.concatenate(parts, axis=1)
 
 

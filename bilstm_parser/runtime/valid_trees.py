@@ -17,7 +17,7 @@ EFFORT = 1000.0  # for each word of a faulty sentence, in the search's units of 
 
 
 class LabelScorer(NamedTuple):
-    """The parts of `BiaffineNetwork.label_scores`, so that C can label any arc."""
+    """What `native/label_scores.c` needs to label any arc."""
 
     head: Floats  # [row, width]
     dependent: Floats

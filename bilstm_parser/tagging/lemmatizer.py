@@ -8,11 +8,14 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import repeat
 from operator import itemgetter
 
 import numpy as np
 
+from bilstm_parser import limits
 from bilstm_parser.arrays import NONE
 from bilstm_parser.tagging.lemma_lexicon import (
     CASINGS,
@@ -26,6 +29,7 @@ from bilstm_parser.vocabulary.punctuation import plain_form
 from bilstm_parser.vocabulary.vocabulary import composed
 
 Chances = dict[int, float]  # of edits by their ids, the likeliest first
+Evidence = tuple[float, list[tuple[int, float]]]  # the share left to wider contexts, and chances
 
 _LONGEST_ENDING = 10
 _LONGEST_CACHED = 64
@@ -45,6 +49,8 @@ class Lemmatizer:
         self.lexicon = lexicon
         self._tag_ids = {tags: number for number, tags in enumerate(lexicon.tags)}
         self._cached_lemma = lru_cache(_CACHE_SIZE)(self._lemma)
+        self._first_entries = lru_cache(limits.LABELS)(self._first_entry_of_each_key)
+        self._ending = lru_cache(_CACHE_SIZE)(self._entries_with_ending)
         self._chances = lru_cache(_CACHE_SIZE)(self._chances_for_ending)
         typos = np.array([is_typo(tags) for tags in lexicon.tags])[lexicon.tag_ids]
         self._keys = list(map(backwards, lexicon.forms))
@@ -63,6 +69,10 @@ class Lemmatizer:
     def lemma(self, form: str, tags: WordTags) -> str:
         return (self._cached_lemma if len(form) <= _LONGEST_CACHED else self._lemma)(form, tags)
 
+    def lemmas(self, forms: list[str], tags: WordTags) -> Iterator[str]:
+        are_short = max(map(len, forms)) <= _LONGEST_CACHED
+        return map(self._cached_lemma if are_short else self.lemma, forms, repeat(tags))
+
     def is_real_word(self, form: str) -> bool:
         """Whether the treebank has it other than as a typo."""
         return backwards(composed(form)) in self._real_words
@@ -77,9 +87,10 @@ class Lemmatizer:
     def _known(self, form: str, tags: WordTags) -> str | None:
         """The same spelling counts before the lower-case one, and all tags before UPOS alone."""
         lexicon, key, tag_id = self.lexicon, backwards(form), self._tag_ids.get(tags)
-        start, end = self._spans.get(tags[0], (0, 0))
+        if (first := self._first_entries(tags[0]).get(key)) is None:
+            return None
         best, best_rank = None, (False, False, 0)
-        for entry in range(bisect_left(self._keys, key, start, end), end):
+        for entry in range(first, self._spans[tags[0]][1]):
             if self._keys[entry] != key:
                 break
             own_tags, count, typo = self._entries[entry]
@@ -88,6 +99,10 @@ class Lemmatizer:
             if fits and (rank := (spelled == form, own_tags == tag_id, count)) > best_rank:
                 best, best_rank = lexicon.lemmas[entry], rank
         return best
+
+    def _first_entry_of_each_key(self, upos: str) -> dict[str, int]:
+        start, end = self._spans.get(upos, (0, 0))
+        return dict(zip(self._keys[start:end][::-1], reversed(range(start, end)), strict=True))
 
     def _guess(self, form: str, tags: WordTags) -> str:
         key = backwards(form)
@@ -116,14 +131,22 @@ class Lemmatizer:
     def _chances_for_ending(self, ending: str, tags: WordTags) -> tuple[Chances, bool]:
         """For an ending spelled backwards. Also whether no longer ending could change much."""
         chances = self._chances(ending[:-1], tags)[0] if ending else {}
-        start, end = self._spans.get(tags[0], (0, 0))
+        start, end, evidence = self._ending(ending, tags[0])
+        if start == end:
+            return chances, True
+        same_tags = self.lexicon.tag_ids[start:end] == self._tag_ids.get(tags, NONE)
+        chances = _mixed(chances, evidence)
+        chances = _mixed(chances, _evidence(self.lexicon.edit_ids[start:end][same_tags].tolist()))
+        return chances, next(iter(chances.values()), 0) > _CERTAIN
+
+    def _entries_with_ending(self, ending: str, upos: str) -> tuple[int, int, Evidence]:
+        """Their span, and what they say of edits."""
+        start, end = (
+            self._ending(ending[:-1], upos)[:2] if ending else self._spans.get(upos, (0, 0))
+        )
         start = bisect_left(self._keys, ending, start, end)
-        alike = slice(start, bisect_left(self._keys, ending + _LAST_CHARACTER, start, end))
-        edits = self.lexicon.edit_ids[alike]
-        same_tags = self.lexicon.tag_ids[alike] == self._tag_ids.get(tags, NONE)
-        for own in (edits, edits[same_tags]):
-            chances = _mixed(chances, Counter(own.tolist()))
-        return chances, not len(edits) or next(iter(chances.values()), 0) > _CERTAIN
+        end = bisect_left(self._keys, ending + _LAST_CHARACTER, start, end)
+        return start, end, _evidence(self.lexicon.edit_ids[start:end].tolist())
 
     def _cost(self, lemma: str) -> float:
         lower = lemma.lower()
@@ -146,13 +169,22 @@ class Lemmatizer:
         return set(_PIECES.findall(" ".join(self._lemmas).lower()))
 
 
-def _mixed(wider: Chances, counts: Counter[int]) -> Chances:
-    del counts[NONE]
+def _evidence(edits: list[int]) -> Evidence:
+    counts = Counter(edits)
+    counts.pop(NONE, None)
     if not counts:
+        return 1.0, []
+    seen = sum(counts.values())
+    total = seen + _SMOOTHING * len(counts)
+    commonest = sorted(counts.items(), key=itemgetter(1), reverse=True)[:_EDITS_TRIED]
+    return 1 - seen / total, [(edit, count / total) for edit, count in commonest]
+
+
+def _mixed(wider: Chances, evidence: Evidence) -> Chances:
+    left, own = evidence
+    if not own:
         return wider
-    total = counts.total() + _SMOOTHING * len(counts)
-    left = 1 - counts.total() / total
     mixed = {edit: chance * left for edit, chance in wider.items()}
-    for edit, count in counts.most_common(_EDITS_TRIED):
-        mixed[edit] = mixed.get(edit, 0) + count / total
+    for edit, chance in own:
+        mixed[edit] = mixed.get(edit, 0) + chance
     return dict(sorted(mixed.items(), key=itemgetter(1), reverse=True))

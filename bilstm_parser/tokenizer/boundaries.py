@@ -75,7 +75,7 @@ class Gaps:
         is_open |= self._has_open_kind(clusters)
         is_cut = clusters.spaced | beside_sign
         signs = where(is_sign)
-        alone = signs[~np.isin(clusters.shapes[signs], self.inner_signs)]
+        alone = signs[~self._is_inner_sign(clusters.shapes[signs])]
         is_open[alone] = is_open[alone[alone + 1 < clusters.size] + 1] = False
         is_open &= ~clusters.opens_paragraph
         starts_segment = is_cut | is_open
@@ -95,6 +95,11 @@ class Gaps:
         kinds = archive.array("open_kinds", np.int64, None)
         require(len(kinds) <= MOST_OPEN_KINDS, "the tokeniser has too many kinds of gap")
         return cls(kinds, archive.array("inner_signs", np.int64, None))
+
+    def _is_inner_sign(self, shapes: NDArray[np.int32]) -> Bools:
+        """Not by `np.isin`, which has a slow import."""
+        known = np.sort(self.inner_signs)
+        return np.searchsorted(known, shapes) < np.searchsorted(known, shapes, "right")
 
     def _has_open_kind(self, clusters: Clusters) -> Bools:
         found = np.zeros(clusters.size, bool)

@@ -84,7 +84,7 @@ def code_points(text: str) -> Ints:
 
 def described(points: Ints) -> Characters:
     """A table that holds at least these characters."""
-    for point in set(points[_TABLE.flags[points] == 0].tolist()):
+    for point in set(points[_TABLE.flags.take(points) == 0].tolist()):
         character = chr(point)
         flags = _flags(character)
         _TABLE.shapes[point] = NO_SHAPE if flags & EXTENDS else _shape(character)

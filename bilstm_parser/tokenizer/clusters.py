@@ -45,17 +45,17 @@ class Clusters:
     def __init__(self, text: str, paragraph_starts: Sequence[int] | Ints = ()) -> None:
         points = characters.code_points(text)
         table = characters.described(points)
-        offsets = where(table.flags[points] & SPACE == 0)
-        points = points[offsets]
+        offsets = where(table.flags.take(points) & SPACE == 0)
+        points = points.take(offsets)
         opens_paragraph = np.zeros(len(offsets) + 1, bool)
         opens_paragraph[0] = True
         opens_paragraph[np.searchsorted(offsets, paragraph_starts)] = True
         opens_paragraph = opens_paragraph[:-1]
         spaced = opens_paragraph.copy()
         spaced[1:] |= offsets[1:] - offsets[:-1] > 1
-        codes, shapes, ends = table.codes[points], table.shapes[points], offsets + 1
+        codes, shapes, ends = table.codes.take(points), table.shapes.take(points), offsets + 1
 
-        joins = _joins_previous(table.flags[points], spaced)
+        joins = _joins_previous(table.flags.take(points), spaced)
         if len(joined := where(joins)):
             first = where(~joins)
             owners = joined - np.arange(1, len(joined) + 1)
@@ -86,7 +86,7 @@ class Clusters:
 
     def hashes(self, starts: Ints, ends: Ints) -> Ints:
         """Of spans, wherever they stand. Case, typography and white space do not count."""
-        return (self._sums[ends] - self._sums[starts]) * self._inverse_powers[starts]
+        return (self._sums.take(ends) - self._sums.take(starts)) * self._inverse_powers.take(starts)
 
     def beginnings(self, spans: Spans, size: int) -> Ints:
         return self.hashes(spans.starts, np.minimum(spans.starts + size, spans.ends))

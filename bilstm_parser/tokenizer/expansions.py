@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser.arrays import Bools
+from bilstm_parser.hash_index import Index
 from bilstm_parser.tokenizer.characters import folded
 from bilstm_parser.tokenizer.clusters import Clusters
 from bilstm_parser.tokenizer.gold import GoldText
-from bilstm_parser.tokenizer.lexicon import Index
 from bilstm_parser.tokenizer.multiword import (
     BEGINNING,
     ENDING,

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints, where
+from bilstm_parser.hash_index import Index
 from bilstm_parser.tokenizer import lexicon
 from bilstm_parser.tokenizer.boundaries import MOST_OPEN_KINDS, Gaps, gap_kinds
 from bilstm_parser.tokenizer.characters import LOWER, SIGN, UPPER
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
-from bilstm_parser.tokenizer.lexicon import ENDING_SIZES, Index, Lexicon, ending_keys
+from bilstm_parser.tokenizer.lexicon import ENDING_SIZES, Lexicon, ending_keys
 from bilstm_parser.tokenizer.sample import GoldSentence
 
 _COUNT_STEPS = (1, 2, 3, 5, 10, 30, 100)

@@ -1,12 +1,12 @@
 """What the treebank shows of each token's form."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import NONE, Ints, where
+from bilstm_parser.arrays import NONE, Ints
+from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 
@@ -27,33 +27,10 @@ NEVER = 1  # the lowest rate
 ENDING_SIZES = (1, 2, 3, 4)  # in clusters
 
 
-@dataclass(frozen=True)
-class Index:
-    """Finds hashes among sorted ones, several times as fast as a binary search."""
-
-    keys: Ints
-
-    def find(self, hashes: Ints) -> Ints:
-        """The place of each among the keys, or NONE."""
-        keys, shift, bucket_starts = self._buckets
-        places = bucket_starts[(hashes >> shift) + len(bucket_starts) // 2]
-        behind = where(keys[places] < hashes)
-        while len(behind):
-            places[behind] += 1
-            behind = behind[keys[places[behind]] < hashes[behind]]
-        return np.where((keys[places] == hashes) & (places < len(self.keys)), places, NONE)
-
-    @classmethod
-    def from_archive(cls, archive: Archive) -> "Index":
-        keys = archive.array("keys", np.int64, None)
-        require((keys[:-1] < keys[1:]).all(), "the tokeniser's keys are out of order")
-        return cls(keys)
-
-    @cached_property
-    def _buckets(self) -> tuple[Ints, int, Ints]:
-        bits = len(self.keys).bit_length() + 2
-        sizes = np.bincount((self.keys >> 64 - bits) + (1 << bits - 1), minlength=1 << bits)
-        return np.append(self.keys, np.iinfo(np.int64).max), 64 - bits, np.cumsum(sizes) - sizes
+def stored_index(archive: Archive) -> Index:
+    keys = archive.array("keys", np.int64, None)
+    require((keys[:-1] < keys[1:]).all(), "the tokeniser's keys are out of order")
+    return Index(keys)
 
 
 @dataclass(frozen=True)
@@ -70,7 +47,7 @@ class Lexicon:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Lexicon":
-        index = Index.from_archive(archive)
+        index = stored_index(archive)
         return cls(index, archive.array("facts", np.int8, len(FACTS), len(index.keys) + 1))
 
 

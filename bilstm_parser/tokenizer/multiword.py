@@ -11,11 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE, Ints, where
+from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import Archive, require, require_classes
 from bilstm_parser.tokenizer.characters import folded
 from bilstm_parser.tokenizer.classifier import Classifier, Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
-from bilstm_parser.tokenizer.lexicon import COUNT, FINE_TAG, MULTIWORD, NEVER, TAG, Index, Lexicon
+from bilstm_parser.tokenizer.lexicon import (
+    COUNT,
+    FINE_TAG,
+    MULTIWORD,
+    NEVER,
+    TAG,
+    Lexicon,
+    stored_index,
+)
 
 WHOLE, ENDING, BEGINNING = SIDES = ("whole", "ending", "beginning")
 EXPANSIONS_OF_A_FORM = 3
@@ -139,7 +148,7 @@ class Rules:
         rules = [_stored_rule(*rule) for rule in archive.description["rules"]]
         possible = {(rule.side, rule.size) for rule in rules if rule.side != WHOLE}
         affixes = set(map(tuple, archive.description["affixes"]))
-        index = Index.from_archive(archive)
+        index = stored_index(archive)
         numbers = archive.array("rule_of_key", np.int64, len(index.keys))
         exist = affixes <= possible and ((numbers >= 0) & (numbers < len(rules))).all()
         require(exist, "the tokeniser refers to rules that it does not have")

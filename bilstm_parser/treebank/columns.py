@@ -116,6 +116,7 @@ class TextColumns(Columns):
         self.text = text  # as it came
         self.probabilities: Floats | None = None  # to be written: [word, (head, label)]
         self._starts = starts
+        self._read: dict[int, tuple[list[str], Ints]] = {}
         self._values: list[bytes] = []
         self._places = np.full((len(starts), len(order.names)), NONE, np.int64)
 
@@ -139,15 +140,16 @@ class TextColumns(Columns):
         return cls(data, starts[: lengths[:count].sum()], lengths[:count], order)
 
     def read(self, column: int) -> tuple[list[str], Ints]:
-        places = np.zeros(len(self._starts), np.int64)
-        if (cell := self._order.places.get(column)) is None:
-            return [BLANK], places
-        return native.number_cells(self.text, self._starts, cell, _HASH_SEED, places), places
+        if column not in self._read:
+            values, places = [BLANK], np.zeros(len(self._starts), np.int64)
+            if (cell := self._order.places.get(column)) is not None:
+                values = native.number_cells(self.text, self._starts, cell, _HASH_SEED, places)
+            self._read[column] = values, places
+        return self._read[column]
 
     def write(self, column: int, values: Sequence[str], places: Ints) -> None:
         if (cell := self._order.places.get(column)) is not None:
-            changed = places != NONE
-            self._places[changed, cell] = places[changed] + len(self._values)
+            np.copyto(self._places[:, cell], places + len(self._values), where=places != NONE)
             self._values += map(str.encode, values)
 
     def in_multiword_token(self, word: int) -> bool:

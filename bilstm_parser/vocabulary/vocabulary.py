@@ -14,6 +14,7 @@ from bilstm_parser.arrays import Bools, Floats, Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.errors import DataError
+from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import (
     Archive,
     require,
@@ -24,7 +25,7 @@ from bilstm_parser.io.storage import (
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, column_named
 from bilstm_parser.vocabulary.column_heads import ColumnHead
-from bilstm_parser.vocabulary.spelling import grams
+from bilstm_parser.vocabulary.spelling import grams, text_hashes
 
 # Reserved rows of the word and tag tables. They have no spelling that a word could share.
 UNKNOWN: Final = 0
@@ -175,9 +176,18 @@ class Vocabulary:
     def word_ids(self) -> dict[str, int]:
         return numbered(self.words, RESERVED)
 
+    def gram_ids(self, hashes: Ints) -> Ints:
+        """From `gram_hashes`."""
+        index, ids = self._gram_index
+        return ids[index.find(hashes.reshape(-1))].reshape(hashes.shape)
+
     @cached_property
-    def gram_ids(self) -> dict[str, int]:
-        return numbered(self.grams, RESERVED) | {"": MISSING}
+    def _gram_index(self) -> tuple[Index, Ints]:
+        """With the id of each key, and a last one for what is not found."""
+        hashes = text_hashes(["", *self.grams])
+        order = np.argsort(hashes)
+        ids = np.where(order == 0, MISSING, order - 1 + RESERVED)
+        return Index(hashes[order]), np.append(ids, UNKNOWN)
 
     @cached_property
     def tag_ids(self) -> dict[str, int]:

@@ -12,7 +12,8 @@ from udtools.validator import Validator
 
 from bilstm_parser import limits
 from bilstm_parser.cli import cli
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS
+from bilstm_parser.pipeline.formats.tokens import TokensFormat
+from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, Sentence
 
 from support import (
     BPARSE,
@@ -102,6 +103,22 @@ def test_tokens_become_valid_conllu(model_file, tmp_path):
     report = io.StringIO()
     state = Validator(lang="ud", level=2, output=report).validate_files([str(tmp_path / "out")])
     assert state.passed(), report.getvalue()
+
+
+@pytest.mark.parametrize("options", [(), ("--confidence",)])
+def test_tokens_give_the_same_bytes_with_and_without_sentence_objects(
+    tmp_path, monkeypatch, options
+):
+    model, tokens, quick, slow = (tmp_path / name for name in ("model", "tokens", "quick", "slow"))
+    random_model("biaffine").save(model)
+    lines = [" ".join(word[1] for word in sentence.words) for sentence in read(DEV)]
+    tokens.write_text("\n".join([*lines, "", "#  _\t1-2\u3000é\xa0é \xa0 \x0c x\u2028y"]), "utf-8")
+    with monkeypatch.context() as patch:
+        patch.delattr(Sentence, "from_forms")
+        bparse("parse", model, tokens, "--input", "tokens", "-o", quick, *options)
+    monkeypatch.delattr(TokensFormat, "columns")
+    bparse("parse", model, tokens, "--input", "tokens", "-o", slow, *options)
+    assert quick.read_bytes() == slow.read_bytes()
 
 
 def test_conllu_given_as_tokens_is_refused(model_file):

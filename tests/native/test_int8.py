@@ -10,8 +10,8 @@ import pytest
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Layout
-from bilstm_parser.runtime.layers.lstm import run_lstm
-from bilstm_parser.runtime.layers.quantized import Quantized, product
+from bilstm_parser.runtime.layers.lstm import add_layer
+from bilstm_parser.runtime.layers.quantized import Quantized, Shared, product
 from bilstm_parser.runtime.layers.reading import Reading
 
 SOURCES = Path(__file__).parents[2] / "bilstm_parser" / "native"
@@ -82,12 +82,29 @@ def test_the_lstm_is_close_to_float32(kernels, seed):
         "lstm.bias": floats(random, gates * width),
     }
     rounded = exact | {name: Quantized(exact[name]) for name in ("lstm.matrix", "lstm.recurrent")}
-    expected, found = np.full((2, layout.size, 2 * width), np.nan, np.float32)
+    expected, found = np.ones((2, layout.size, 2 * width), np.float32)
     reading = Reading(layout, root_last=seed % 4 == 0)
-    for backward in (False, True):
-        run_lstm(exact, "lstm", inputs, sources, reading, backward, expected)
-        run_lstm(rounded, "lstm", inputs, sources, reading, backward, found)
+    add_layer(exact, ("lstm", "lstm"), inputs, sources, reading, expected)
+    add_layer(rounded, ("lstm", "lstm"), inputs, sources, reading, found)
+    assert (expected != 1).all()
     assert abs(found - expected).max() < 0.04 and abs(found - expected).mean() < 0.003
+
+
+def test_all_vector_kernels_give_the_same_outputs():
+    random, before = np.random.default_rng(0), native.kernels()
+    layout, width = Layout(random.integers(1, 9, 50)), 37
+    shapes = {"lstm.matrix": (2 * width, 3 * width), "lstm.recurrent": (width, 3 * width)}
+    weights = {name: Quantized(floats(random, *shape)) for name, shape in shapes.items()}
+    weights["lstm.bias"], inputs = floats(random, 3 * width), floats(random, layout.size, 2 * width)
+    found = []
+    for _ in filter(native.use_kernels, ["avx2", "avx512", "avx512-vnni", "amx"]):
+        own, sources = inputs.copy(), np.arange(layout.size)
+        add_layer(weights, ("lstm", "lstm"), own, sources, Reading(layout, False), own)
+        found.append(product(own, weights["lstm.matrix"]).tobytes())
+    native.use_kernels(before)
+    if len(found) < 2:
+        pytest.skip("this processor has one set of vector kernels at most")
+    assert len(set(found)) == 1
 
 
 def test_any_steps_and_values_write_only_their_own_outputs(kernels):
@@ -104,14 +121,19 @@ def test_any_steps_and_values_write_only_their_own_outputs(kernels):
         with np.errstate(all="ignore"):
             matrices = [Quantized(with_odd_values(rows, gates)).parts for rows in (depth, width)]
         outputs, bias = zeros(count, 2 * width), with_odd_values(gates)
-        native.int8_lstm(inputs, np.arange(count), steps, *matrices, bias, outputs, True)
+        rows = Shared(inputs).quantized
+        native.int8_lstm(rows, np.arange(count), steps, *matrices, bias, outputs, True)
         assert not outputs[:, :width].any()
         assert not outputs[np.setdiff1d(np.arange(count), steps)].any()
 
 
+def int8_zeros(*shape):
+    return Shared(zeros(*shape)).quantized
+
+
 def tiny_lstm(**changes):
     parts = Quantized(zeros(1, 3)).parts
-    arguments = {"inputs": zeros(1, 1), "sources": np.array([0]), "steps": np.array([[0]])}
+    arguments = {"inputs": int8_zeros(1, 1), "sources": np.array([0]), "steps": np.array([[0]])}
     arguments |= {"matrix": parts, "recurrent": parts, "bias": zeros(3), "outputs": zeros(1, 2)}
     native.int8_lstm(*(arguments | changes).values(), False)
 
@@ -119,10 +141,10 @@ def tiny_lstm(**changes):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: product(zeros(2, 33), Quantized(zeros(4, 3))),
+        lambda: product(zeros(2, 65), Quantized(zeros(4, 3))),
         lambda: product(zeros(2, 4), Quantized(zeros(4, 3)), zeros(4)),
         lambda: native.int8_product(
-            zeros(2, 4), Quantized(zeros(4, 3)).parts, None, False, zeros(2, 17)
+            int8_zeros(2, 4), Quantized(zeros(4, 3)).parts, zeros(33), False, zeros(2, 33)
         ),
         lambda: tiny_lstm(sources=np.array([1])),
         lambda: tiny_lstm(sources=np.array([0, 0])),
@@ -131,7 +153,10 @@ def tiny_lstm(**changes):
         lambda: tiny_lstm(matrix=None),
         lambda: tiny_lstm(recurrent=()),
         lambda: tiny_lstm(bias=zeros(5)),
-        lambda: tiny_lstm(inputs=zeros(1, 33)),
+        lambda: tiny_lstm(inputs=int8_zeros(1, 65)),
+        lambda: tiny_lstm(inputs=(*int8_zeros(1, 1)[:2], 65)),
+        lambda: native.quantize_rows(zeros(2, 4), *int8_zeros(1, 4)[:2]),
+        lambda: native.quantize_rows(zeros(1, 65), *int8_zeros(1, 4)[:2]),
     ],
 )
 def test_wrong_arrays_are_refused(call):
@@ -148,14 +173,22 @@ def test_the_vnni_kernel_gives_exact_sums_on_any_processor(tmp_path):
         "#define SIMDE_NO_NATIVE\n#define SIMDE_ENABLE_NATIVE_ALIASES\n"
         "#include <simde/x86/avx512.h>\n#define target(instructions) unused\n"
     )
-    library = tmp_path / "vnni.so"
-    flags = ["-shared", "-fPIC", "-Wno-psabi", "-DHAVE_X86_KERNELS=1", f"-I{tmp_path}"]
-    subprocess.run(["cc", *flags, SOURCES / "int8_vnni.c", "-o", library], check=True)
-    multiply, random = ctypes.CDLL(str(library)).multiply_panel_vnni, np.random.default_rng(0)
-    for count, depth in [(1, 32), (9, 96), (32, 256)]:
-        panel, lane_sums, _ = Quantized(floats(random, depth, 16)).parts
-        rows, sums = random.integers(256, size=(32, depth), dtype=np.uint8), np.zeros((32, 16), "i")
-        sizes = map(ctypes.c_ssize_t, (count, depth))
-        multiply(rows.ctypes, *sizes, panel.ctypes, lane_sums.ctypes, sums.ctypes)
-        weights = panel.reshape(-1, 16, 4).transpose(0, 2, 1).reshape(depth, 16)
+    (tmp_path / "caller.c").write_text("""
+        #include "int8_vnni.c"
+        void multiply(Size count, Size depth, Size breadth, const int8_t *panels,
+                      const int32_t *offsets, uint8_t *bytes, int32_t *sums) {
+            Int8Matrix matrix = {depth, breadth, depth, breadth, panels, .offsets = offsets};
+            multiply_vnni(&(Int8Block){&matrix, .bytes = bytes, .sums = sums}, count);
+        }
+    """)
+    library, folders = tmp_path / "vnni.so", [f"-I{tmp_path}", f"-I{SOURCES}"]
+    flags = ["-shared", "-fPIC", "-Wno-psabi", "-DHAVE_X86_KERNELS=1", *folders]
+    subprocess.run(["cc", *flags, tmp_path / "caller.c", "-o", library], check=True)
+    multiply, random = ctypes.CDLL(str(library)).multiply, np.random.default_rng(0)
+    for count, depth, breadth in [(1, 64, 32), (9, 128, 96), (32, 256, 64)]:
+        panels, _, offsets, _ = Quantized(floats(random, depth, breadth)).parts
+        rows = random.integers(256, size=(32, depth), dtype=np.uint8)
+        sums, sizes = np.zeros((32, breadth), "i"), map(ctypes.c_ssize_t, (count, depth, breadth))
+        multiply(*sizes, panels.ctypes, offsets.ctypes, rows.ctypes, sums.ctypes)
+        weights = panels.reshape(-1, depth // 4, 16, 4).transpose(1, 3, 0, 2).reshape(depth, -1)
         np.testing.assert_array_equal(sums[:count], (rows[:count].astype(int) - 128) @ weights)

@@ -95,7 +95,7 @@ def test_a_full_cache_starts_again_with_the_same_result(monkeypatch):
     for sentence in read(DEV):
         batch = Batch.of(SentenceColumns([sentence]), model.network.inputs)
         for part in model.network.inputs:
-            expected = list(map(part.look_up, sentence.column(part.column)))
+            expected = part.look_up(sentence.column(part.column)).tolist()
             assert batch.inputs[part.name][1:].tolist() == expected
             assert len(part._cache._ids) < 100
 

@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bilstm_parser import limits
-from bilstm_parser.arrays import Ints
-from bilstm_parser.tokenizer.characters import code_points
+from bilstm_parser import limits, native
+from bilstm_parser.arrays import Bools, Ints, where
+from bilstm_parser.tokenizer.characters import SPACE, code_points, described
 from bilstm_parser.treebank.sentence import BLANK
 
 if TYPE_CHECKING:
     from bilstm_parser.tokenizer.tokenizer import Tokens
 
-_IDS = [f"{number}\t" for number in range(limits.SENTENCE_WORDS + 1)]
+_IDS = np.array([f"{number}\t" for number in range(limits.SENTENCE_WORDS + 1)], object)
 _BLANK_COLUMNS = f"\t{BLANK}" * 7 + "\t"  # from FORM to MISC
+_USUAL_MISC = BLANK, "SpaceAfter=No"  # by whether the next token touches this one
+_USUAL_ENDS = np.array([f"{_BLANK_COLUMNS}{misc}\n" for misc in _USUAL_MISC], object)
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
 _TO_ESCAPE = re.compile("[\\s|\\\\\ufeff\0\ud800-\udfff]")
 
@@ -31,14 +33,17 @@ def token_lines(
 
     With an `offset`, which is that of `text` in its file, the tokens get their ranges.
     """
-    forms = tokens.forms(spaced)
     sentence_starts = np.concatenate([[0], tokens.sentence_ends[:-1]])
     first_words = _first_words(tokens, sentence_starts)
-    # Three strings for each token: all before its FORM, the FORM, and all after it.
-    before = list(map(_IDS.__getitem__, first_words.tolist()))
-    after = [
-        f"{_BLANK_COLUMNS}{misc}\n" for misc in _misc(text, forms, tokens, passage_starts, offset)
-    ]
+    respaced = _forms_with_spaces(spaced, tokens)
+    touching, unusual = _misc(text, respaced, tokens, passage_starts, offset)
+    # For each token: all before its FORM, and all after it.
+    before, after = _IDS[first_words].tolist(), _USUAL_ENDS[touching.view(np.uint8)].tolist()
+    for token, misc in unusual.items():
+        after[token] = f"{_BLANK_COLUMNS}{misc}\n"
+    ends = tokens.ends.copy()
+    for token, form in respaced.items():
+        after[token], ends[token] = form + after[token], tokens.starts[token]
     for token, words in tokens.multiword.items():
         first = int(first_words[token])
         before[token] = f"{first}-{first + len(words) - 1}\t"
@@ -49,12 +54,24 @@ def token_lines(
         tokens.starts[sentence_starts].tolist(), tokens.ends[last_tokens].tolist(), strict=True
     )
     for first, opening, (start, end) in zip(sentence_starts.tolist(), comments, spans, strict=True):
-        before[first] = f"{opening}# text = {' '.join(spaced[start:end].split())}\n{before[first]}"
+        before[first] = f"{opening}# text = {_single_spaced(spaced[start:end])}\n{before[first]}"
     for last in last_tokens.tolist():
         after[last] += "\n"
-    strings = [""] * (3 * len(forms))
-    strings[0::3], strings[1::3], strings[2::3] = before, forms, after
-    return "".join(strings)
+    return native.wrap_spans(spaced, tokens.starts, ends, before, after)
+
+
+def _forms_with_spaces(spaced: str, tokens: "Tokens") -> dict[int, str]:
+    """By token. Any other FORM is just its span of the text."""
+    points = code_points(spaced)
+    spaces = where(described(points).flags.take(points) & SPACE > 0)
+    owners = np.searchsorted(tokens.starts, spaces) - 1
+    inside = owners[(owners >= 0) & (spaces < tokens.ends.take(owners))].tolist()
+    return {n: _single_spaced(spaced[tokens.starts[n] : tokens.ends[n]]) for n in set(inside)}
+
+
+def _single_spaced(text: str) -> str:
+    """Of a text with no white space at its ends."""
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _first_words(tokens: "Tokens", sentence_starts: Ints) -> Ints:
@@ -66,33 +83,33 @@ def _first_words(tokens: "Tokens", sentence_starts: Ints) -> Ints:
 
 
 def _misc(
-    text: str, forms: list[str], tokens: "Tokens", passage_starts: Ints, offset: int | None
-) -> list[str]:
+    text: str, respaced: dict[int, str], tokens: "Tokens", passage_starts: Ints, offset: int | None
+) -> tuple[Bools, dict[int, str]]:
+    """Whether the next token touches each, and the MISC of those that have more to say."""
     starts, ends = tokens.starts, tokens.ends
     first_tokens = np.searchsorted(starts, passage_starts)  # [passage]
     gap_ends = np.append(starts[1:], len(text))
     gap_ends[first_tokens[1:] - 1] = passage_starts[1:]
-    misc = [BLANK] * len(forms)
-    codes = code_points(text)
-    unusual = np.flatnonzero((gap_ends - ends != 1) | (codes.take(ends, mode="clip") != ord(" ")))
-    gaps = zip(unusual.tolist(), ends[unusual].tolist(), gap_ends[unusual].tolist(), strict=True)
-    for token, start, end in gaps:
-        misc[token] = f"SpacesAfter={_escaped(text[start:end])}" if end > start else "SpaceAfter=No"
+    touching, misc = gap_ends == ends, dict[int, str]()
+
+    def add(token: int, item: str) -> None:
+        earlier = misc.get(token) or _USUAL_MISC[int(touching[token])]
+        misc[token] = item if earlier == BLANK else f"{earlier}|{item}"
+
+    is_one_space = (gap_ends - ends == 1) & (code_points(text).take(ends, mode="clip") == ord(" "))
+    for token in where(~touching & ~is_one_space).tolist():
+        add(token, f"SpacesAfter={_escaped(text[ends[token] : gap_ends[token]])}")
     indented = starts[first_tokens] > passage_starts
     for token, start in zip(first_tokens[indented], passage_starts[indented], strict=True):
-        misc[token] = _joined(misc[token], f"SpacesBefore={_escaped(text[start : starts[token]])}")
-    if " " in "".join(forms):
-        for token, form in enumerate(forms):
-            if " " in form and (written := text[starts[token] : ends[token]]) != form:
-                misc[token] = _joined(misc[token], f"SpacesInToken={_escaped(written)}")
-    if offset is None:
-        return misc
-    ranges = zip(misc, (starts + offset).tolist(), (ends + offset).tolist(), strict=True)
-    return [_joined(items, f"TokenRange={start}:{end}") for items, start, end in ranges]
-
-
-def _joined(misc: str, item: str) -> str:
-    return item if misc == BLANK else f"{misc}|{item}"
+        add(token, f"SpacesBefore={_escaped(text[start : starts[token]])}")
+    for token, form in respaced.items():
+        if (written := text[starts[token] : ends[token]]) != form:
+            add(token, f"SpacesInToken={_escaped(written)}")
+    if offset is not None:
+        ranges = zip((starts + offset).tolist(), (ends + offset).tolist(), strict=True)
+        for token, (start, end) in enumerate(ranges):
+            add(token, f"TokenRange={start}:{end}")
+    return touching, misc
 
 
 def _escaped(text: str) -> str:

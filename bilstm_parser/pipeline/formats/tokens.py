@@ -1,18 +1,19 @@
 """A sentence on each line, with spaces between its words."""
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, count, repeat
 
 from bilstm_parser import limits
 from bilstm_parser.errors import fault
 from bilstm_parser.io.files import input_name
 from bilstm_parser.io.folders import InputFile
 from bilstm_parser.pipeline.formats.base import Format
+from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS
-from bilstm_parser.treebank.sentence import COLUMNS, Sentence
+from bilstm_parser.treebank.sentence import BLANK, COLUMNS, Sentence
 
 # Unicode's spaces separate words, except for the three that do not break.
 _TOKEN = re.compile("[^ \t\u1680\u2000-\u2006\u2008-\u200a\u205f\u3000]+")
@@ -21,6 +22,8 @@ _JOINED_BY_NO_BREAK_SPACES = re.compile(r"(?:\S+[\xa0\u2007\u202f]+)+\S+")
 _ATTACHED_PUNCTUATION = re.compile(
     r"""[^\W\d][^\W\d](?:[,;!?] |[.!?\u3002\uff01\uff1f\u061f]["'\u201d\u2019\xbb)]*\s*$)"""
 )
+_IDS = [f"{number}\t" for number in range(1, limits.SENTENCE_WORDS + 1)]
+_AFTER_FORM = f"\t{BLANK}" * 8 + "\n"
 _LINES_INSPECTED = 100  # of each piece
 _UNTOKENISED_SHARE = 0.25
 NumberedPiece = tuple[Piece, int]  # with the id of its first sentence
@@ -35,16 +38,21 @@ class TokensFormat(Format[NumberedPiece]):
                 yield (piece, sentence_id) if piece.text else None
                 sentence_id += sum(1 for line in piece.text.split("\n") if line.strip())
 
+    def columns(self, piece: NumberedPiece) -> TextColumns | None:
+        parts: list[str] = []
+        for line, _, forms, comments in _lines(piece):
+            if _problem(line, forms):
+                return None
+            parts += [f"{comment}\n" for comment in comments]
+            parts += chain.from_iterable(zip(_IDS, forms, repeat(_AFTER_FORM), strict=False))
+            parts.append("\n")
+        return TextColumns.of("".join(parts))
+
     def sentences(self, piece: NumberedPiece) -> Iterator[Sentence]:
-        lines, first_id = piece
-        source, sentence_ids = lines.source, itertools.count(first_id)
-        for number, line in enumerate(lines.text.split("\n"), lines.first_line):
-            forms = [form for form in _TOKEN.findall(line) if not form.isspace()]
-            if not forms:
-                continue
-            comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]
+        source = piece[0].source
+        for line, number, forms, comments in _lines(piece):
             sentence = Sentence.from_forms(forms, source, number, comments)
-            if problem := line_problem(line) or _problem(line, forms):
+            if problem := _problem(line, forms):
                 error = fault(source, number, problem)
                 sentence = Sentence(source, number, sentence.lines, error=error)
             yield sentence
@@ -65,7 +73,23 @@ class TokensFormat(Format[NumberedPiece]):
             )
 
 
+def _lines(piece: NumberedPiece) -> Iterator[tuple[str, int, list[str], list[str]]]:
+    """Each line that has words: with its number, its words and its sentence's comments."""
+    lines, first_id = piece
+    sentence_ids = count(first_id)
+    for number, line in enumerate(lines.text.split("\n"), lines.first_line):
+        if line.isprintable():  # so its only white space is the plain one
+            forms = line.split()
+        else:
+            forms = [form for form in _TOKEN.findall(line) if not form.isspace()]
+        if forms:
+            comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]
+            yield line, number, forms, comments
+
+
 def _problem(line: str, forms: Sequence[str]) -> str | None:
+    if problem := line_problem(line):
+        return problem
     if line.startswith("1\t") and line.count("\t") == len(COLUMNS) - 1:
         return "this is a CoNLL-U line, not plain text; leave out --input tokens"
     return TOO_MANY_WORDS if len(forms) > limits.SENTENCE_WORDS else None

@@ -53,8 +53,8 @@ class TableInput(Input):
         self._cache = IdCache()
 
     @abstractmethod
-    def look_up(self, value: str) -> int | list[int]:
-        """The id of a row. The rows of a list are added to the vector of the input before."""
+    def look_up(self, values: list[str]) -> Ints:
+        """The id of a row for each. Or several, which are added to the input before."""
 
     def ids(self, values: list[str]) -> Ints:
         """For each of these distinct values of the column."""
@@ -62,6 +62,5 @@ class TableInput(Input):
 
     def encode(self, values: list[str], places: Ints, layout: Layout) -> Ints:
         ids = self.ids(values)
-        encoded = np.full((layout.size, *ids.shape[1:]), self.id_of_root, np.int64)
-        encoded[layout.word_rows] = ids[places]
-        return encoded
+        of_root = np.full((1, *ids.shape[1:]), self.id_of_root, np.int64)
+        return np.concatenate([ids, of_root]).take(layout.with_roots(places), axis=0)

@@ -1,5 +1,8 @@
 """The embedding of a word's UPOS."""
 
+import numpy as np
+
+from bilstm_parser.arrays import Ints
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
@@ -17,8 +20,8 @@ class Tags(TableInput):
         super().__init__(config, vocabulary)
         self.width, self.dropout = config.tag_dim, config.tag_dropout
 
-    def look_up(self, value: str) -> int:
-        return self.vocabulary.tag_ids.get(value, UNKNOWN)
+    def look_up(self, values: list[str]) -> Ints:
+        return np.array([self.vocabulary.tag_ids.get(tag, UNKNOWN) for tag in values], np.int64)
 
     def specs(self) -> Specs:
         rows = RESERVED + len(self.vocabulary.tags)

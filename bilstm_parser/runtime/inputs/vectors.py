@@ -1,5 +1,8 @@
 """A word's pretrained vector, which is stored with the weights but never trained."""
 
+import numpy as np
+
+from bilstm_parser.arrays import Ints
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import VECTORS, Shapes
@@ -19,8 +22,8 @@ class PretrainedVectors(TableInput):
     def applies(cls, config: Config, vocabulary: Vocabulary) -> bool:
         return vocabulary.vector_dim > 0
 
-    def look_up(self, value: str) -> int:
-        return self.vocabulary.vector_id(value)
+    def look_up(self, values: list[str]) -> Ints:
+        return np.array(list(map(self.vocabulary.vector_id, values)), np.int64)
 
     def untrained_shapes(self) -> Shapes:
         return {self.name: (len(self.vocabulary.vector_words) + 1, self.width)}

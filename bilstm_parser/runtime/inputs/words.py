@@ -1,12 +1,13 @@
 """A word's own embedding, and those of the character n-grams that spell it."""
 
-from itertools import repeat
+import numpy as np
 
+from bilstm_parser.arrays import Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
 from bilstm_parser.vocabulary.punctuation import plain_form
-from bilstm_parser.vocabulary.spelling import grams
+from bilstm_parser.vocabulary.spelling import gram_hashes
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, word_key
 
 
@@ -30,8 +31,8 @@ class Words(_FormInput):
         self.width = config.word_dim
         self.dropout, self.singleton_dropout = config.word_dropout, config.singleton_dropout
 
-    def look_up(self, value: str) -> int:
-        return self._word_id(self._familiar(value))
+    def look_up(self, values: list[str]) -> Ints:
+        return np.array(list(map(self._word_id, map(self._familiar, values))), np.int64)
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.words), self.width)}
@@ -49,9 +50,8 @@ class Grams(_FormInput):
     def applies(cls, config: Config, vocabulary: Vocabulary) -> bool:
         return config.reads_spelling
 
-    def look_up(self, value: str) -> list[int]:
-        own = grams(self._familiar(value), self.config)
-        return list(map(self.vocabulary.gram_ids.get, own, repeat(UNKNOWN)))
+    def look_up(self, values: list[str]) -> Ints:
+        return self.vocabulary.gram_ids(gram_hashes(list(map(self._familiar, values)), self.config))
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.grams), self.config.word_dim)}

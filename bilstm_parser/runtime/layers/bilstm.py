@@ -10,7 +10,7 @@ from bilstm_parser.arrays import Floats, Ints, Layout
 from bilstm_parser.config import BilstmConfig
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.cells import GATES, cell_specs, join_gates
-from bilstm_parser.runtime.layers.lstm import run_lstm
+from bilstm_parser.runtime.layers.lstm import add_layer
 from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.runtime.network import Network, embed
 from bilstm_parser.runtime.weights import Specs, Weights, dense, dense_specs, vector
@@ -78,20 +78,18 @@ class BilstmNetwork(Network[B]):
 
     def encode(self, weights: Weights, batch: Batch, reading: Reading) -> Floats:
         """A vector for each output of the reading, then any for a missing position."""
-        # The first layer multiplies each distinct input once, however often it occurs.
+        # Each distinct input is embedded once, however often it occurs.
         distinct, sources = batch.distinct_rows()
         inputs, sources = embed(weights, batch, distinct), sources[reading.sources]
         count = len(sources)
-        vectors = np.empty((count + self.has_missing, self.width), np.float32)
+        vectors = np.zeros((count + self.has_missing, self.width), np.float32)
         if not self.config.lstm_layers:
             vectors[:count] = inputs[sources]
         for depth, layer in enumerate(self.layers()):
-            outputs = np.empty_like(vectors) if depth else vectors
-            for name, backward in zip(layer, (False, True), strict=True):
-                run_lstm(weights, name, inputs, sources, reading, backward, outputs)
-            if depth and self.residual:
-                outputs[:count] += inputs
-            vectors, inputs, sources = outputs, outputs[:count], np.arange(count)
+            if depth and not self.residual:
+                vectors = np.zeros_like(vectors)
+            add_layer(weights, layer, inputs, sources, reading, vectors)
+            inputs, sources = vectors, np.arange(count)
         if self.has_missing:
             vectors[-1] = np.tanh(dense(weights, "missing", weights["missing"]))
         return vectors

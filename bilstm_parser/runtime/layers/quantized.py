@@ -1,5 +1,6 @@
 """Matrices in 8 bits, for `native/int8.h`, and the one product that takes either kind."""
 
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +13,10 @@ from bilstm_parser.errors import ConfigError, quote
 T = TypeVar("T", np.int8, np.int16)
 
 PRECISIONS = ("auto", "int8", "float32")
-_PANEL_COLUMNS, _GROUP_DEPTH, _SPAN_DEPTH, _LANES = 16, 4, 32, 2  # as in int8.h
+# As in int8.h.
+BLOCK_ROWS = 32
+_PANEL_COLUMNS, _GROUP_DEPTH, _SPAN_DEPTH, _LANES = 16, 4, 32, 2
+_DEPTH_UNIT, _BREADTH_UNIT, _ZERO = 64, 32, 128
 _LARGEST = 127
 _LANE_NORM = 156  # rounding adds 2 at most, and 158 times the inputs' 207 fits 16 bits
 _CACHE_LINE = 64
@@ -31,7 +35,7 @@ class Quantized:
 
     def __init__(self, matrix: Floats) -> None:
         self.shape = rows, columns = matrix.shape
-        padded = np.pad(matrix, ((0, -rows % _SPAN_DEPTH), (0, -columns % _PANEL_COLUMNS)))
+        padded = np.pad(matrix, ((0, -rows % _DEPTH_UNIT), (0, -columns % _BREADTH_UNIT)))
         largest = np.maximum(abs(padded).max(axis=0), np.finfo(np.float32).tiny)
         padded /= largest  # so that no sum below overflows
         # [span, group, lane, row in the pair, column]
@@ -42,9 +46,11 @@ class Quantized:
         norms = np.sqrt(np.square(pairs).sum(axis=(1, 3)).max(axis=(0, 1)))
         step = np.maximum(reach / _LARGEST, norms / _LANE_NORM)
         steps = np.rint(pairs / step).astype(np.int8)
+        lane_sums = steps.sum(axis=(1, 3), dtype=np.int16)
         self.parts = (
             _by_panel(steps.reshape(-1, _GROUP_DEPTH, len(step))),
-            _by_panel(steps.sum(axis=(1, 3), dtype=np.int16)),
+            _by_panel(lane_sums),
+            lane_sums.sum(axis=(0, 1), dtype=np.int32) * -_ZERO,
             step * largest,
         )
 
@@ -62,14 +68,34 @@ def _by_panel(values: NDArray[T]) -> NDArray[T]:
     return flat
 
 
+class Shared:
+    """Inputs that several matrices multiply. They are quantised once at most."""
+
+    def __init__(self, values: Floats) -> None:
+        self.values = values
+
+    @cached_property
+    def quantized(self) -> tuple[NDArray[np.int8], Floats, int]:
+        count, width = self.values.shape
+        rows = np.empty((count, width + -width % _DEPTH_UNIT), np.int8)
+        steps = np.empty(count, np.float32)
+        native.quantize_rows(self.values, rows, steps)
+        return rows, steps, width
+
+
 def product(
-    inputs: Floats, matrix: Floats | Quantized, bias: Floats | None = None, rectified: bool = False
+    inputs: Floats | Shared,
+    matrix: Floats | Quantized,
+    bias: Floats | None = None,
+    rectified: bool = False,
 ) -> Floats:
+    inputs = inputs if isinstance(inputs, Shared) else Shared(inputs)
     if isinstance(matrix, Quantized):
-        outputs = np.empty((len(inputs), matrix.shape[1]), np.float32)
-        native.int8_product(inputs, matrix.parts, bias, rectified, outputs)
+        outputs = np.empty((len(inputs.values), matrix.shape[1]), np.float32)
+        bias = np.zeros(matrix.shape[1], np.float32) if bias is None else bias
+        native.int8_product(inputs.quantized, matrix.parts, bias, rectified, outputs)
         return outputs
-    outputs = inputs @ matrix
+    outputs = inputs.values @ matrix
     if bias is not None:
         outputs += bias
     return np.maximum(outputs, 0, out=outputs) if rectified else outputs

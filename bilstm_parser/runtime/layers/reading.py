@@ -34,7 +34,8 @@ class Reading:
         """[time, sequence]: the row that is read, or NONE past the end. Longest sequences first."""
         times = np.arange(self._sizes[0])[:, None]
         places = self._sizes - 1 - times if backward else times
-        rows = self._starts + (places + self._first) % self._sizes
+        places = places + self._first
+        rows = self._starts + np.where(places == self._sizes, 0, places)  # ROOT may come last
         return np.where(times < self._sizes, rows, NONE)
 
     def steps(self, backward: bool) -> list[Ints]:

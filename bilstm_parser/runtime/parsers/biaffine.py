@@ -12,6 +12,7 @@ from bilstm_parser.runtime.arc_scores import ArcScores
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
+from bilstm_parser.runtime.layers.quantized import Shared
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import Analysis, LabelScorer, Repairer, Scores
 from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense, dense_specs
@@ -128,14 +129,14 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         # Rounded, so that a model stored in 16 bits loses nothing.
         return {**weights, TEMPERATURES: np.array(temperatures, np.float16).astype(np.float32)}
 
-    def roles(self, weights: Weights, vectors: Floats) -> dict[str, Floats]:
+    def roles(self, weights: Weights, vectors: Floats | Shared) -> dict[str, Floats]:
         return {role: dense(weights, role, vectors, rectified=True) for role in ROLES}
 
     def arc_scores(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> ArcScores:
-        head = roles["arcs.head"]
-        dependent = dense(weights, "arcs.biaffine", roles["arcs.dependent"])
+        head, shared = roles["arcs.head"], {role: Shared(roles[role]) for role in ROLES}
+        dependent = dense(weights, "arcs.biaffine", shared["arcs.dependent"])
         by_head, by_dependent = (
-            dense(weights, f"{role}.distance", roles[role])
+            dense(weights, f"{role}.distance", shared[role])
             if self.config.distance
             else np.zeros((len(head), _DISTANCES), np.float32)
             for role in ("arcs.head", "arcs.dependent")
@@ -150,26 +151,23 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         self, weights: Weights, roles: dict[str, Floats], layout: Layout, words: Ints, heads: Ints
     ) -> Floats:
         """[word, label]. The bilinear term is diagonal: a full one costs as much as a layer."""
-        head = roles["labels.head"].take(layout.start_of[words] + heads, axis=0)
-        dependent = roles["labels.dependent"].take(words, axis=0)
-        scores = dense(weights, "labels", np.hstack([head, dependent, head * dependent]))
-        if self.config.distance:
-            bins = distance_bins(layout.node_of[words] - heads)
-            scores += weights["labels.distance"].take(bins, axis=0)
+        scores = np.empty((len(words), len(self.vocabulary.labels)), np.float32)
+        labeller = self._labeller(weights, roles, layout)
+        native.score_labels(labeller, layout.start_of[words] + heads, words, scores)
         return scores
 
     def _parse(self, weights: Weights, batch: Batch, all_columns: bool = False) -> _Parse:
         layout, words, vocabulary = batch.layout, batch.layout.word_rows, self.vocabulary
-        vectors = self.encode(weights, batch, self.reading(layout))
+        vectors = Shared(self.encode(weights, batch, self.reading(layout)))
+        no_tags = np.zeros((layout.size, 1), np.float32)
+        tag_scores = dense(weights, "upos", vectors) if vocabulary.tags else no_tags
+        tags = tag_scores.argmax(axis=1)
         roles = self.roles(weights, vectors)
         arc_scores = self.arc_scores(weights, roles, layout)
         heads = arc_scores.best_trees(batch.fixed, vocabulary.single_root, self.crossing_cost)
         labels = np.full(layout.size, NONE, np.int64)
         label_scores = self.label_scores(weights, roles, layout, words, heads[words])
         labels[words] = vocabulary.best_labels(label_scores, heads[words])
-        no_tags = np.zeros((layout.size, 1), np.float32)
-        tag_scores = dense(weights, "upos", vectors) if vocabulary.tags else no_tags
-        tags = tag_scores.argmax(axis=1)
         if batch.demands:
             scores = Scores(tuple(arc_scores), self._labeller(weights, roles, layout), tag_scores)
             analysis = Analysis(heads, labels, tags, label_scores)
