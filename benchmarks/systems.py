@@ -28,6 +28,7 @@ SYSTEMS = {
     "udpipe": System("udpipe", precision=None, headline=True),
     "biaffine-confidence": System("biaffine", "none", headline=True, options=("--confidence",)),
     "biaffine-tokens": System("biaffine", "tokens", headline=True, options=("--input", "tokens")),
+    "biaffine-all": System("biaffine", "none", headline=True, options=("--predict", "all")),
     "gbmin": System("gbmin", headline=True),
     "tbmin": System("tbmin", headline=True),
     "spacy": System("spacy", "none", precision=None),

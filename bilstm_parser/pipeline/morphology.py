@@ -1,6 +1,6 @@
 """Writing LEMMA, XPOS and FEATS from the classes that the network chose."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -54,8 +54,8 @@ def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tupl
     distinct_forms = [forms[number] for number in form_ids[words].tolist()]
     starts = where(np.diff(keys[words], prepend=NONE) > 0).tolist()
     lemmatizer, lemmas, as_written = model.lemmatizer, list[str](), list[str]()
-    for start, end in pairwise([*starts, len(words)]):
-        tags = _tags(words[start], classes, model)
+    tag_sets = _tags(words[starts], classes, model)
+    for (start, end), tags in zip(pairwise([*starts, len(words)]), tag_sets, strict=True):
         lemmas += lemmatizer.lemmas(distinct_forms[start:end], tags)
         # A real word that stands alone is taken as written, though it may look like a typo. So the
         # letter "s" keeps its lemma, while the "s" of "its raining" gets "be".
@@ -67,6 +67,8 @@ def _lemmas(columns: Columns, classes: Mapping[str, Ints], model: Model) -> tupl
     return lemmas + as_written, places
 
 
-def _tags(word: int, classes: Mapping[str, Ints], model: Model) -> WordTags:
-    tags = {h.name: h.classes[classes[h.name][word]] for h in model.vocabulary.column_heads}
-    return tags.get("upos", BLANK), tags.get("xpos", BLANK), tags.get("feats", BLANK)
+def _tags(words: Ints, classes: Mapping[str, Ints], model: Model) -> Iterator[WordTags]:
+    tags = {name: [BLANK] * len(words) for name in ("upos", "xpos", "feats")}
+    for head in model.vocabulary.column_heads:
+        tags[head.name] = [head.classes[number] for number in classes[head.name][words].tolist()]
+    return zip(tags["upos"], tags["xpos"], tags["feats"], strict=True)

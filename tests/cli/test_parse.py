@@ -13,7 +13,7 @@ from udtools.validator import Validator
 from bilstm_parser import limits
 from bilstm_parser.cli import cli
 from bilstm_parser.pipeline.formats.tokens import TokensFormat
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, Sentence
+from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS
 
 from support import (
     BPARSE,
@@ -112,9 +112,11 @@ def test_tokens_give_the_same_bytes_with_and_without_sentence_objects(
     model, tokens, quick, slow = (tmp_path / name for name in ("model", "tokens", "quick", "slow"))
     random_model("biaffine").save(model)
     lines = [" ".join(word[1] for word in sentence.words) for sentence in read(DEV)]
-    tokens.write_text("\n".join([*lines, "", "#  _\t1-2\u3000é\xa0é \xa0 \x0c x\u2028y"]), "utf-8")
+    tokens.write_text(
+        "\n".join([*lines, "", "#  %s _\t1-2\u3000é\xa0é \xa0 \x0c x\u2028y"]), "utf-8"
+    )
     with monkeypatch.context() as patch:
-        patch.delattr(Sentence, "from_forms")
+        patch.setattr(TokensFormat, "sentences", None)
         bparse("parse", model, tokens, "--input", "tokens", "-o", quick, *options)
     monkeypatch.delattr(TokensFormat, "columns")
     bparse("parse", model, tokens, "--input", "tokens", "-o", slow, *options)

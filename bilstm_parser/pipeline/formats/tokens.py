@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, repeat
+from functools import lru_cache
+from itertools import count
 
 from bilstm_parser import limits
 from bilstm_parser.errors import fault
@@ -13,7 +14,7 @@ from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
 from bilstm_parser.treebank.reader import TOO_MANY_WORDS
-from bilstm_parser.treebank.sentence import BLANK, COLUMNS, Sentence
+from bilstm_parser.treebank.sentence import COLUMNS, Sentence
 
 # Unicode's spaces separate words, except for the three that do not break.
 _TOKEN = re.compile("[^ \t\u1680\u2000-\u2006\u2008-\u200a\u205f\u3000]+")
@@ -22,8 +23,6 @@ _JOINED_BY_NO_BREAK_SPACES = re.compile(r"(?:\S+[\xa0\u2007\u202f]+)+\S+")
 _ATTACHED_PUNCTUATION = re.compile(
     r"""[^\W\d][^\W\d](?:[,;!?] |[.!?\u3002\uff01\uff1f\u061f]["'\u201d\u2019\xbb)]*\s*$)"""
 )
-_IDS = [f"{number}\t" for number in range(1, limits.SENTENCE_WORDS + 1)]
-_AFTER_FORM = f"\t{BLANK}" * 8 + "\n"
 _LINES_INSPECTED = 100  # of each piece
 _UNTOKENISED_SHARE = 0.25
 NumberedPiece = tuple[Piece, int]  # with the id of its first sentence
@@ -43,9 +42,7 @@ class TokensFormat(Format[NumberedPiece]):
         for line, _, forms, comments in _lines(piece):
             if _problem(line, forms):
                 return None
-            parts += [f"{comment}\n" for comment in comments]
-            parts += chain.from_iterable(zip(_IDS, forms, repeat(_AFTER_FORM), strict=False))
-            parts.append("\n")
+            parts.append(_template(len(forms)) % (*comments, *forms))
         return TextColumns.of("".join(parts))
 
     def sentences(self, piece: NumberedPiece) -> Iterator[Sentence]:
@@ -85,6 +82,12 @@ def _lines(piece: NumberedPiece) -> Iterator[tuple[str, int, list[str], list[str
         if forms:
             comments = [f"# sent_id = {next(sentence_ids)}", f"# text = {' '.join(forms)}"]
             yield line, number, forms, comments
+
+
+@lru_cache
+def _template(length: int) -> str:
+    """A sentence's CoNLL-U, with gaps for its two comments and its forms."""
+    return "\n".join(Sentence.from_forms(["%s"] * length, "", 0, ["%s"] * 2).lines) + "\n\n"
 
 
 def _problem(line: str, forms: Sequence[str]) -> str | None:
