@@ -50,8 +50,10 @@ SlotNames = Annotated[tuple[str, ...], names(parse_slot, SLOT_SYNTAX, fewest=1),
 Oracle = Annotated[str, one_of("lazy", "eager")]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Config:
+    """The settings of every parser."""
+
     # By name, so that a command imports only what it runs.
     network_class: ClassVar[str]  # in runtime/parsers/
     learner_class: ClassVar[str]  # in models/
@@ -107,6 +109,16 @@ class Config:
     tag_dim: Annotated[int, whole(0, 4096), FIXED]
     hidden_dim: Width
 
+    # Written once, since generating these for each kind would slow the start of every command.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(vars(self).items()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(**{vars(self)})"
+
     @property
     def takes_partial_trees(self) -> bool:
         return False
@@ -133,8 +145,10 @@ class Config:
         return {key: value for key, value in settings if key not in off or value != off[key]}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class BilstmConfig(Config):
+    """The parsers that read a sentence with a BiLSTM."""
+
     lstm_dim: Width
     lstm_layers: Annotated[int, whole(0, 8), FIXED]
     ablate: Annotated[str, one_of("none", *TRANSITION_POSITIONS)]
@@ -148,7 +162,7 @@ class BilstmConfig(Config):
             raise ConfigError("ablate deletes a word from the BiLSTM; set lstm_layers above 0")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class PaperBilstmConfig(BilstmConfig):
     """The encoder of Kiperwasser & Goldberg 2016 and Falenska & Kuhn 2019."""
 
@@ -162,8 +176,10 @@ class PaperBilstmConfig(BilstmConfig):
             raise ConfigError("an ablated model trains without dropout; set lstm_dropout to 0")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class GraphConfig(PaperBilstmConfig):
+    """`gbmin` and `gbsibl`."""
+
     network_class = "graph:GraphNetwork"
     learner_class = "graph:GraphLearner"
 
@@ -191,8 +207,10 @@ class GraphConfig(PaperBilstmConfig):
             raise ConfigError("surface may hold dist or signed-dist, not both")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BiaffineConfig(BilstmConfig):
+    """`biaffine` and `biaffine-large`."""
+
     network_class = "biaffine:BiaffineNetwork"
     learner_class = "biaffine:BiaffineLearner"
     reads_spelling = True
@@ -239,8 +257,10 @@ class BiaffineConfig(BilstmConfig):
             raise ConfigError("a model that reads a transformer need not imitate one; drop either")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ArcSwapConfig(PaperBilstmConfig):
+    """`tbmin` and `tbext`."""
+
     network_class = "transition:ArcSwapNetwork"
     learner_class = "arc_swap:ArcSwapLearner"
 
@@ -248,8 +268,10 @@ class ArcSwapConfig(PaperBilstmConfig):
     oracle: Oracle
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ArcHybridConfig(PaperBilstmConfig):
+    """`arc-hybrid`."""
+
     network_class = "transition:ArcHybridNetwork"
     learner_class = "arc_hybrid:ArcHybridLearner"
 
@@ -258,8 +280,10 @@ class ArcHybridConfig(PaperBilstmConfig):
     explore_probability: Chance
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class StackLstmConfig(Config):
+    """`stack-lstm`."""
+
     network_class = "stack_lstm:StackLstmNetwork"
     learner_class = "stack_lstm:StackLstmLearner"
     takes_beam = True
@@ -274,8 +298,10 @@ class StackLstmConfig(Config):
     oracle: Oracle
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ChenManningConfig(Config):
+    """`chen-manning`."""
+
     network_class = "chen_manning:ChenManningNetwork"
     learner_class = "chen_manning:ChenManningLearner"
     takes_beam = True
