@@ -25,8 +25,8 @@ INLINE void score_strip(const Biaffine *parts, Size nodes, const float *strip, S
         for (Size h = top; h < top + AT_ONCE && h < nodes; h++)
             for (Size d = first; d < end; d++) {
                 int64_t bin = parts->bins[d - h];
-                scores[h * nodes + d] = sums[h - top][d - first] + parts->head_distance[h * bins + bin]
-                                        + parts->dependent_distance[d * bins + bin];
+                float sum = sums[h - top][d - first] + parts->head_distance[h * bins + bin];
+                scores[h * nodes + d] = sum + parts->dependent_distance[d * bins + bin];
             }
     }
 }

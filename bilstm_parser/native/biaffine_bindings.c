@@ -75,7 +75,8 @@ LabelScorer take_scorer(Call *call, PyObject *parts, Size rows) {
 
 static PyObject *py_score_labels(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *parts, *head_rows, *dependent_rows, *result;
-    if (!PyArg_ParseTuple(args, "O!OOO", &PyTuple_Type, &parts, &head_rows, &dependent_rows, &result))
+    if (!PyArg_ParseTuple(args, "O!OOO", &PyTuple_Type, &parts, &head_rows, &dependent_rows,
+                          &result))
         return NULL;
     Call call = {.count = 0};
     LabelScorer scorer = take_scorer(&call, parts, ANY);

@@ -95,8 +95,8 @@ static PyObject *py_hash_letter_grams(PyObject *Py_UNUSED(module), PyObject *arg
         for (Size number = 0; number < count; number++) {
             Gram gram = numbered_gram(length, number, counts);
             uint64_t of_sign = with_letter(EMPTY_HASH, gram.sign);
-            *hashes++ = is_empty(gram, length) ? EMPTY_HASH
-                                               : with_letters(of_sign, letters, gram.start, gram.end);
+            if (is_empty(gram, length)) *hashes++ = EMPTY_HASH;
+            else *hashes++ = with_letters(of_sign, letters, gram.start, gram.end);
         }
     }
     return finish(&call, 0);

@@ -8,6 +8,8 @@
 #define OUTSIDE UINT64_C(0x5851F42D4C957F2D) /* the value of a cell beyond the paragraph */
 #define AT_ONCE 32                           /* positions, so that the loops over them vectorise */
 
+_Static_assert(TEMPLATE_CELLS == 4, "visit_features adds up four cells");
+
 typedef uint64_t Hashes[AT_ONCE];
 
 INLINE uint64_t scramble(uint64_t value) {
@@ -70,7 +72,8 @@ int hash_features(const Features *features, const int64_t *positions, Size count
                   const int8_t *weights, int64_t *sums) {
     uint8_t *memory = calloc(features->cell_count + 2, sizeof(Hashes));
     if (!memory) return -1;
-    visit_features(features, positions, count, (Hashes *)at_cache_line(memory), slots, weights, sums);
+    Hashes *hashes = (Hashes *)at_cache_line(memory);
+    visit_features(features, positions, count, hashes, slots, weights, sums);
     free(memory);
     return 0;
 }

@@ -51,9 +51,10 @@ static void run_block(const Int8Lstm *lstm, const Int8Rows *inputs, const int64_
         for (Size s = 0; s < count; s++) put_row(&work->inputs, s, inputs, sources[rows[s]]);
         multiply_block(&work->inputs, count);
         if (time) {
-            Int8Rows states = {count, lstm->recurrent->depth, work->states.bytes, work->states.steps};
-            quantize_padded(work->hidden, &states);
-            multiply_block(&work->states, count);
+            Int8Block *states = &work->states;
+            Int8Rows bytes = {count, lstm->recurrent->depth, states->bytes, states->steps};
+            quantize_padded(work->hidden, &bytes);
+            multiply_block(states, count);
         }
         advance_block(lstm, work, rows, count);
     }

@@ -72,7 +72,8 @@ static void multiply_portable(const Int8Block *block, Size count) {
             for (Size k = 0; k < matrix->rows; k += GROUP_DEPTH)
                 for (Size c = 0; c < PANEL_COLUMNS; c++)
                     for (Size g = 0; g < GROUP_DEPTH; g++)
-                        sums[c] += (row[k + g] - ZERO) * panel[k * PANEL_COLUMNS + c * GROUP_DEPTH + g];
+                        sums[c] += (row[k + g] - ZERO)
+                                   * panel[k * PANEL_COLUMNS + c * GROUP_DEPTH + g];
             memcpy(block->sums + r * matrix->breadth + first, sums, sizeof sums);
         }
     }

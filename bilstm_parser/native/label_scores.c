@@ -6,7 +6,7 @@
 
 #define STRIP 16  /* labels whose sums stay in registers */
 #define AT_ONCE 6 /* arcs: they share the loads of the weights */
-#define DEPTH 128
+#define DEPTH 128 /* units of a role that are copied at a time */
 
 /* `arcs` and `strip` are constants, so that the loops over them unroll. */
 INLINE void score_strip(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
@@ -15,7 +15,8 @@ INLINE void score_strip(const LabelScorer *scorer, const int64_t *heads, const i
     float sums[AT_ONCE][STRIP] = {{0}};
     for (Size start = 0; start < width; start += DEPTH) {
         Size depth = width - start < DEPTH ? width - start : DEPTH;
-        float h[AT_ONCE][DEPTH], d[AT_ONCE][DEPTH]; /* copies, as registers are too few for pointers */
+        /* Copies, since the registers are too few for a pointer to each. */
+        float h[AT_ONCE][DEPTH], d[AT_ONCE][DEPTH];
         for (int a = 0; a < arcs; a++) {
             memcpy(h[a], scorer->head + heads[a] * width + start, depth * sizeof(float));
             memcpy(d[a], scorer->dependent + dependents[a] * width + start, depth * sizeof(float));
@@ -35,8 +36,9 @@ INLINE void score_strip(const LabelScorer *scorer, const int64_t *heads, const i
     for (int a = 0; a < arcs; a++) {
         const float *distance = scorer->distance + scorer->bins[dependents[a] - heads[a]] * count;
 #pragma omp simd
-        for (int i = 0; i < strip; i++)
-            scores[a * count + first + i] = sums[a][i] + scorer->bias[first + i] + distance[first + i];
+        for (Size label = first; label < first + strip; label++)
+            scores[a * count + label] = sums[a][label - first] + scorer->bias[label]
+                                        + distance[label];
     }
 }
 

@@ -6,7 +6,7 @@
 #include "simd.h"
 
 /* Division is the slowest step, so two fractions are multiplied before it. */
-INLINE float times(Fraction a, Fraction b) { return a.top * b.top / (a.bottom * b.bottom); }
+INLINE float product(Fraction a, Fraction b) { return a.top * b.top / (a.bottom * b.bottom); }
 
 typedef Fraction Tanh(float x);
 
@@ -25,17 +25,17 @@ INLINE void advance_cell(Tanh *tanh_of, const float *gates, Size gate_count, Siz
         for (Size k = 0; k < width; k++) {
             Fraction change = tanh_of(candidate[k]);
             change.top -= cell[k] * change.bottom;
-            cell[k] += times(sigmoid(tanh_of, gates[k]), change);
+            cell[k] += product(sigmoid(tanh_of, gates[k]), change);
         }
     } else {
 #pragma omp simd
         for (Size k = 0; k < width; k++)
-            cell[k] = times(sigmoid(tanh_of, gates[width + k]), (Fraction){cell[k], 1.0f})
-                      + times(sigmoid(tanh_of, gates[k]), tanh_of(candidate[k]));
+            cell[k] = product(sigmoid(tanh_of, gates[width + k]), (Fraction){cell[k], 1.0f})
+                      + product(sigmoid(tanh_of, gates[k]), tanh_of(candidate[k]));
     }
 #pragma omp simd
     for (Size k = 0; k < width; k++) {
-        hidden[k] = times(sigmoid(tanh_of, output[k]), tanh_of(cell[k]));
+        hidden[k] = product(sigmoid(tanh_of, output[k]), tanh_of(cell[k]));
         sums[k] += hidden[k];
     }
 }

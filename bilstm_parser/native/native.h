@@ -31,8 +31,8 @@ typedef struct {
     Size width, count;
     const float *head, *dependent, *matrix, *bias;
     const float *distance; /* [bin][label] */
-    const int64_t *bins;   /* by d - h: the bin of distance 0, amid 2 * nodes - 1 others */
-    Size rows, reach;      /* of the roles, and of the bins to each side */
+    const int64_t *bins;   /* by d - h: the bin of distance 0, with `reach` others on each side */
+    Size rows, reach;      /* `rows` is that of `head` and of `dependent` */
 } LabelScorer;
 
 /* Their nodes lie end to end, and so do their matrices of scores. */

@@ -105,7 +105,8 @@ def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
     network, weights = model.network, model.prepared(options.precision)
     sizes = network.sizes(whole.layout.lengths) * options.beam
     rows, predictions = [], []
-    for group in group_by_size(sizes, network.batch_rows, BLOCK_ROWS):
+    unit = 1 if model.config.ablated else BLOCK_ROWS  # its LSTMs read passes, not sentences
+    for group in group_by_size(sizes, network.batch_rows, unit):
         batch = whole.select(group)
         rows.append(batch.layout.rows_in(whole.layout, group))
         with np.errstate(all="ignore"):  # overflowing weights still give valid trees

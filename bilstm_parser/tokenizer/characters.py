@@ -97,6 +97,11 @@ def folded(text: str) -> str:
     return plain_form(text.lower())
 
 
+def single_spaced(text: str) -> str:
+    """Of a text with no white space at its ends."""
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def script(character: str) -> str:
     """Such as LATIN, THAI or CJK."""
     return unicodedata.name(character, "").partition(" ")[0]

@@ -10,6 +10,7 @@ from bilstm_parser import limits
 from bilstm_parser.arrays import Ints, where
 from bilstm_parser.io.storage import Archive
 from bilstm_parser.tokenizer.boundaries import Gaps, find_tokens
+from bilstm_parser.tokenizer.characters import single_spaced
 from bilstm_parser.tokenizer.classifier import Classifier
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
@@ -45,10 +46,7 @@ class Tokens(NamedTuple):
     def forms(self, text: str) -> list[str]:
         """White space inside a token becomes one space."""
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
-        forms = [text[start:end] for start, end in spans]
-        if len("".join(forms).split(maxsplit=1)) == 1:
-            return forms
-        return [" ".join(form.split()) for form in forms]
+        return [single_spaced(text[start:end]) for start, end in spans]
 
 
 @dataclass(frozen=True)

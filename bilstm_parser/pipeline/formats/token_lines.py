@@ -7,7 +7,7 @@ import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.arrays import Bools, Ints, where
-from bilstm_parser.tokenizer.characters import SPACE, code_points, described
+from bilstm_parser.tokenizer.characters import SPACE, code_points, described, single_spaced
 from bilstm_parser.treebank.sentence import BLANK
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def token_lines(
         tokens.starts[sentence_starts].tolist(), tokens.ends[last_tokens].tolist(), strict=True
     )
     for first, opening, (start, end) in zip(sentence_starts.tolist(), comments, spans, strict=True):
-        before[first] = f"{opening}# text = {_single_spaced(spaced[start:end])}\n{before[first]}"
+        before[first] = f"{opening}# text = {single_spaced(spaced[start:end])}\n{before[first]}"
     for last in last_tokens.tolist():
         after[last] += "\n"
     return native.wrap_spans(spaced, tokens.starts, ends, before, after)
@@ -66,12 +66,7 @@ def _forms_with_spaces(spaced: str, tokens: "Tokens") -> dict[int, str]:
     spaces = where(described(points).flags.take(points) & SPACE > 0)
     owners = np.searchsorted(tokens.starts, spaces) - 1
     inside = owners[(owners >= 0) & (spaces < tokens.ends.take(owners))].tolist()
-    return {n: _single_spaced(spaced[tokens.starts[n] : tokens.ends[n]]) for n in set(inside)}
-
-
-def _single_spaced(text: str) -> str:
-    """Of a text with no white space at its ends."""
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    return {n: single_spaced(spaced[tokens.starts[n] : tokens.ends[n]]) for n in set(inside)}
 
 
 def _first_words(tokens: "Tokens", sentence_starts: Ints) -> Ints:

@@ -1,6 +1,5 @@
 """Matrices in 8 bits, for `native/int8.h`, and the one product that takes either kind."""
 
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +10,7 @@ from bilstm_parser.arrays import Floats
 from bilstm_parser.errors import ConfigError, quote
 
 T = TypeVar("T", np.int8, np.int16)
+Int8Rows = tuple[NDArray[np.int8], Floats, int]  # the bytes, each row's step, and the true width
 
 PRECISIONS = ("auto", "int8", "float32")
 # As in int8.h.
@@ -73,14 +73,18 @@ class Shared:
 
     def __init__(self, values: Floats) -> None:
         self.values = values
+        self._quantized: Int8Rows | None = None
 
-    @cached_property
-    def quantized(self) -> tuple[NDArray[np.int8], Floats, int]:
-        count, width = self.values.shape
-        rows = np.empty((count, width + -width % _DEPTH_UNIT), np.int8)
-        steps = np.empty(count, np.float32)
-        native.quantize_rows(self.values, rows, steps)
-        return rows, steps, width
+    @property
+    def quantized(self) -> Int8Rows:
+        """Not a `cached_property`, whose one lock in Python 3.11 would make threads take turns."""
+        if self._quantized is None:
+            count, width = self.values.shape
+            rows = np.empty((count, width + -width % _DEPTH_UNIT), np.int8)
+            steps = np.empty(count, np.float32)
+            native.quantize_rows(self.values, rows, steps)
+            self._quantized = rows, steps, width
+        return self._quantized
 
 
 def product(

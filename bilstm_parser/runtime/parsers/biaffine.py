@@ -133,13 +133,14 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         return {role: dense(weights, role, vectors, rectified=True) for role in ROLES}
 
     def arc_scores(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> ArcScores:
-        head, shared = roles["arcs.head"], {role: Shared(roles[role]) for role in ROLES}
+        head = roles["arcs.head"]
+        shared = {role: Shared(roles[role]) for role in ("arcs.head", "arcs.dependent")}
         dependent = dense(weights, "arcs.biaffine", shared["arcs.dependent"])
         by_head, by_dependent = (
             dense(weights, f"{role}.distance", shared[role])
             if self.config.distance
             else np.zeros((len(head), _DISTANCES), np.float32)
-            for role in ("arcs.head", "arcs.dependent")
+            for role in shared
         )
         reach = int(layout.lengths.max())
         bins = distance_bins(np.arange(-reach, reach + 1))
