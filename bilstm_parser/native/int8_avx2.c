@@ -68,6 +68,12 @@ AVX2 INLINE Columns load(const void *address) {
     return (Columns){_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1)};
 }
 
+AVX2 INLINE void store(void *address, Columns columns) {
+    __m256i *halves = address;
+    _mm256_storeu_si256(halves, columns.left);
+    _mm256_storeu_si256(halves + 1, columns.right);
+}
+
 /* The weights are scaled so that the sum of two products cannot saturate. The lanes may wrap
    around on the way, which leaves their final values right. */
 AVX2 INLINE Columns add_group(Columns lanes, const uint8_t *group, Columns weights) {
@@ -81,16 +87,15 @@ AVX2 INLINE Columns add_group(Columns lanes, const uint8_t *group, Columns weigh
 }
 
 AVX2 INLINE void add_lanes(Columns lanes, int32_t *sums) {
-    __m256i ones = _mm256_set1_epi16(1), *halves = (__m256i *)sums;
+    __m256i ones = _mm256_set1_epi16(1);
     Columns old = load(sums);
-    _mm256_storeu_si256(halves, _mm256_add_epi32(old.left, _mm256_madd_epi16(lanes.left, ones)));
-    _mm256_storeu_si256(halves + 1,
-                        _mm256_add_epi32(old.right, _mm256_madd_epi16(lanes.right, ones)));
+    store(sums, (Columns){_mm256_add_epi32(old.left, _mm256_madd_epi16(lanes.left, ones)),
+                          _mm256_add_epi32(old.right, _mm256_madd_epi16(lanes.right, ones))});
 }
 
 /* Four variables and not an array, which GCC would keep in memory. */
 AVX2 INLINE void add_span(const uint8_t *rows, Size depth, const int8_t *weights, Columns start,
-                          int32_t sums[TILE_ROWS][PANEL_COLUMNS]) {
+                          int32_t *sums, Size breadth) {
     Columns a = start, b = start, c = start, d = start;
 #pragma GCC unroll 8
     for (Size k = 0; k < SPAN_DEPTH; k += GROUP_DEPTH) {
@@ -100,26 +105,28 @@ AVX2 INLINE void add_span(const uint8_t *rows, Size depth, const int8_t *weights
         c = add_group(c, rows + 2 * depth + k, group);
         d = add_group(d, rows + 3 * depth + k, group);
     }
-    add_lanes(a, sums[0]);
-    add_lanes(b, sums[1]);
-    add_lanes(c, sums[2]);
-    add_lanes(d, sums[3]);
+    add_lanes(a, sums);
+    add_lanes(b, sums + breadth);
+    add_lanes(c, sums + 2 * breadth);
+    add_lanes(d, sums + 3 * breadth);
 }
 
+/* The sums grow in place. Clearing a local array for them takes as long as three spans. */
 AVX2 INLINE void multiply_tile(const Int8Block *block, Size top, Size first) {
     const Int8Matrix *matrix = block->matrix;
-    Size depth = matrix->depth;
-    __m256i minus_zero = _mm256_set1_epi16(-ZERO);
-    _Alignas(CACHE_LINE) int32_t sums[TILE_ROWS][PANEL_COLUMNS] = {{0}};
-    for (Size k = 0; k < matrix->rows; k += SPAN_DEPTH) {
-        Size place = first * depth + k * PANEL_COLUMNS;
-        Columns own = load(matrix->lane_sums + place / SPAN_DEPTH * LANES);
+    Size depth = matrix->depth, breadth = matrix->breadth, rows = matrix->rows;
+    const uint8_t *inputs = block->bytes + top * depth;
+    const int8_t *panel = matrix->panels + first * depth;
+    const int16_t *lane_sums = matrix->lane_sums + first * depth / SPAN_DEPTH * LANES;
+    int32_t *sums = block->sums + top * breadth + first;
+    __m256i zero = _mm256_setzero_si256(), minus_zero = _mm256_set1_epi16(-ZERO);
+    for (Size r = 0; r < TILE_ROWS; r++) store(sums + r * breadth, (Columns){zero, zero});
+    for (Size k = 0; k < rows; k += SPAN_DEPTH, lane_sums += PANEL_COLUMNS * LANES) {
+        Columns own = load(lane_sums);
         Columns start = {_mm256_mullo_epi16(own.left, minus_zero),
                          _mm256_mullo_epi16(own.right, minus_zero)};
-        add_span(block->bytes + top * depth + k, depth, matrix->panels + place, start, sums);
+        add_span(inputs + k, depth, panel + k * PANEL_COLUMNS, start, sums, breadth);
     }
-    for (Size r = 0; r < TILE_ROWS; r++)
-        memcpy(block->sums + (top + r) * matrix->breadth + first, sums[r], sizeof *sums);
 }
 
 AVX2 void multiply_avx2(const Int8Block *block, Size count) {
