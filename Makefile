@@ -84,7 +84,8 @@ PARSERS_OF_TABLE_1 := --only tbmin --only tbext --only gbmin --only gbsibl
 SUBSET = --treebank $(EN) --words 50000 --set average_epochs=1
 FIGURE_3 = $(RUN) figure-3 $(SUBSET) --set batch_size=16 --set epochs=8
 FIGURE_6 = $(RUN) figure-6 $(SUBSET) --set batch_size=8 --set epochs=4
-STACK_LSTM = $(RUN) stack-lstm --seeds 3 --set batch_size=16 --set epochs=10
+STACK_LSTM = $(RUN) stack-lstm --set batch_size=16 --set epochs=10
+ABLATIONS := --seeds 3 --only stack-lstm --only no-pos --only no-composition --only s-rnn
 reproduce: $(VENV)/.dev $(VECTORS)
 	$(RUN) table-1 --treebank $(KO) --set patience=3 $(PARSERS_OF_TABLE_1)
 	$(RUN) table-1 --treebank $(EN) --set patience=2 --seeds 4 $(PARSERS_OF_TABLE_1)
@@ -96,9 +97,10 @@ reproduce: $(VENV)/.dev $(VECTORS)
 	$(FIGURE_3) --seeds 4 --only '*gb*+±2'
 	$(FIGURE_6) --seeds 1 --only '?bmin' --only tbmin-s0L --only 'tbmin-s[12]R' --only 'gbmin-[scg]'
 	$(FIGURE_6) --seeds 2 --only tbmin --only 'tbmin-s[01]' --only tbmin-b0
-	$(STACK_LSTM) $(SUBSET) --vectors "$(VECTORS)"
+	$(STACK_LSTM) $(SUBSET) --vectors "$(VECTORS)" --seeds 1
+	$(STACK_LSTM) $(SUBSET) --vectors "$(VECTORS)" $(ABLATIONS)
 	$(STACK_LSTM) --treebank $(ZH) --set average_epochs=1 --set tags=given --set vectors=false \
-		--only stack-lstm --only no-pos --only no-composition --only s-rnn --only chen-manning
+		$(ABLATIONS) --only chen-manning
 	$(BIN)/bparse experiment report "$(RUNS)" --impact-sentences 1000
 
 build/bert.vec: | $(VENV)/.dev
