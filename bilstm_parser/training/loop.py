@@ -22,6 +22,7 @@ from bilstm_parser.training.transformer import features_kept, measure_features
 from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
+_SMALL_BATCH = 8  # sentences
 log = logging.getLogger(__name__)
 
 
@@ -77,6 +78,11 @@ def _report_end(best: Model, last: Record, config: Config, data: TrainingData) -
             "the last epoch was the best, so more training may help; "
             f"repeat the command with --resume and {remedy}"
         )
+        if config.batch_size > _SMALL_BATCH and not config.batch_words:
+            log.info(
+                "on a small treebank, more updates in each epoch may help too; "
+                f"start again with --force and --batch-size {_SMALL_BATCH}"
+            )
 
 
 def parse_unseen(

@@ -48,4 +48,6 @@ def test_each_score_names_its_tags(arch, flags, blank_share, tags):
 
 def test_a_run_whose_last_epoch_is_the_best_names_the_remedy():
     assert "the last epoch was the best" in (log := train()) and "--resume and --epochs 4" in log
-    assert "last epoch" not in train("--force", "--lr=1e-9")
+    assert "--batch-size" not in log
+    assert "--force and --batch-size 8" in train("--force", "--batch-size=9", "--epochs=1")
+    assert "may help" not in train("--force", "--batch-size=9", "--lr=1e-9")
