@@ -30,6 +30,12 @@ class JobFolder:
     def output(self, part: str) -> Path:
         return self.path / f"{part}.conllu.gz"
 
+    def kept_model(self) -> Path:
+        """Users may delete a finished run's model to save space."""
+        if not self.model.exists():
+            raise DataError(f"{self.model} is gone; repeat its run with `experiment run --redo`")
+        return self.model
+
     def done(self) -> bool:
         """A job whose product other jobs read is not done once that has been deleted."""
         if not self.result.exists():

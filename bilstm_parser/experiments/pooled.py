@@ -31,7 +31,8 @@ class PooledDevSets:
             return [report.on_kinds(self.evaluation, known)]
         rows = [row for row in self._results.plan.report["impact"] if row in self.rows]
         systems = [
-            AnalysedSystem.open(row, [str(f.model) for f in self._folders[row]]) for row in rows
+            AnalysedSystem.open(row, [str(folder.kept_model()) for folder in self._folders[row]])
+            for row in rows
         ]
         predicted = all(self._results.samples[row].config["tags"] == "predicted" for row in rows)
         tags = "predicted" if predicted else "given"

@@ -29,7 +29,7 @@ from bilstm_parser.io.output import make_folder, write_file
 from bilstm_parser.scoring.scorer import METRICS
 
 _FEWEST_FOR_MARKS = 4
-_NO_GOLD = " With no gold, the intact model's tree chooses the deleted word in its place."
+_NO_GOLD = " In the no_gold columns, the intact model's tree chooses the deleted word."
 _OPTIONAL_FILE = re.compile(
     r"(features|ablation|length|errors|impact)\.(svg|png|pdf)"
     r"|(features|ablation|length|tests|scores|labels|vectors|decisions)\.tsv"

@@ -40,7 +40,7 @@ def _score(
     gold = reader.read(results.out / results.plan.columns[treebank].data / f"{part}.conllu")
     # The intact run's output holds the tags that the ablated run saw too.
     pipeline = Pipeline(
-        Model.load(run.folder.model), Options("given", precision="float32"), quiet=True
+        Model.load(run.folder.kept_model()), Options("given", precision="float32"), quiet=True
     )
     parsed = pipeline.annotated(reader.read(guides[run.seed].output(part)))
     pairs = zip(gold, parsed, strict=True)

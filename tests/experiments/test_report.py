@@ -154,7 +154,8 @@ def test_a_graph_ablation_is_scored_by_the_gold_tree_and_by_the_intact_models(tm
     assert found == pytest.approx([by_gold, by_intact, float(row["intact"]) - by_intact])
 
     (ablated / "model").unlink()
-    assert "only its score by the gold tree" in bparse("experiment", "report", "out").stderr
+    warning = bparse("experiment", "report", "out").stderr
+    assert "only its score by the gold tree" in warning and "--redo" in warning
     assert tsv("ablation", "ablated", "ablated_no_gold") == [(row["ablated"], "")]
 
 
