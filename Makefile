@@ -94,9 +94,10 @@ reproduce: $(VENV)/.dev $(VECTORS)
 	$(RUN) protocol --treebank $(KO) --seeds 1
 	$(RUN) dropout --treebank $(KO) --seeds 3
 	$(FIGURE_3) --seeds 1
-	$(FIGURE_3) --seeds 4 --only '*gb*+±2'
-	$(FIGURE_6) --seeds 1 --only '?bmin' --only tbmin-s0L --only 'tbmin-s[12]R' --only 'gbmin-[scg]'
-	$(FIGURE_6) --seeds 3 --only tbmin --only 'tbmin-s[01]' --only tbmin-b0
+	$(FIGURE_3) --seeds 4 --only '*gb*+±2' --only 'plain-gb*+±1' --only gbmin --only gbsibl
+	$(FIGURE_6) --seeds 1 --only '?bmin' --only tbmin-s0L --only tbmin-s2R --only 'gbmin-[scg]'
+	$(FIGURE_6) --seeds 4 --only tbmin-s1R --only 'tbmin-s0L~' --only 'tbmin-s1R~'
+	$(FIGURE_6) --seeds 6 --only tbmin --only 'tbmin-s[01]' --only tbmin-b0
 	$(STACK_LSTM) $(SUBSET) --vectors "$(VECTORS)" --seeds 1
 	$(STACK_LSTM) $(SUBSET) --vectors "$(VECTORS)" $(ABLATIONS)
 	$(STACK_LSTM) --treebank $(ZH) --set average_epochs=1 --set tags=given --set vectors=false \
