@@ -20,7 +20,7 @@ from bilstm_parser.errors import ConfigError, ModelError, quote
 from bilstm_parser.io.files import PathLike, open_input
 from bilstm_parser.io.output import atomic_output
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _PACKAGED = Path(__file__).parents[1] / "pretrained"
 _STAMP = "bparse"  # the one metadata key: with several, their order would vary between runs
 _DESCRIPTION = "description"
