@@ -61,7 +61,9 @@ class _ExampleSet:
         return fit_classifier(self.templates, slots, answers, self.slot_count)
 
 
-def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
+def fit_tokenizer(
+    treebank: Iterable[Sentence], text: Iterable[str] = (), before: Tokenizer | None = None
+) -> Tokenizer:
     """The same sentences always give the same tokeniser. They are read once, and not kept."""
     sample = sample_sentences(treebank)
     if not sample:
@@ -89,13 +91,13 @@ def fit_tokenizer(treebank: Iterable[Sentence]) -> Tokenizer:
         counted = (whole.sentence_of < start) | (whole.sentence_of >= end)
         lexicon, rules = forms.lexicon(counted), expansions.rules(counted)
         fold = [*sample[start:end], *guessed[start:end]]
-        text = GoldText([*fold, *recased(fold, random)])
-        token_examples.add(*_token_examples(text, gaps, lexicon))
+        gold = GoldText([*fold, *recased(fold, random)])
+        token_examples.add(*_token_examples(gold, gaps, lexicon))
         if invented := with_invented_abbreviations(fold, random):
             token_examples.add(*_token_examples(GoldText(invented), gaps, lexicon))
-        multiword_examples.add(*_multiword_examples(text, rules, lexicon))
+        multiword_examples.add(*_multiword_examples(gold, rules, lexicon))
         fold_endings = endings.lexicon(counted)
-        for each in (text, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):
+        for each in (gold, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):
             questions = sentence_questions(each.clusters, each.tokens, lexicon, fold_endings)
             sentence_examples.add(questions, each.starts_sentence)
 
