@@ -16,6 +16,7 @@ from bilstm_parser.cli.experiment import experiment
 from bilstm_parser.cli.info import info
 from bilstm_parser.cli.jackknife import jackknife
 from bilstm_parser.cli.messages import show_messages
+from bilstm_parser.cli.models import models
 from bilstm_parser.cli.parse import parse
 from bilstm_parser.cli.select import select
 from bilstm_parser.cli.split import split
@@ -68,6 +69,7 @@ class _Commands(click.Group):
         jackknife,
         experiment,
         info,
+        models,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -31,7 +32,8 @@ def info(model: str, as_json: bool) -> None:
     if holds_parser(archive):
         loaded = Model.from_archive(archive, model)
         vocabulary, tagger = loaded.vocabulary, loaded.tagger
-        facts = {"arch": loaded.config.arch, **facts}
+        card = {key: value for key, value in asdict(loaded.card).items() if value}
+        facts = {**({"card": card} if card else {}), "arch": loaded.config.arch, **facts}
         quantizable = loaded.network.large_matrices()
         facts["precision"] = chosen_precision("auto") if quantizable else "float32"
         facts["weights"] = sum(array.size for array in loaded.weights.values())
@@ -46,6 +48,8 @@ def info(model: str, as_json: bool) -> None:
         facts["further_columns"] = list(loaded.columns)
         facts["ud_rules"] = list(loaded.rules.names) if loaded.rules else []
         facts |= {"training": loaded.training, "config": loaded.config.to_dict()}
+        if "layer" in vocabulary.transformer:  # the encoder may have fewer than the setting asks
+            facts["config"]["transformer_layer"] = vocabulary.transformer["layer"]
     else:
         tagger = stored_tagger(archive, model)
     facts["tagger"] = tagger and {"tags": len(tagger.tags), "features": len(tagger.features)}
@@ -62,6 +66,9 @@ def _outline(facts: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[str, st
         if isinstance(value, dict) and depth < 2:
             yield "  " * depth + _show(name), ""
             yield from _outline(value, depth + 1)
+        elif isinstance(value, tuple):  # the card's sentences, each on a line
+            for number, line in enumerate(value):
+                yield "" if number else "  " * depth + name, line
         else:
             yield "  " * depth + _show(name), _show(value)
 

@@ -3,11 +3,11 @@
 import hashlib
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,32 @@ from numpy.typing import NDArray
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, ModelError, quote
+from bilstm_parser.io.catalogue import CARD, advice_on_unknown
+from bilstm_parser.io.catalogue import locate as locate
 from bilstm_parser.io.files import PathLike, open_input
 from bilstm_parser.io.output import atomic_output
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+Tensors = dict[str, NDArray[Any]]
+
 FORMAT_VERSION = 4
-_PACKAGED = Path(__file__).parents[1] / "pretrained"
 _STAMP = "bparse"  # the one metadata key: with several, their order would vary between runs
 _DESCRIPTION = "description"
-_TYPES = ("F32", "F16", "I8", "U8", "I16", "I32", "I64")
+_COMPRESSED = "compressed"  # a tensor that holds all the others but the card
+_COMPRESSION_LEVEL = 19
+_TYPES = {
+    "F32": "<f4",
+    "F16": "<f2",
+    "I8": "i1",
+    "U8": "u1",
+    "I16": "<i2",
+    "I32": "<i4",
+    "I64": "<i8",
+}
 _REMEDY = "copy it again, or train it anew"
 
 
@@ -33,6 +51,7 @@ class Archive:
     description: dict[str, Any]
     arrays: dict[str, NDArray[Any]]  # floats are read as float32
     version: int = FORMAT_VERSION
+    compressed: bool = False
 
     def array(self, name: str, dtype: type, *shape: int | None) -> NDArray[Any]:
         """For use inside `reading`. In `shape`, None stands for any extent."""
@@ -60,17 +79,16 @@ def write_archive(path: PathLike, archive: Archive) -> None:
         name: np.ascontiguousarray(array, np.float32 if array.dtype == np.float64 else None)
         for name, array in archive.arrays.items()
     }
-    description = json.dumps(archive.description, ensure_ascii=False).encode()
-    tensors[_DESCRIPTION] = np.frombuffer(description, np.uint8)
+    description = {key: value for key, value in archive.description.items() if key != CARD}
+    tensors[_DESCRIPTION] = _as_tensor(description)
+    if archive.compressed:
+        packed = zstd.compress(safetensors.numpy.save(tensors), _COMPRESSION_LEVEL)
+        tensors = {_COMPRESSED: np.frombuffer(packed, np.uint8)}
+    if CARD in archive.description:
+        tensors[CARD] = _as_tensor(archive.description[CARD])
     stamp = json.dumps({"format_version": archive.version, "sha256": _checksum(tensors)})
     with atomic_output(path) as stream:
         stream.write(safetensors.numpy.save(tensors, {_STAMP: stamp}))
-
-
-def locate(name: str) -> str:
-    """The file of that name or, if there is none, the packaged model."""
-    packaged = {path.stem: str(path) for path in _PACKAGED.glob("*.model")}
-    return name if os.path.isfile(name) else packaged.get(name, name)
 
 
 def read_archive(path: PathLike) -> Archive:
@@ -86,19 +104,46 @@ def read_archive(path: PathLike) -> Archive:
             )
         keys = file.keys()
         for key in keys:
-            wanted = ("U8",) if key == _DESCRIPTION else _TYPES
-            require(file.get_slice(key).get_dtype() in wanted, f"{quote(key)} has the wrong type")
-        (size,) = file.get_slice(_DESCRIPTION).get_shape()
-        _check_size(name, "description", size, limits.MODEL_DESCRIPTION_BYTES)
+            _require_type(key, file.get_slice(key).get_dtype())
         tensors = {key: file.get_tensor(key) for key in keys}
         require(_checksum(tensors) == stamp["sha256"], "it was altered, as its checksum shows")
-        description = json.loads(tensors.pop(_DESCRIPTION).tobytes())
+        if compressed := _COMPRESSED in tensors:
+            tensors |= _expanded(tensors.pop(_COMPRESSED), name)
+        description = _from_tensor(tensors.pop(_DESCRIPTION), name)
         require(isinstance(description, dict), "it has no description")
+        if CARD in tensors:
+            description[CARD] = _from_tensor(tensors.pop(CARD), name)
         arrays = {
             key: array.astype(np.float32) if array.dtype == np.float16 else array
             for key, array in tensors.items()
         }
-        return Archive(description, arrays, version)
+        return Archive(description, arrays, version, compressed)
+
+
+def _as_tensor(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value, ensure_ascii=False).encode(), np.uint8)
+
+
+def _from_tensor(tensor: NDArray[Any], name: str) -> Any:
+    _check_size(name, "description", tensor.nbytes, limits.MODEL_DESCRIPTION_BYTES)
+    return json.loads(tensor.tobytes())
+
+
+def _expanded(packed: NDArray[Any], name: str) -> Tensors:
+    data = packed.tobytes()
+    size = zstd.get_frame_info(data).decompressed_size or 0
+    _check_size(name, "unpacked size", size, limits.MODEL_BYTES)
+    tensors = {}
+    plain = zstd.ZstdDecompressor().decompress(data, size)
+    for key, own in safetensors.deserialize(plain):  # type: ignore[no-untyped-call]
+        _require_type(key, own["dtype"])
+        tensors[key] = np.frombuffer(own["data"], _TYPES[own["dtype"]]).reshape(own["shape"])
+    return tensors
+
+
+def _require_type(key: str, stored: str) -> None:
+    wanted = ["U8"] if key in (_DESCRIPTION, _COMPRESSED, CARD) else _TYPES
+    require(stored in wanted, f"{quote(key)} has the wrong type")
 
 
 @contextmanager
@@ -111,7 +156,7 @@ def reading(name: PathLike) -> Iterator[None]:
         raise ModelError(f"{name} is damaged: {cause}; {_REMEDY}") from None
     except KeyError as error:
         raise ModelError(f"{name} is damaged: {error} is missing; {_REMEDY}") from None
-    except (ValueError, TypeError, RecursionError, ConfigError) as error:
+    except (ValueError, TypeError, RecursionError, ConfigError, zstd.ZstdError) as error:
         raise ModelError(f"{name} is damaged: {error}; {_REMEDY}") from None
 
 
@@ -167,8 +212,7 @@ def starts_archive(start: bytes) -> bool:
 def _unpacked(name: str) -> Iterator[str]:
     """A path that safetensors can map, once the file's first bytes show that it is ours."""
     if not os.path.exists(name):
-        remedy = "check the path, train one first, or name the packaged model, en"
-        raise ModelError(f"there is no model file {name}; {remedy}")
+        raise ModelError(f"there is no model file {name}; {advice_on_unknown(name)}")
     if not os.path.isfile(name):
         raise ModelError(f"{name} is not a bparse model: a model is one regular file")
     with open_input(name, decompress=False) as stream:

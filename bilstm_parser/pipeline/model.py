@@ -2,7 +2,7 @@
 
 import math
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -20,7 +20,9 @@ from bilstm_parser.io.storage import (
     require_shapes,
     write_archive,
 )
+from bilstm_parser.pipeline.card import Card
 from bilstm_parser.pipeline.migrations import migrated
+from bilstm_parser.pipeline.small_weights import SmallWeights
 from bilstm_parser.runtime.layers.quantized import Quantized, chosen_precision
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
@@ -95,6 +97,7 @@ class Model:
     rules: "Rulebook | None" = None
     tokenizer: "Tokenizer | None" = None
     lemmas: "LemmaLexicon | None" = None
+    card: Card = field(default_factory=Card)
 
     @property
     def config(self) -> Config:
@@ -139,12 +142,20 @@ class Model:
         assert self.lemmas
         return Lemmatizer(self.lemmas)
 
+    def made_small(self) -> "Model":
+        """With its weights rounded to few bits. It is then saved compressed."""
+        return replace(self, weights=SmallWeights.of(self.weights))
+
     def save(self, path: PathLike) -> None:
         write_archive(path, self.to_archive())
 
     def to_archive(self) -> Archive:
         archive = Archive({"config": self.config.to_dict(), "training": self.training}, {})
-        archive.add_group("parser", stored_weights(self.config, self.weights))
+        if isinstance(self.weights, SmallWeights):
+            self.weights.add_to(archive)
+        else:
+            archive.add_group("parser", stored_weights(self.config, self.weights))
+        self.card.add_to(archive)
         for part in (self.vocabulary, *self.parts.values()):
             if part is not None:
                 part.add_to(archive)
@@ -164,8 +175,11 @@ class Model:
             archive = migrated(archive)
             config = from_stored(archive.description["config"])
             network = build_network(config, Vocabulary.from_archive(archive, config))
-            weights = archive.group("parser")
-            require_shapes(weights, weight_shapes(network))
+            weights, shapes = archive.group("parser"), weight_shapes(network)
+            if not weights:
+                weights = SmallWeights.from_archive(archive, shapes)
+            require_shapes(weights, shapes)
             stored = [key for key in PARTS if key in archive.description]
             parts: dict[str, Any] = {key: _stored_part(key, archive) for key in stored}
-            return cls(network, weights, archive.description["training"], **parts)
+            card = Card.from_archive(archive)
+            return cls(network, weights, archive.description["training"], card=card, **parts)

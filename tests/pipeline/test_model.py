@@ -95,7 +95,7 @@ def flipped(data, place):
         (lambda data: DEV.read_bytes(), "is not a bparse model"),
         (lambda data: pickle.dumps(list(range(99))), "is not a bparse model"),
         (lambda data: safetensors.numpy.save({"w": np.zeros(9)}), "is not a bparse model"),
-        (lambda data: data.replace(b'version\\": 3', b'version\\": 9'), "too new"),
+        (lambda data: data.replace(b'version\\": 4', b'version\\": 9'), "too new"),
     ],
 )
 def test_damaged_files_are_refused_by_name(damage, message, model_file, tmp_path):
