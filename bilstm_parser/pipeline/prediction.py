@@ -17,6 +17,7 @@ from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import BLOCK_ROWS
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.valid_trees import Demands
+from bilstm_parser.tagging.tagged_words import Trees
 from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
 from bilstm_parser.treebank.confidence import write_confidence
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
@@ -44,7 +45,10 @@ def predict_into(
         if "upos" in classes and options.tags != "given":
             columns.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
             tagged = int(np.count_nonzero(np.bincount(layout.sentence_of[rows[wanted]])))
-    write_morphology(columns, classes, model, options.predict)
+    trees = None
+    if not options.only_tags:
+        trees = Trees(layout.lengths, found.heads[rows], vocabulary.labels, found.labels[rows])
+    write_morphology(columns, classes, model, options.predict, trees)
     if found.probabilities is not None and isinstance(columns, TextColumns):
         columns.probabilities = found.probabilities[rows]
     elif found.probabilities is not None:

@@ -1,8 +1,8 @@
 """What a treebank says of lemmas, as a part of a model. `lemmatizer.py` applies it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from bilstm_parser.arrays import NONE
 from bilstm_parser.io.storage import Archive, require, require_cells, require_shapes
 from bilstm_parser.tagging.edits import Edit, EditStep
+from bilstm_parser.tagging.evidence import LemmaEvidence
+from bilstm_parser.tagging.inflections import Inflection
+from bilstm_parser.tagging.tagged_words import WordTags
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
-WordTags = tuple[str, str, str]  # UPOS, XPOS and FEATS
 Entry = tuple[str, str, WordTags]  # a form, its lemma and its tags
 
 CASINGS: dict[str, Callable[[str], str]] = {"own": str, "lower": str.lower, "title": str.capitalize}
@@ -59,9 +61,24 @@ class LemmaLexicon:
     tags: list[WordTags]
     edits: list[Edit]
     casings: dict[str, str]  # of a guessed lemma, by "UPOS casing_of(form)"
+    listed: tuple[Inflection, ...] = ()
 
     @classmethod
-    def learn(cls, corpus: Corpus, before: "LemmaLexicon | None" = None) -> "LemmaLexicon | None":
+    def empty(cls) -> "LemmaLexicon":
+        """For a model without lemmas, to be overruled. It writes no lemma of its own."""
+        nothing = np.zeros(0, np.int32)
+        return cls([], [], nothing, nothing, nothing, [], [], {})
+
+    def overruled_by(self, inflections: Sequence[Inflection]) -> "LemmaLexicon":
+        return replace(self, listed=(*inflections, *self.listed))
+
+    @classmethod
+    def learn(
+        cls,
+        corpus: Corpus,
+        before: "LemmaLexicon | None" = None,
+        evidence: LemmaEvidence | None = None,
+    ) -> "LemmaLexicon | None":
         """None if the data has no lemmas."""
         seen: Counter[Entry] = Counter(dict(before.analyses()) if before else {})
         rows = corpus.joint_counts(FORM, LEMMA, UPOS, XPOS, FEATS)

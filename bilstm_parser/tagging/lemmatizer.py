@@ -8,24 +8,25 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import repeat
 from operator import itemgetter
 
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.arrays import NONE
+from bilstm_parser.arrays import NONE, Ints, distinct, where
 from bilstm_parser.tagging.lemma_lexicon import (
     CASINGS,
     LemmaLexicon,
-    WordTags,
     backwards,
     casing_of,
     is_typo,
+    without_typo,
 )
-from bilstm_parser.vocabulary.punctuation import plain_form
+from bilstm_parser.tagging.listed_lemmas import ListedLemmas
+from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags
+from bilstm_parser.treebank.sentence import BLANK
+from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 
 Chances = dict[int, float]  # of edits by their ids, the likeliest first
@@ -47,12 +48,13 @@ class Lemmatizer:
 
     def __init__(self, lexicon: LemmaLexicon) -> None:
         self.lexicon = lexicon
+        self._listed = ListedLemmas(lexicon.listed)
         self._tag_ids = {tags: number for number, tags in enumerate(lexicon.tags)}
         self._cached_lemma = lru_cache(_CACHE_SIZE)(self._lemma)
         self._first_entries = lru_cache(limits.LABELS)(self._first_entry_of_each_key)
         self._ending = lru_cache(_CACHE_SIZE)(self._entries_with_ending)
         self._chances = lru_cache(_CACHE_SIZE)(self._chances_for_ending)
-        typos = np.array([is_typo(tags) for tags in lexicon.tags])[lexicon.tag_ids]
+        typos = np.array([is_typo(tags) for tags in lexicon.tags], bool)[lexicon.tag_ids]
         self._keys = list(map(backwards, lexicon.forms))
         self._entries = list(
             zip(lexicon.tag_ids.tolist(), lexicon.counts.tolist(), typos.tolist(), strict=True)
@@ -69,9 +71,21 @@ class Lemmatizer:
     def lemma(self, form: str, tags: WordTags) -> str:
         return (self._cached_lemma if len(form) <= _LONGEST_CACHED else self._lemma)(form, tags)
 
-    def lemmas(self, forms: list[str], tags: WordTags) -> Iterator[str]:
-        are_short = max(map(len, forms)) <= _LONGEST_CACHED
-        return map(self._cached_lemma if are_short else self.lemma, forms, repeat(tags))
+    def lemmas(self, words: TaggedWords) -> tuple[list[str], Ints]:
+        """Some lemmas, and each word's place among them."""
+        firsts, places = distinct(words.tag_ids * len(words.forms) + words.form_ids)
+        forms = [words.forms[number] for number in words.form_ids[firsts].tolist()]
+        tags = [words.tags[number] for number in words.tag_ids[firsts].tolist()]
+        lemmas = list(map(self.lemma, forms, tags))
+        # A real word that stands alone is taken as written, though it may look like a typo. So the
+        # letter "s" keeps its lemma, while the "s" of "its raining" gets "be".
+        typos = np.array(list(map(is_typo, words.tags)))[words.tag_ids[firsts]]
+        for place in where(typos).tolist():
+            if self.is_real_word(forms[place]):
+                alone = [w for w in where(places == place) if not words.in_multiword_token(w)]
+                places[alone] = len(lemmas)
+                lemmas.append(self.lemma(forms[place], without_typo(tags[place])))
+        return lemmas, places
 
     def is_real_word(self, form: str) -> bool:
         """Whether the treebank has it other than as a typo."""
@@ -80,9 +94,14 @@ class Lemmatizer:
     def _lemma(self, form: str, tags: WordTags) -> str:
         form = composed(form)
         known = self._known(form, tags)
-        if known is None and (plain := plain_form(form)) != form:
+        row = self._listed.row_for(form, tags[0]) if self.lexicon.listed else None
+        if row and (row.upos in (tags[0], "") or not known):
+            return row.lemma
+        if not self.lexicon.tags:
+            return BLANK
+        if known is None and (plain := plain_form(plain_word(form))) != form:
             known = self._known(plain, tags)
-        return known or self._guess(form, tags)
+        return known or self._guess(plain_word(form), tags)
 
     def _known(self, form: str, tags: WordTags) -> str | None:
         """The same spelling counts before the lower-case one, and all tags before UPOS alone."""

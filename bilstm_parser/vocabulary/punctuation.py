@@ -1,4 +1,7 @@
-"""The plain forms of typographic punctuation, for models that have not seen it."""
+"""The plain forms of typographic punctuation and words, for models that have not seen them."""
+
+import re
+import unicodedata
 
 _SIGNS = {
     '"': "“”„‟«»〝〞＂",
@@ -18,6 +21,30 @@ _PENN_ESCAPES = {
     "``": '"',
     "''": '"',
 }
+_APOSTROPHES = _SIGNS["'"] + "´`′"
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff"  # not the joiners, which are spelling in some scripts
+_LIGATURES_AND_WIDE = "\ufb00-\ufb06\ufb13-\ufb17\uff10-\uff19\uff21-\uff3a\uff41-\uff5a"
+_TYPOGRAPHY = re.compile(f"[ {_APOSTROPHES}{_INVISIBLE}{_LIGATURES_AND_WIDE}]")
+_LINE_END_HYPHEN = re.compile(r"(?<=(\w))[-\u2010\u00ad] (?=(\w))")
+
+
+def plain_word(form: str, hyphen: str = "") -> str:
+    """Without ligatures, full-width letters, invisible signs and other apostrophes than `'`.
+
+    A hyphen at a line end, as in `govern- ment`, becomes `hyphen`.
+    """
+    if not _TYPOGRAPHY.search(form) or not any(map(str.isalnum, form)):
+        return form
+    joined = _LINE_END_HYPHEN.sub(
+        lambda found: hyphen if found[1].islower() and found[2].islower() else found[0], form
+    )
+    return _TYPOGRAPHY.sub(lambda found: _plain_character(found[0]), joined)
+
+
+def _plain_character(character: str) -> str:
+    if character in _APOSTROPHES:
+        return "'"
+    return "" if character in _INVISIBLE else unicodedata.normalize("NFKC", character)
 
 
 def plain_form(form: str) -> str:

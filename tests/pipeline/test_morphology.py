@@ -9,6 +9,7 @@ from bilstm_parser.models.examples import Examples
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.morphology import write_morphology
 from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.training import loop
 from bilstm_parser.training.data import TrainingData
@@ -101,6 +102,10 @@ def test_unknown_punctuation_is_read_as_its_plain_form():
     model = random_model("biaffine", sentences=[sentence_of([0, 1, 1, 1], forms=[*'"(-–'])])
     assert inputs("«", "-LRB-", "‐") == inputs('"', "(", "-")
     assert inputs("«", "(", "–") != inputs('"', "(", "-")
+    assert inputs("ﬁn\u00adgers", "govern- ment", "ｏ´er") == inputs(
+        "fingers", "government", "o'er"
+    )
+    assert inputs("pre- War", "(", "-") != inputs("preWar", "(", "-")
 
 
 @pytest.mark.parametrize("quick", [True, False])
@@ -125,3 +130,11 @@ def test_a_real_word_that_stands_alone_inherits_no_typo(quick):
     )
     found = sentences_in(columns.to_bytes().decode()) if quick else sentences
     assert [lemma for (lemma,) in cells(found, LEMMA)] == ["be", "be", "s", "s", "the"]
+
+
+@pytest.mark.parametrize("name", ["biaffine", "gbmin"])
+def test_a_model_without_lemmas_writes_those_that_are_listed(name):
+    lemmas = LemmaLexicon.empty().overruled_by([Inflection("mice", "mouse", "NOUN")])
+    model = replace(random_model(name), lemmas=lemmas)
+    found = parsed(model, [sentence_of([0, 1], forms=["mice", "ran"])], predict=("lemma",))
+    assert cells(found, LEMMA) == [("mouse",), ("_",)]

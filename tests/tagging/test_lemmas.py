@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bilstm_parser.tagging.edits import Edit
+from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.lemmatizer import Lemmatizer
 from bilstm_parser.treebank.corpus import Corpus
@@ -94,3 +95,23 @@ def test_data_without_lemmas_gives_no_lexicon_and_harms_none():
     bare = corpus_of([("went", "_", PAST)])
     assert LemmaLexicon.learn(bare) is None
     assert Lemmatizer(LemmaLexicon.learn(bare, LEMMATIZER.lexicon)).lemma("went", PAST) == "go"
+
+
+@pytest.mark.parametrize(
+    ("form", "tags", "lemma"),
+    [
+        ("went", PAST, "wend"),
+        ("Went", NOUN, "wend"),
+        ("axes", PLURAL, "axis"),
+        ("AXES", BASE, "axe"),
+        ("axes", NAME, "axis"),
+        ("saw", PAST, "behold"),
+        ("saw", NOUN, "saw"),
+        ("aids", PLURAL, "aid"),
+        ("cats", PLURAL, "cat"),
+    ],
+)
+def test_the_users_lexicon_overrules(form, tags, lemma):
+    rows = ["went wend", "axes axis NOUN", "axes axe VERB", "saw behold VERB", "AIDS AIDS", "cats"]
+    lexicon = LEMMATIZER.lexicon.overruled_by([Inflection(*row.split()) for row in rows])
+    assert Lemmatizer(lexicon).lemma(form, tags) == lemma

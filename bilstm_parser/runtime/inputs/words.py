@@ -6,7 +6,7 @@ from bilstm_parser.arrays import Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
-from bilstm_parser.vocabulary.punctuation import plain_form
+from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.spelling import gram_hashes
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, word_key
 
@@ -16,11 +16,14 @@ class _FormInput(TableInput):
         return self.vocabulary.word_ids.get(word_key(form, self.config.normalize_words), UNKNOWN)
 
     def _familiar(self, form: str) -> str:
-        """The form or, if the model knows only that, its plain form: `"` for `«`."""
-        plain = plain_form(form)
+        """A form that the model lacks is read plainly: `ﬂew` as `flew`, and `«` as a known `"`."""
+        if form.isascii() and form.isalpha():
+            return form
+        word = plain_word(form)
+        plain = plain_form(word)
         if plain == form or self._word_id(form) != UNKNOWN:
             return form
-        return plain if self._word_id(plain) != UNKNOWN else form
+        return plain if self._word_id(plain) != UNKNOWN else word
 
 
 class Words(_FormInput):
