@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
@@ -110,13 +110,15 @@ class Pipeline(Stage):
         counts = predict_into(columns, [], model, options)
         return without_deps(columns, stale), counts
 
-    def annotate_forms(self, forms: Sequence[str], places: Ints, lengths: Ints) -> Columns:
+    def annotate_forms(
+        self, forms: Sequence[str], places: Ints, lengths: Ints, in_multiword: Bools
+    ) -> Columns:
         """Parse sentences of these lengths, whose words are the forms at these places."""
         model, options = self.model, self.options
         is_ablated = model.config.reads_gold or lengths.max() > model.network.word_limit
         needs_sentences = model.tagger or is_ablated or options.confidence
         if not (needs_sentences or options.keep_arcs):
-            columns = ArrayColumns(forms, places, lengths)
+            columns = ArrayColumns(forms, places, lengths, in_multiword)
             predict_into(columns, [], model, options)
             return columns
         words = map(forms.__getitem__, places.tolist())

@@ -79,8 +79,11 @@ class SentenceColumns(Columns):
 class ArrayColumns(Columns):
     """From word forms alone, with no object for a word."""
 
-    def __init__(self, forms: Sequence[str], places: Ints, lengths: Ints) -> None:
+    def __init__(
+        self, forms: Sequence[str], places: Ints, lengths: Ints, in_multiword: Bools
+    ) -> None:
         self.lengths = lengths
+        self._in_multiword = in_multiword
         self._blank = [BLANK], np.zeros(len(places), np.int64)
         self._columns = {FORM: _in_use(forms, places)}
 
@@ -93,7 +96,7 @@ class ArrayColumns(Columns):
         self._columns[column] = _in_use([*old_values, *values], places)
 
     def in_multiword_token(self, word: int) -> bool:
-        return False
+        return bool(self._in_multiword[word])
 
 
 def _in_use(values: Sequence[str], places: Ints) -> tuple[list[str], Ints]:

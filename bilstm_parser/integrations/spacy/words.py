@@ -25,6 +25,7 @@ class Words(NamedTuple):
     places: Ints  # [word]: its form among `forms`
     tokens: Ints  # [word]: its token, counted through all the documents
     lengths: Ints  # [sentence]
+    in_multiword: Bools  # [word]: whether it is part of a multiword token
 
 
 def find_words(docs: Sequence[Doc], tokenizer: Tokenizer | None, are_ours: bool) -> Words:
@@ -48,12 +49,14 @@ def find_words(docs: Sequence[Doc], tokenizer: Tokenizer | None, are_ours: bool)
             at, matches = _matching(starts[span], ours.starts[ours.sentence_ends[:-1]])
             opens_sentence[span][at[matches]] |= marks[span][at[matches]] == 0
             multiword.append([(ours.starts[n], ours.ends[n], w) for n, w in ours.multiword.items()])
-    expansions = {}
+    expansions, in_multiword = {}, np.zeros(len(places), bool)  # [token]
     for span, own in zip(spans, multiword, strict=True):
         opens_sentence[span.start] = True
-        for token, words in _exact_tokens(starts[span], sizes[span], list(own)):
-            expansions[span.start + token] = words
-    return _words(texts, places, opens_sentence, expansions)
+        for first, last, words in _covering_tokens(starts[span], sizes[span], own):
+            in_multiword[span][first : last + 1] = True
+            if first == last:
+                expansions[span.start + first] = words
+    return _words(texts, places, opens_sentence, expansions, in_multiword)
 
 
 def _matching(starts: Ints, wanted: Ints) -> tuple[Ints, Bools]:
@@ -62,18 +65,22 @@ def _matching(starts: Ints, wanted: Ints) -> tuple[Ints, Bools]:
     return at, starts[at] == wanted
 
 
-def _exact_tokens(
-    starts: Ints, sizes: Ints, multiword: Sequence[Multiword]
-) -> Iterator[tuple[int, Sequence[str]]]:
-    """Those multiword tokens that are one token of the document."""
+def _covering_tokens(
+    starts: Ints, sizes: Ints, multiword: Iterable[Multiword]
+) -> Iterator[tuple[int, int, Sequence[str]]]:
+    """The first and last of the document's tokens that cover a multiword token exactly."""
     for start, end, words in multiword:
-        token = int(starts.searchsorted(start, "right")) - 1
-        if starts[token] == start and sizes[token] == end - start:
-            yield token, words
+        first, last = (starts.searchsorted((start, end - 1), "right") - 1).tolist()
+        if starts[first] == start and starts[last] + sizes[last] == end:
+            yield first, last, words
 
 
 def _words(
-    texts: list[str], places: Ints, opens_sentence: Bools, expansions: dict[int, Sequence[str]]
+    texts: list[str],
+    places: Ints,
+    opens_sentence: Bools,
+    expansions: dict[int, Sequence[str]],
+    in_multiword: Bools,
 ) -> Words:
     forms = [text if text.isalnum() else " ".join(for_tokenizer(text).split()) for text in texts]
     counts = np.array(list(map(bool, forms)), np.int64)[places]  # [token]: its words
@@ -85,7 +92,7 @@ def _words(
         places[first : first + len(words)] = range(len(forms), len(forms) + len(words))
         forms += words
     lengths = np.bincount(np.cumsum(opens_sentence)[tokens])
-    return Words(forms, places, tokens, _within_limit(lengths[lengths > 0]))
+    return Words(forms, places, tokens, _within_limit(lengths[lengths > 0]), in_multiword[tokens])
 
 
 def _within_limit(lengths: Ints) -> Ints:
