@@ -10,6 +10,7 @@ from dataclasses import replace
 import conllu
 import numpy as np
 import pytest
+import safetensors
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,10 +19,12 @@ from spacy.tokens import Doc, DocBin
 from bilstm_parser import ModelError, limits, load, load_spacy
 from bilstm_parser.integrations.spacy import component, texts
 from bilstm_parser.integrations.spacy.doc_maker import MULTIWORD_KEY
+from bilstm_parser.io.storage import read_archive
 from bilstm_parser.pipeline.model import Model
+from bilstm_parser.treebank.sentence import DEPREL
 from bilstm_parser.treebank.surface import raw_text
 
-from support import DEV, ROOT, TEST, bparse, is_tree, read
+from support import DEV, ROOT, TEST, TRAIN, bparse, is_tree, read
 
 TEXT = raw_text(read(DEV)) + "\n  The  dog\ndoesn't sleep\r\n\r\n" + raw_text(read(TEST))
 
@@ -34,6 +37,11 @@ def whole(biaffine_file):
 @pytest.fixture(scope="module")
 def added(biaffine_file):
     return with_component(biaffine_file)
+
+
+@pytest.fixture(scope="module")
+def english():
+    return load_spacy("en")
 
 
 def with_component(model, *before):
@@ -52,17 +60,29 @@ def annotation(doc):
         assert is_tree(heads) or not words
         sentences.append(
             [
-                (w.text, head, w.dep_.lower(), w.pos_, w.lemma_, w.morph.to_dict())
+                (w.text, head, w.dep_.lower(), w.pos_, w.tag_, w.lemma_, w.morph.to_dict())
                 for w, head in zip(words, heads, strict=True)
             ]
         )
     return sentences
 
 
+def lemma(word):
+    return "" if word["lemma"] in (None, "_") else word["lemma"]
+
+
 def expected(sentences):
     return [
         [
-            (w["form"], w["head"], w["deprel"], w["upos"], w["lemma"] or "", w["feats"] or {})
+            (
+                w["form"],
+                w["head"],
+                w["deprel"],
+                w["upos"],
+                w["xpos"] or w["upos"],
+                lemma(w),
+                w["feats"] or {},
+            )
             for w in sentence
             if isinstance(w["id"], int)
         ]
@@ -70,15 +90,40 @@ def expected(sentences):
     ]
 
 
-def without_lemmas(sentences):
-    return [[word[:4] for word in sentence] for sentence in sentences]
-
-
 def test_the_whole_pipeline_gives_the_trees_of_parse(whole, biaffine_file):
     output = conllu.parse(bparse("parse", biaffine_file, "--input", "text", stdin=TEXT).stdout)
     doc = whole(TEXT)
     assert doc.text == TEXT and len(output) > 50
-    assert without_lemmas(annotation(doc)) == without_lemmas(expected(output))
+    assert annotation(doc) == expected(output)
+
+
+def test_the_words_of_a_multiword_token_get_the_lemmas_of_process(english):
+    text = "I think its raining. Its going well, and thats it. I dont like the letter s."
+    output = load("en").process(text)
+    assert annotation(english(text)) == expected(output)
+    assert [word["lemma"] for word in output[0] if word["form"] == "s"] == ["be"]
+    assert with_component("en")(text)[2].lemma_ == "it be"
+
+
+def test_norms_are_those_of_spacys_own_tokeniser(english):
+    text = "I can't, and we won't. They're gonna leave in Jan. 2020, or in ca 1900."
+    ours, theirs = ([(t.text, t.norm_) for t in nlp(text)] for nlp in (english, spacy.blank("en")))
+    assert ours == theirs and ("n't", "not") in ours and ("ca", "ca") in ours
+
+
+def test_pipe_refuses_a_text_past_max_length(whole, monkeypatch):
+    monkeypatch.setattr(whole, "max_length", 8)
+    assert len(list(whole.pipe(["The dog."]))) == 1
+    with pytest.raises(ValueError, match="E088"):
+        list(whole.pipe(["The dog.", "The dogs."]))
+    with pytest.raises(ValueError, match="E088"):
+        list(whole.pipe([("The dogs.", 1)], as_tuples=True))
+
+
+def test_the_component_lists_its_labels(whole, biaffine_file):
+    gold = {label for sentence in read(TRAIN) for label in sentence.column(DEPREL)}
+    for nlp in whole, with_component(biaffine_file):
+        assert set(nlp.pipe_labels["bparse"]) == (gold - {"root"}) | {"ROOT", "dep"}
 
 
 def test_every_column_that_the_model_learned_is_set(tmp_path):
@@ -102,8 +147,9 @@ def test_the_component_parses_spacys_tokens_in_the_given_sentences(model, reques
     words = [["The", "dog", "sleeps", ".", "She", "reads"], ["a", "New York", "book", "."]]
     starts = [place == 0 for sentence in words for place in range(len(sentence))]
     doc = nlp(Doc(nlp.vocab, [*words[0], *words[1]], sent_starts=starts))
-    parsed = load(path).parse([[{"form": form} for form in sentence] for sentence in words])
-    assert without_lemmas(annotation(doc)) == without_lemmas(expected(parsed))
+    given = [[{"form": form} for form in sentence] for sentence in words]
+    parsed = load(path).parse(given, predict=Model.load(path).columns)
+    assert annotation(doc) == expected(parsed)
 
 
 def test_the_component_finds_sentences_as_the_model_does(added, whole):
@@ -203,6 +249,37 @@ def test_a_saved_pipeline_loads_with_no_import_and_no_original_model(biaffine_fi
         assert annotation(copy(TEXT)) == annotation(nlp(TEXT))
 
 
+@pytest.mark.parametrize("make", [load_spacy, with_component])
+def test_a_saved_pipeline_names_no_local_path(make, biaffine_file, tmp_path):
+    nlp = make(shutil.copy(biaffine_file, tmp_path / "private-name"))
+    settings = nlp.config.to_str()
+    nlp.to_disk(tmp_path / "saved")
+    files = [path.read_bytes() for path in (tmp_path / "saved").rglob("*") if path.is_file()]
+    assert not any(b"private-name" in data for data in [*files, nlp.to_bytes()])
+    assert nlp.config.to_str() == settings
+    assert annotation(spacy.load(tmp_path / "saved")(TEXT)) == annotation(nlp(TEXT))
+
+
+def test_the_model_is_loaded_and_saved_once(biaffine_file, tmp_path, monkeypatch):
+    opened, real = [], safetensors.safe_open
+    monkeypatch.setattr(safetensors, "safe_open", lambda *given: opened.append(1) or real(*given))
+    load_spacy(biaffine_file).to_disk(tmp_path)
+    assert len(opened) == 1
+    saved = [
+        path.parent.name for path in tmp_path.rglob("model") if read_archive(path).group("parser")
+    ]
+    assert saved == ["bparse"]
+
+
+def test_a_pipeline_that_was_saved_with_paths_and_two_models_loads(whole, biaffine_file, tmp_path):
+    whole.to_disk(tmp_path)
+    shutil.copy(biaffine_file, tmp_path / "tokenizer" / "model")
+    config = tmp_path / "config.cfg"
+    assert config.read_text().count('model = ""') == 2
+    config.write_text(config.read_text().replace('model = ""', 'model = "/gone/model"'))
+    assert annotation(spacy.load(tmp_path)(TEXT)) == annotation(whole(TEXT))
+
+
 def test_a_pickle_in_the_place_of_the_model_is_refused(whole, tmp_path):
     whole.to_disk(tmp_path)
     (tmp_path / "bparse" / "model").write_bytes(pickle.dumps(list(range(100))))
@@ -214,6 +291,7 @@ def test_documents_can_be_stored_and_parsed_in_workers(whole):
     docs = list(whole.pipe([TEXT, "", "The dog sleeps."], n_process=2, batch_size=1))
     stored = DocBin().from_bytes(DocBin(docs=docs, store_user_data=True).to_bytes())
     assert annotation(next(stored.get_docs(whole.vocab))) == annotation(whole(TEXT))
+    assert [chunk.text for chunk in docs[2].noun_chunks] == ["The dog"]
 
 
 @pytest.mark.usefixtures("own_folder")

@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+from bilstm_parser.errors import ModelError
 from bilstm_parser.extras import require
 from bilstm_parser.io.files import PathLike
 
@@ -18,9 +19,16 @@ def load_spacy(model: PathLike, lang: str | None = None, **options: Any) -> "Lan
     require("load_spacy", "spacy", extra="spacy")
     import spacy
 
-    path = os.fspath(model)
-    config = {"nlp": {"tokenizer": {"@tokenizers": "bparse", "model": path}}}
-    nlp = spacy.blank(lang or ("en" if path == "en" else "xx"), config=config)
-    nlp.add_pipe("bparse", config={"model": path, **options})
-    nlp("")  # a model that cannot be used fails now
+    from bilstm_parser.integrations.spacy.doc_maker import NO_TOKENIZER
+    from bilstm_parser.integrations.spacy.stored import NO_PATH
+    from bilstm_parser.pipeline.model import Model
+
+    loaded = Model.load(model)
+    if loaded.tokenizer is None:
+        raise ModelError(NO_TOKENIZER)
+    config = {"nlp": {"tokenizer": {"@tokenizers": "bparse", "model": NO_PATH}}}
+    nlp = spacy.blank(lang or ("en" if os.fspath(model) == "en" else "xx"), config=config)
+    nlp.tokenizer.content = loaded.tokenizer
+    nlp.add_pipe("bparse", config={"model": NO_PATH, **options}).content = loaded
+    nlp("")  # options that cannot be used fail now
     return nlp

@@ -10,9 +10,13 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from bilstm_parser.arrays import Ints
-from bilstm_parser.integrations.spacy.stored_model import StoredModel
+from bilstm_parser.errors import BparseError
+from bilstm_parser.integrations.spacy.noun_chunks import noun_chunks
+from bilstm_parser.integrations.spacy.stored import Stored
 from bilstm_parser.integrations.spacy.texts import batched
 from bilstm_parser.integrations.spacy.words import Words, find_words
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.treebank.columns import ReadableColumns
@@ -21,23 +25,42 @@ from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, X
 Attributes = dict[str, NDArray[np.uint64]]  # by spaCy's names, as `Doc.from_array` takes them
 _WORDS_AT_ONCE = 20_000
 _ROOT_LABEL = "ROOT"
+_SPACE_LABEL = "dep"
 
 
-class Component(StoredModel):
+class Component(Stored[Model]):
     def __init__(self, path: str, options: Options, follows_doc_maker: bool) -> None:
         super().__init__(path)
         self._options, self._follows_doc_maker = options, follows_doc_maker
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The values of `Token.dep_`."""
+        try:
+            learned = self.content.vocabulary.inner_labels
+        except BparseError:  # spaCy also asks while it loads a pipeline, before the model is there
+            return ()
+        return tuple(sorted({_ROOT_LABEL, _SPACE_LABEL, *learned}))
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        pipeline = Pipeline(self.model, replace(self._options, predict=self.model.columns))
+        model = self.content
+        pipeline = Pipeline(model, replace(self._options, predict=model.columns))
         for batch in batched(docs, len, _WORDS_AT_ONCE, batch_size):
             if filled := list(filter(len, batch)):
-                words = find_words(filled, self.model.tokenizer, self._follows_doc_maker)
+                words = find_words(filled, model.tokenizer, self._follows_doc_maker)
                 _annotate(filled, words, pipeline)
-            yield from batch
+            for doc in batch:
+                doc.noun_chunks_iterator = noun_chunks  # it may have come from another pipeline
+                yield doc
+
+    def _read(self, path: PathLike) -> Model:
+        return Model.load(path)
+
+    def _write(self, path: PathLike) -> None:
+        self.content.save(path)
 
 
 def _annotate(docs: Sequence[Doc], words: Words, pipeline: Pipeline) -> None:
@@ -63,7 +86,7 @@ def _annotate(docs: Sequence[Doc], words: Words, pipeline: Pipeline) -> None:
 def _of_white_space(docs: Sequence[Doc], pipeline: Pipeline) -> Attributes:
     """The attributes that the model sets, with the values that spaCy gives to white space."""
     vocab, written = docs[0].vocab, pipeline.written
-    values = {"DEP": vocab.strings.add("dep")}
+    values = {"DEP": vocab.strings.add(_SPACE_LABEL)}
     if UPOS in written:
         values["POS"] = KNOWN_TAGS["SPACE"]
     if UPOS in written or XPOS in written:
@@ -93,7 +116,8 @@ def _parse(words: Words, pipeline: Pipeline, vocab: Vocab) -> tuple[Ints, Attrib
     heads, parts, start = [], [], 0
     for window in batched(words.lengths.tolist(), int, _WORDS_AT_ONCE, _WORDS_AT_ONCE):
         lengths, end = np.array(window), start + sum(window)
-        columns = pipeline.annotate_forms(words.forms, words.places[start:end], lengths)
+        places, in_multiword = words.places[start:end], words.in_multiword[start:end]
+        columns = pipeline.annotate_forms(words.forms, places, lengths, in_multiword)
         firsts, nodes = start + np.repeat(np.cumsum(lengths) - lengths, lengths), columns.heads()
         heads.append(np.where(nodes > 0, firsts + nodes - 1, np.arange(start, end)))
         parts.append(_attributes(columns, vocab))

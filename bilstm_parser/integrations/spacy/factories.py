@@ -20,17 +20,23 @@ def make_component(
 ) -> Any:
     from bilstm_parser.integrations.spacy.component import Component
     from bilstm_parser.integrations.spacy.doc_maker import DocMaker
+    from bilstm_parser.integrations.spacy.noun_chunks import noun_chunks
+    from bilstm_parser.integrations.spacy.stored import save_without_paths
     from bilstm_parser.pipeline.options import Options
 
+    nlp.vocab.get_noun_chunks = noun_chunks  # for documents from workers, or from a `DocBin`
+    save_without_paths(nlp)
     options = Options(beam=beam, precision=precision, ud_rules=ud_rules)
     return Component(model, options, follows_doc_maker=isinstance(nlp.tokenizer, DocMaker))
 
 
 def make_tokenizer(model: str = "en") -> Callable[[Language], Any]:
     from bilstm_parser.integrations.spacy.doc_maker import DocMaker, pipe_in_batches
+    from bilstm_parser.integrations.spacy.stored import save_without_paths
 
     def tokenizer_for(nlp: Language) -> DocMaker:
         nlp.pipe = partial(pipe_in_batches, nlp)  # here, so that a loaded pipeline has it too
-        return DocMaker(model, nlp.vocab)
+        save_without_paths(nlp)
+        return DocMaker(model, nlp)
 
     return tokenizer_for
