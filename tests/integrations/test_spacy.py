@@ -20,6 +20,7 @@ from bilstm_parser import ModelError, limits, load, load_spacy
 from bilstm_parser.integrations.spacy import component, texts
 from bilstm_parser.integrations.spacy.doc_maker import MULTIWORD_KEY
 from bilstm_parser.io.storage import read_archive
+from bilstm_parser.pipeline.card import Card
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.treebank.sentence import DEPREL
 from bilstm_parser.treebank.surface import raw_text
@@ -41,7 +42,7 @@ def added(biaffine_file):
 
 @pytest.fixture(scope="module")
 def english():
-    return load_spacy("en")
+    return load_spacy("en", "en")
 
 
 def with_component(model, *before):
@@ -109,6 +110,24 @@ def test_norms_are_those_of_spacys_own_tokeniser(english):
     text = "I can't, and we won't. They're gonna leave in Jan. 2020, or in ca 1900."
     ours, theirs = ([(t.text, t.norm_) for t in nlp(text)] for nlp in (english, spacy.blank("en")))
     assert ours == theirs and ("n't", "not") in ours and ("ca", "ca") in ours
+
+
+@pytest.mark.parametrize(
+    ("code", "lang"),
+    [
+        ("de", "de"),
+        ("pt-BR", "pt"),
+        ("zh", "zh"),
+        ("", "xx"),
+        ("orv", "xx"),
+        ("ja", "xx"),
+        ("ko", "xx"),
+        ("vi", "xx"),
+    ],
+)
+def test_the_language_is_that_of_the_card(code, lang, biaffine_file, tmp_path):
+    replace(Model.load(biaffine_file), card=Card(language=code)).save(tmp_path / "model")
+    assert load_spacy(tmp_path / "model").lang == lang
 
 
 def test_pipe_refuses_a_text_past_max_length(whole, monkeypatch):

@@ -1,6 +1,5 @@
 """bparse in spaCy; see docs/spacy.md."""
 
-import os
 from typing import TYPE_CHECKING, Any
 
 from bilstm_parser.errors import ModelError
@@ -14,7 +13,8 @@ if TYPE_CHECKING:
 def load_spacy(model: PathLike, lang: str | None = None, **options: Any) -> "Language":
     """A spaCy pipeline in which the model tokenises and parses.
 
-    `lang` chooses spaCy's word lists, such as its stop words. `options` go to the component.
+    `lang` chooses spaCy's word lists, such as its stop words; by default those of the model's
+    language. `options` go to the component.
     """
     require("load_spacy", "spacy", extra="spacy")
     import spacy
@@ -27,8 +27,22 @@ def load_spacy(model: PathLike, lang: str | None = None, **options: Any) -> "Lan
     if loaded.tokenizer is None:
         raise ModelError(NO_TOKENIZER)
     config = {"nlp": {"tokenizer": {"@tokenizers": "bparse", "model": NO_PATH}}}
-    nlp = spacy.blank(lang or ("en" if os.fspath(model) == "en" else "xx"), config=config)
+    nlp = spacy.blank(lang or _spacy_language(loaded.card.language), config=config)
     nlp.tokenizer.content = loaded.tokenizer
     nlp.add_pipe("bparse", config={"model": NO_PATH, **options}).content = loaded
     nlp("")  # options that cannot be used fail now
     return nlp
+
+
+def _spacy_language(code: str) -> str:
+    """The multilingual `xx`, unless spaCy has the language and needs no further package for it."""
+    from spacy.language import Language
+    from spacy.util import get_lang_class
+
+    try:
+        kind = get_lang_class(code.partition("-")[0] or "xx")
+        if kind.default_config["nlp"]["tokenizer"] != Language.default_config["nlp"]["tokenizer"]:
+            kind()  # only a tokeniser of its own can need a package
+    except ImportError:
+        return "xx"
+    return str(kind.lang)
