@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from bilstm_parser.arrays import NONE
 from bilstm_parser.treebank.sentence import FORM, Sentence
 from bilstm_parser.vocabulary.vocabulary import composed, word_key
 
@@ -22,10 +23,9 @@ def has_learned_from(model: "Model", sentences: Iterable[Sentence]) -> bool:
         counts: Counter[str] = Counter()
         for (form, _, _), count in model.lemmas.analyses():
             counts[form] += count
-        known, rarest = list(counts), [form for form, count in counts.items() if count == 1]
+        rare, unknown = sum(counts[form] == 1 for form in forms), len(forms.difference(counts))
     else:  # the vocabulary has no counts, but it is sorted by them
-        forms = {word_key(form, model.config.normalize_words) for form in forms}
         known = model.vocabulary.words
-        rarest = known[len(known) * 2 // 3 :]
-    rare, unknown = len(forms.intersection(rarest)), len(forms.difference(known))
+        places = known.places(list({word_key(own, model.config.normalize_words) for own in forms}))
+        rare, unknown = int((places >= len(known) * 2 // 3).sum()), int((places == NONE).sum())
     return rare - 2 * unknown > 3 * math.sqrt(rare + unknown)

@@ -11,6 +11,7 @@ import click
 
 from bilstm_parser import __version__, limits
 from bilstm_parser.cli.analyze import analyze
+from bilstm_parser.cli.distill import distill
 from bilstm_parser.cli.evaluate import evaluate
 from bilstm_parser.cli.experiment import experiment
 from bilstm_parser.cli.info import info
@@ -59,6 +60,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         train,
+        distill,
         parse,
         evaluate,
         analyze,

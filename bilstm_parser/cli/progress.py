@@ -30,7 +30,7 @@ class ProgressMonitor(Monitor):
         super().__init__(path)
         self._bar: Progress | None = None
         self._first_update: tuple[float, int] | None = None  # when, and after how many words
-        self._epoch = 0
+        self._epoch = self._all_words = 0
         self._last_line_time = 0.0
 
     @contextmanager
@@ -47,8 +47,8 @@ class ProgressMonitor(Monitor):
         done = (epoch - 1) * all_words + words
         if epoch != self._epoch:
             self._epoch, self._last_line_time = epoch, now
-        if self._first_update is None:
-            self._first_update = now, done
+        if self._first_update is None or all_words != self._all_words:
+            self._first_update, self._all_words = (now, done), all_words
             return
         started, done_before = self._first_update
         speed = (done - done_before) / (now - started)

@@ -36,6 +36,23 @@ class _PresetDefaults(click.Command):
         super().format_help(ctx, formatter)
 
 
+further_data = options.together(
+    click.option(
+        "--related", multiple=True, metavar="FILE|FOLDER",
+        help="A treebank to learn from without taking on its conventions; may be repeated.",
+    ),
+    click.option(
+        "--text", multiple=True, metavar="FILE|FOLDER",
+        help="Plain text of the language to learn from; may be repeated.",
+    ),
+    click.option(
+        "--lexicon", multiple=True, metavar="FILE",
+        help="A table of forms and their lemmas, such as UniMorph's; may be repeated.",
+    ),
+    click.option("--card", metavar="YAML", help="The model's language, licence and credits."),
+)  # fmt: skip
+
+
 @click.command(cls=_PresetDefaults)
 @click.option(
     "--train", "train_files", multiple=True, required=True, metavar="FILE|FOLDER",
@@ -77,6 +94,7 @@ class _PresetDefaults(click.Command):
     "--imitate", metavar="NAME|FOLDER",
     help="Learn to guess this encoder's features: more accurate, and only training needs it.",
 )  # fmt: skip
+@further_data
 @options.config_files
 @options.assignments
 @click.option("--log", "log_file", metavar="JSONL", help="Write a JSON line for each epoch.")
@@ -96,6 +114,10 @@ def train(
     vectors: str | None,
     init: str | None,
     silver: tuple[str, ...],
+    related: tuple[str, ...],
+    text: tuple[str, ...],
+    lexicon: tuple[str, ...],
+    card: str | None,
     config_files: tuple[str, ...],
     assignments: tuple[str, ...],
     log_file: str | None,
@@ -145,6 +167,10 @@ def train(
             reader=Reader(encoding, skip_invalid),
             monitor=monitor,
             silver=silver,
+            related=related,
+            text=text,
+            lexicon=lexicon,
+            card=card,
             executor=executor,
         )
     log.info(f"the model is in {model}")

@@ -105,7 +105,7 @@ def _preset(arch: str) -> Settings:
 
 def _for_fine_tuning(start: Config, preset: Config) -> Settings:
     """So that fine-tuning forgets less. Doing it again does not lower the rate further."""
-    settings = start.to_dict() | {"weight_decay": 0}
+    settings = start.to_dict() | {"weight_decay": 0, "related_epochs": 0}
     if start.imitate:
         settings["imitate"] = ""  # or fine-tuning a student would need its transformer
     if start.optimizer == preset.optimizer:

@@ -76,6 +76,7 @@ class Config:
 
     seed: Annotated[int, whole(0, 2**32 - 1)]
     epochs: Annotated[int, whole(1, 100_000)]
+    related_epochs: Annotated[int, whole(0, 100_000), Off(0)]
     patience: Annotated[int, whole(0, 100_000)]
     min_gain: Annotated[float, real(0, 100), Off(0.0)]
     batch_size: Annotated[int, whole(1, 100_000)]
@@ -89,6 +90,7 @@ class Config:
     l2: Annotated[float, real(0, 1)]
     weight_decay: Annotated[float, real(0, 10), Off(0.0)]
     average_epochs: Annotated[float, real(0, 1000)]
+    exact_resume: Annotated[Flag, Off(False)]
     float16: Annotated[Flag, Off(False)]
     roots: Annotated[str, one_of("auto", "single", "multiple")]
     tokenizer: Annotated[Flag, Off(False)]
@@ -118,6 +120,10 @@ class Config:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(**{vars(self)})"
+
+    @property
+    def last_epoch(self) -> int:
+        return self.related_epochs + self.epochs
 
     @property
     def takes_partial_trees(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from bilstm_parser.arrays import NONE, Bools, Ints, Layout
 from bilstm_parser.models.backend import Expression, columns, constant, dy, product
 from bilstm_parser.models.encoder import Dropout, drop_by_sentence, encode
+from bilstm_parser.models.examples import RELATED
 from bilstm_parser.models.learner import Learner
 from bilstm_parser.models.losses import FORBIDDEN, softmax_loss, total
 from bilstm_parser.models.parameters import Parameters
@@ -91,13 +92,14 @@ class BiaffineLearner(Learner[BiaffineNetwork]):
         network, config, layout = self.network, self.network.config, batch.layout
         share = config.hide_tags if config.tag_dim else 1
         hidden = (random.random(len(layout.lengths)) < share)[layout.sentence_of]
-        inputs = self.parameters.embed(self._with_gaps(batch, hidden, random))
+        is_related = batch.tags == RELATED
+        inputs = self.parameters.embed(self._with_gaps(batch, hidden & ~is_related, random))
         dropout = Dropout(config.input_dropout, config.dropout, config.recurrent_dropout)
         vectors = encode(network, self.parameters, inputs, network.reading(layout), dropout)
         vectors = drop_by_sentence(vectors, layout, config.dropout)
         return total(
             self._tree_loss(vectors, batch),
-            self._tagging_loss(vectors, batch, hidden),
+            self._tagging_loss(vectors, batch, hidden | is_related),
             self._imitation_loss(vectors, batch),
         )
 

@@ -15,6 +15,7 @@ _EXPORT_ROWS = 256  # values leave DyNet as Python floats, which should stay in 
 _UPDATES_PER_DECAY = 8  # it touches every row of every table, unlike an update
 _FEWEST_DECAY_UPDATES = 40  # or a tiny treebank would lose weights faster than it learns them
 _ADAGRAD_EPSILON = 1e-6
+_RATE_AFTER_RELATED = 0.35  # of learning_rate
 
 
 class Parameters:
@@ -120,7 +121,13 @@ class Optimizer:
     def start_epoch(self, finished_epochs: int, updates: int, seed: int, done: int = 0) -> None:
         """`updates` is their number in each epoch, and this one has had `done` of them."""
         config = self.config
-        rate = config.learning_rate / (1 + config.learning_rate_decay * finished_epochs)
+        rate = config.learning_rate
+        if 0 < config.related_epochs <= finished_epochs:  # the schedule starts again, more gently
+            rate, finished_epochs = (
+                rate * _RATE_AFTER_RELATED,
+                finished_epochs - config.related_epochs,
+            )
+        rate /= 1 + config.learning_rate_decay * finished_epochs
         if config.halving_updates:
             rate *= 0.5 ** ((finished_epochs * updates + done) / config.halving_updates)
         self._trainer.learning_rate = self._rate = rate

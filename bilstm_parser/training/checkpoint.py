@@ -6,19 +6,20 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from bilstm_parser.config import Config
+from bilstm_parser.config import Config, from_stored
 from bilstm_parser.errors import ConfigError, ModelError, TrainingError
 from bilstm_parser.io.files import PathLike, is_stream
 from bilstm_parser.io.locks import lock_beside, locked
 from bilstm_parser.io.output import remove_leftovers
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.card import Card
+from bilstm_parser.pipeline.model import Model, build_network, weight_shapes
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.fine_tuning import kept_model
 from bilstm_parser.training.monitor import Record
@@ -39,10 +40,11 @@ class Checkpoint:
 
     def finished(self, config: Config) -> bool:
         """At the last epoch, or when the last `patience` rounds together gained too little."""
-        whole_epochs = sum(map(ends_epoch, self.history))
+        own = [record for record in self.history if record["epoch"] > config.related_epochs]
+        whole_epochs = sum(map(ends_epoch, own))
         if whole_epochs >= config.epochs:
             return True
-        scores = [record["dev_las_full"] for record in self.history]
+        scores = [record["dev_las_full"] for record in own]
         if not whole_epochs or not 0 < config.patience < len(scores):
             return False
         return bool(max(scores) <= max(scores[: -config.patience]) + config.min_gain)
@@ -61,7 +63,9 @@ def check_replaceable(model: str, force: bool) -> None:
 
 
 @contextmanager
-def run_files(model: PathLike, resume: bool, force: bool) -> Iterator["RunFiles"]:
+def run_files(
+    model: PathLike, resume: bool, force: bool, features: str | None = None
+) -> Iterator["RunFiles"]:
     """The files of `model`, which no other run may use meanwhile."""
     if is_stream(model):
         raise ConfigError("a model cannot go to a stream or a device; give --model a file name")
@@ -70,22 +74,22 @@ def run_files(model: PathLike, resume: bool, force: bool) -> Iterator["RunFiles"
         f"another run is training {os.fspath(model)}; wait for it, or give --model another file"
     )
     with locked(lock_beside(model), refusal):
-        yield RunFiles(model, resume, force)
+        yield RunFiles(model, resume, force, features)
 
 
 class RunFiles:
-    def __init__(self, model: PathLike, resume: bool, force: bool) -> None:
+    def __init__(self, model: PathLike, resume: bool, force: bool, features: str | None) -> None:
         self.model = os.fspath(model)
         self.checkpoint = f"{self.model}.checkpoint"
         self._previous = f"{self.checkpoint}.previous"
-        self.features = f"{self.model}.features"  # of a transformer
+        self.features = features or f"{self.model}.features"  # of a transformer
         self.paths = self.model, self.checkpoint, self._previous, self.features
         self._init: Model | None = None
         self._resuming = resume and os.path.exists(self.checkpoint)
         self._force = force
         # A model that is being replaced stays until the run ends.
         self._replacing = os.path.exists(self.model)
-        self._published: dict[str, Any] | None = None
+        self._published: tuple[dict[str, Any], Card] | None = None
         if not self._resuming:
             check_replaceable(self.model, force)
 
@@ -111,7 +115,7 @@ class RunFiles:
         self._check_same_run(checkpoint.best, config, data_checksum)
         if os.path.exists(self.model):
             self._published = self._existing_record()
-            if self._published.get("run") == checkpoint.best.training.get("run", ""):
+            if self._published[0].get("run") == checkpoint.best.training.get("run", ""):
                 self._replacing = replacing
             else:
                 check_replaceable(self.model, self._force)
@@ -133,10 +137,17 @@ class RunFiles:
         if not self._replacing:
             self.publish(checkpoint.best)
 
+    def state(self) -> str:
+        """For a user who stops the run."""
+        if not os.path.exists(self.checkpoint):
+            return "No epoch had ended, so nothing of this run is saved."
+        holder = self.checkpoint if self._replacing else self.model
+        return f"The best model so far is in {holder}. Add --resume to the command to go on."
+
     def publish(self, best: Model) -> None:
-        if best.training != self._published:
-            kept_model(best, self._init).save(self.model)
-            self._published = best.training
+        if (best.training, best.card) != self._published:
+            without_imitation(kept_model(best, self._init)).save(self.model)
+            self._published = best.training, best.card
 
     @cached_property
     def _saved(self) -> tuple[Checkpoint, bool]:
@@ -164,16 +175,27 @@ class RunFiles:
             changes = ", ".join(f"{key} was {before.get(key)}, not {now[key]}" for key in shown)
             cause = f"it has other settings ({changes})"
         elif best.training.get("data_checksum") != data_checksum:
-            cause = "it was trained on other data (training set, dev set, vectors or --init)"
+            cause = "it was trained on other data (such as the training set, the dev set or --init)"
         else:
             return
         raise TrainingError(f"cannot resume from {self.checkpoint}: {cause}; {_START_OVER}")
 
-    def _existing_record(self) -> dict[str, Any]:
+    def _existing_record(self) -> tuple[dict[str, Any], Card]:
         try:
-            return Model.load(self.model).training
+            existing = Model.load(self.model)
         except ModelError:
-            return {}
+            return {}, Card()
+        return existing.training, existing.card
+
+
+def without_imitation(model: Model) -> Model:
+    """Only training needs the imitated encoder, whose name may be a path on this machine."""
+    if not model.config.imitate:
+        return model
+    config = from_stored(model.config.to_dict() | {"imitate": ""})
+    network = build_network(config, model.vocabulary)
+    weights = {name: model.weights[name] for name in weight_shapes(network)}
+    return replace(model, network=network, weights=weights)
 
 
 def _is_sound(record: Record) -> bool:

@@ -5,21 +5,25 @@ import json
 import logging
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from operator import itemgetter
 from typing import NamedTuple
 
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
 from bilstm_parser.errors import ConfigError, counted
-from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.files import PathLike, input_name
+from bilstm_parser.pipeline.card import Card
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.tagging.fitting import tag_unseen
+from bilstm_parser.tagging.inflections import Inflection, read_inflections
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2, warn_of_overlap
-from bilstm_parser.training.silver import read_silver
+from bilstm_parser.training.plain_text import sample_paragraphs
+from bilstm_parser.training.related import warn_of_disagreement
+from bilstm_parser.training.silver import read_further_trees
 from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.gold import Source, read_into
+from bilstm_parser.treebank.gold import Source, listed, paths_in, read_into
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.reader import Reader
@@ -28,6 +32,7 @@ from bilstm_parser.treebank.trees import has_stand_in_heads, read_acyclic_heads
 from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
 from bilstm_parser.vocabulary.vocabulary import Vocabulary, composed
 
+_TEXT_CHARACTERS = 50_000_000  # the tokeniser and the lemmas learn from a sample of this size
 log = logging.getLogger(__name__)
 
 
@@ -67,6 +72,18 @@ class Tagging(NamedTuple):
     jackknifed: list[Sentence]  # the training set; empty if the run keeps the given tags
 
 
+class Further(NamedTuple):
+    """The files that a run learns from beside its treebank. Texts may also be folders."""
+
+    silver: Sequence[PathLike] = ()
+    related: Sequence[PathLike] = ()
+    text: Sequence[PathLike] = ()
+    lexicon: Sequence[PathLike] = ()
+
+
+_NOTHING_FURTHER = Further()
+
+
 @dataclass(frozen=True)
 class TrainingData:
     train: Sequence[Sentence]
@@ -75,6 +92,10 @@ class TrainingData:
     start: Model | None = None
     tagging: Tagging | None = None
     silver: Corpus | None = None
+    related: Corpus | None = None
+    text: Sequence[str] = ()  # paragraphs
+    inflections: Sequence[Inflection] = ()
+    card: Card = field(default_factory=Card)
 
     @classmethod
     def read(
@@ -86,7 +107,7 @@ class TrainingData:
         vectors: PathLike | None = None,
         start: Model | None = None,
         resumed: Model | None = None,
-        silver: Sequence[str] = (),
+        further: Further = _NOTHING_FURTHER,
     ) -> "TrainingData":
         if start and vectors is not None:
             raise ConfigError("the model of --init keeps the vectors it has; drop --vectors")
@@ -94,12 +115,12 @@ class TrainingData:
         check = partial(check_tree, config)
         sentences, *rest = read_into(_packed, sources, reader, check)
         given_dev = rest[0] if rest else None
+        warn_of_disagreement(sentences, set(map(input_name, paths_in(listed(train)))))
         pretrained = None
         if vectors is not None and config.max_vectors:
             pretrained = read_vectors(vectors, config.max_vectors, reader.encoding)
         data = replace(cls.of(config, sentences, given_dev), vectors=pretrained, start=start)
-        if silver:
-            data = replace(data, silver=read_silver(silver, reader, check, data.dev))
+        data = data._with(further, config, reader)
         wanted = resumed.training.get("data_checksum") if resumed else None
         if wanted is None or data.checksum(config) == wanted:
             return data
@@ -125,13 +146,27 @@ class TrainingData:
         warn_of_overlap(train, dev)
         return cls(train, dev)
 
+    def _with(self, further: Further, config: Config, reader: Reader) -> "TrainingData":
+        def trees(kind: str, paths: Sequence[PathLike]) -> Corpus | None:
+            check = partial(check_tree, config)
+            return read_further_trees(kind, paths, reader, check, self.dev) if paths else None
+
+        tables = (read_inflections(path, reader.encoding) for path in further.lexicon)
+        return replace(
+            self,
+            inflections=[inflection for table in tables for inflection in table],
+            text=sample_paragraphs(further.text, reader.encoding, _TEXT_CHARACTERS),
+            silver=trees("silver", further.silver),
+            related=trees("related", further.related),
+        )
+
     @cached_property
     def corpus(self) -> Corpus:
         return Corpus.of(self.train)
 
     @cached_property
     def with_silver(self) -> Corpus:
-        """All that the network learns from."""
+        """All that follows the conventions of the treebank."""
         return self.corpus.followed_by(self.silver) if self.silver else self.corpus
 
     def checksum(self, config: Config) -> str:
@@ -144,8 +179,11 @@ class TrainingData:
                 rows = ("\t".join(read(word)) + "\n" for word in sentence.words)
                 digest.update(composed("".join(rows) + "\n").encode())
             digest.update(b"\0")
-        for chunk in self.silver.chunks() if self.silver else ():
-            digest.update(chunk)
+        for trees in filter(None, (self.silver, self.related)):
+            for chunk in trees.chunks():
+                digest.update(chunk)
+        for evidence in filter(None, (self.text, self.inflections)):
+            digest.update(repr(evidence).encode())
         if self.start:
             digest.update(json.dumps(self.start.training, sort_keys=True).encode())
         if self.vectors:
@@ -155,15 +193,15 @@ class TrainingData:
 
     def vocabulary(self, config: Config) -> Vocabulary:
         before = self.start.vocabulary if self.start else None
+        further = list(filter(None, (self.silver, self.related)))
         if before or self.vectors is None:
-            return Vocabulary.learn(self.corpus, config, before=before, silver=self.silver)
+            return Vocabulary.learn(self.corpus, config, before=before, further=further)
         words, width = self.vectors.words, self.vectors.table.shape[1]
-        vocabulary = Vocabulary.learn(self.corpus, config, words, width, silver=self.silver)
+        vocabulary = Vocabulary.learn(self.corpus, config, words, width, further=further)
         shares = []
         for part in (self.train, self.dev):
             forms = (form for sentence in part for form in sentence.column(FORM))
-            found = [vocabulary.vector_id(form) > 0 for form in forms]
-            shares.append(sum(found) / len(found))
+            shares.append((vocabulary.vector_ids(forms) > 0).mean())
         log.log(
             logging.INFO if shares[0] else logging.WARNING,
             f"kept {len(words):,} vectors of {width} values; they cover {shares[0]:.1%} "

@@ -16,13 +16,15 @@ import numpy as np
 
 from bilstm_parser.arrays import Floats
 from bilstm_parser.errors import counted, quote
+from bilstm_parser.pipeline.card import Card
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.transitions.system import System
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
+from bilstm_parser.treebank.corpus import Corpus
+from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
 _COLUMNS = {"labels": DEPREL, "upos": UPOS}
@@ -62,7 +64,19 @@ def halfway(start: Weights, tuned: Weights) -> Weights:
 
 def kept_model(best: Model, start: Model | None) -> Model:
     """Until an epoch beats the starting model, that model stays exactly as it was."""
-    return replace(start, training=best.training) if start and not best.training["epoch"] else best
+    if start is None or best.training["epoch"]:
+        return best
+    return replace(start, training=best.training, card=best.card)
+
+
+def inherited_card(start: Model | None, corpus: Corpus) -> Card:
+    """Its licence and its credits still hold. Its scores do not, and its language may not."""
+    if start is None:
+        return Card()
+    card, words = start.card, int(corpus.lengths.sum())
+    known = start.vocabulary.known_words(corpus.counts(FORM), start.config)
+    language = "" if start.vocabulary.is_foreign(known, words) else card.language
+    return Card(language, licence=card.licence, data=card.data)
 
 
 def warn_of_new_names(known: Vocabulary, sentences: Sequence[Sentence]) -> None:

@@ -1,7 +1,9 @@
 """The one training loop."""
 
 import logging
+from collections.abc import Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
@@ -11,7 +13,7 @@ from bilstm_parser.models.backend import using_dynet
 from bilstm_parser.pipeline.model import Model, build_network
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.training.checkpoint import RunFiles
+from bilstm_parser.training.checkpoint import RunFiles, without_imitation
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import final_scores
 from bilstm_parser.training.fine_tuning import kept_model
@@ -19,6 +21,7 @@ from bilstm_parser.training.monitor import Monitor, Record, place_name
 from bilstm_parser.training.rounds import ends_epoch
 from bilstm_parser.training.trainer import Trainer
 from bilstm_parser.training.transformer import features_kept, measure_features
+from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
@@ -39,14 +42,16 @@ def train(
     checksum = checksum or data.checksum(config)
     checkpoint = files.start(config, checksum, data.start) if files else None
     history, features = checkpoint.history if checkpoint else [], files.features if files else ""
-    with monitor.watching(history, config.epochs), features_kept(config, features):
+    if checkpoint:
+        checkpoint.best = replace(checkpoint.best, card=data.card)
+    with monitor.watching(history, config.last_epoch), features_kept(config, features):
         if checkpoint and checkpoint.finished(config):
             log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
         else:
             vocabulary = checkpoint.best.vocabulary if checkpoint else _vocabulary(config, data)
             network = build_network(config, vocabulary)
             # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
-            with using_dynet(), threadpool_limits(1):
+            with using_dynet(), threadpool_limits(1), _saying_what_is_saved(files):
                 trainer = Trainer(network, data, checksum, checkpoint, monitor, executor)
                 while not (checkpoint and checkpoint.finished(config)):
                     checkpoint = trainer.next_checkpoint()
@@ -55,13 +60,23 @@ def train(
                     monitor.round_done(checkpoint.history[-1])
     if files:
         files.publish(checkpoint.best)
-    best = kept_model(checkpoint.best, data.start)
+    best = without_imitation(kept_model(checkpoint.best, data.start))
     _report_end(best, checkpoint.history[-1], config, data)
     return best
 
 
+@contextmanager
+def _saying_what_is_saved(files: RunFiles | None) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if files:
+            stop.add_note(files.state())
+        raise
+
+
 def _vocabulary(config: Config, data: TrainingData) -> Vocabulary:
-    vocabulary = data.vocabulary(config)
+    vocabulary = data.vocabulary(config).measured_on(Corpus.of(data.dev), config)
     return replace(vocabulary, transformer=vocabulary.transformer or measure_features(config, data))
 
 
@@ -72,7 +87,7 @@ def _report_end(best: Model, last: Record, config: Config, data: TrainingData) -
         return
     log.info(f"kept {place_name(best.training)}: {scores}")
     if last.get("best"):
-        at_limit = last["epoch"] >= config.epochs and ends_epoch(last)
+        at_limit = last["epoch"] >= config.last_epoch and ends_epoch(last)
         remedy = f"--epochs {2 * config.epochs}" if at_limit else "a higher --patience"
         log.info(
             "the last epoch was the best, so more training may help; "

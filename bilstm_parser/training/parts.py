@@ -1,9 +1,11 @@
 """Learning the parts of a model that stand beside its parser. None of them needs DyNet."""
 
 import logging
+from collections import Counter
 from typing import Any
 
 from bilstm_parser.config import Config
+from bilstm_parser.tagging.evidence import LemmaEvidence
 from bilstm_parser.tagging.fitting import fit_tagger
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.tagger import Tagger
@@ -13,6 +15,7 @@ from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.inherited_parts import better_tagger, better_tokenizer
 from bilstm_parser.treebank.rulebook import Rulebook
 
+_PARAGRAPHS_AT_ONCE = 500
 log = logging.getLogger(__name__)
 
 
@@ -22,19 +25,29 @@ def learn_parts(config: Config, data: TrainingData) -> dict[str, Any]:
     if not config.tags_itself:
         parts["tagger"] = _tagger(config, data)
     if config.tokenizer:
-        parts["tokenizer"] = _tokenizer(data)
+        parts["tokenizer"] = learn_tokenizer(data)
     if config.lemmatizer:
-        parts["lemmas"] = LemmaLexicon.learn(data.corpus, start.lemmas if start else None)
+        parts["lemmas"] = learn_lemmas(data, parts.get("tokenizer"))
     if config.ud_rules:
         parts["rules"] = Rulebook.learn(data.corpus, start.rules if start else None)
     return parts
 
 
-def _tokenizer(data: TrainingData) -> Tokenizer:
+def learn_lemmas(data: TrainingData, tokenizer: Tokenizer | None) -> LemmaLexicon | None:
+    words: Counter[str] = Counter()
+    for start in range(0, len(data.text), _PARAGRAPHS_AT_ONCE):
+        text = " ".join(data.text[start : start + _PARAGRAPHS_AT_ONCE])
+        tokens = tokenizer and tokenizer.tokenize(text, split_sentences=False)
+        words.update(tokens.forms(text) if tokens else text.split())
+    evidence = LemmaEvidence(words, data.silver, data.related, data.inflections)
+    return LemmaLexicon.learn(data.corpus, data.start.lemmas if data.start else None, evidence)
+
+
+def learn_tokenizer(data: TrainingData) -> Tokenizer:
     if data.start and data.start.tokenizer:
         return better_tokenizer(data.start.tokenizer, data.train, data.dev)
     log.info("training the tokeniser")
-    return fit_tokenizer(data.train)
+    return fit_tokenizer(data.train, data.text)
 
 
 def _tagger(config: Config, data: TrainingData) -> Tagger | None:

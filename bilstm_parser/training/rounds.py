@@ -34,8 +34,7 @@ class Round:
 
 def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Config) -> Round:
     """Its random numbers follow from the seed and its place, so a checkpoint need store none."""
-    last = history[-1] if history else {"epoch": 0}
-    epoch = last["epoch"] + 1 if ends_epoch(last) else last["epoch"]
+    last, epoch = history[-1] if history else {}, next_epoch(history)
     number = 1 if ends_epoch(last) else last["round"] + 1
     random = np.random.default_rng([config.seed, epoch])
     dropout_seed = int(random.integers(1, 2**31))
@@ -50,6 +49,11 @@ def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Co
     start, end = len(batches) * (number - 1) // count, len(batches) * number // count
     earlier, own = batches[:start], batches[start:end]
     return Round(epoch, number, count, earlier, own, len(batches), random, dropout_seed)
+
+
+def next_epoch(history: list[Record]) -> int:
+    """That of the next round."""
+    return sum(map(ends_epoch, history)) + 1
 
 
 def ends_epoch(record: Record) -> bool:

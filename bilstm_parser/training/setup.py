@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,11 @@ from bilstm_parser.io.files import STANDARD_STREAM, PathLike
 from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
+from bilstm_parser.pipeline.card import Card
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.training.checkpoint import run_files
-from bilstm_parser.training.data import TrainingData
+from bilstm_parser.training.data import Further, TrainingData
+from bilstm_parser.training.fine_tuning import inherited_card
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.treebank.folders import treebank_part
 from bilstm_parser.treebank.gold import Source, listed, paths_in
@@ -42,6 +45,10 @@ def set_up_and_train(
     reader: Reader,
     monitor: Monitor,
     silver: Sequence[PathLike] = (),
+    related: Sequence[PathLike] = (),
+    text: Sequence[PathLike] = (),
+    lexicon: Sequence[PathLike] = (),
+    card: PathLike | None = None,
     executor: Executor | None = None,
 ) -> Model:
     """Check the paths, the settings and the data, in that order, and only then train."""
@@ -54,19 +61,24 @@ def set_up_and_train(
         overlays = ["silver"] if silver else []
         if settings.get("transformer"):
             overlays.append("transformer")
+        overlays = [*([] if start else overlays), *(["related"] if related else [])]
         config = resolve(
             arch,
-            [*([] if start or resumed else map(overlay_file, overlays)), *config_files],
+            [*([] if resumed else map(overlay_file, overlays)), *config_files],
             settings,
             start.config if start else None,
             resumed.config if resumed else None,
         )
-        train, dev = _sources(train, dev)
-        silver_paths = [file.path for file in files_in(os.fspath(path) for path in silver)]
-        inputs = paths_in([*train, *(dev or ()), *silver_paths, vectors, init, *config_files])
-        check_outputs([*(files.paths if files else ()), monitor.log], inputs)
+        if not resumed and bool(related) != bool(config.related_epochs):
+            raise ConfigError("give both --related and related_epochs above 0, or neither")
+        train, dev = treebank_files(train, dev)
+        further = Further(files_of(silver), related_files(related), files_of(text), lexicon)
+        inputs = [*train, *(dev or ()), *chain(*further), vectors, init, card, *config_files]
+        check_outputs([*(files.paths if files else ()), monitor.log], paths_in(inputs))
         monitor.check_log()
-        data = TrainingData.read(config, reader, train, dev, vectors, start, resumed, silver_paths)
+        own_card = Card.read(card) if card else resumed.card if resumed else None
+        data = TrainingData.read(config, reader, train, dev, vectors, start, resumed, further)
+        data = replace(data, card=own_card or inherited_card(start, data.corpus))
         checksum = None
         if resumed and start and isinstance(init, str) and locate(init) != init:
             checksum = _checksum_despite_new_release(resumed, start, data)
@@ -77,7 +89,7 @@ def set_up_and_train(
         return loop.train(config, data, files, monitor, executor, checksum)
 
 
-def _sources(train: Source, dev: Source | None) -> tuple[list[Any], list[Any] | None]:
+def treebank_files(train: Source, dev: Source | None) -> tuple[list[Any], list[Any] | None]:
     """A treebank's folder gives its training set and, unless another is named, its dev set."""
     named = listed(train)
     training = _with_folders_opened(named, "train")
@@ -88,6 +100,19 @@ def _sources(train: Source, dev: Source | None) -> tuple[list[Any], list[Any] | 
     if own:
         log.info(f"the dev set is {', '.join(map(str, own))}")
     return training, own or None
+
+
+def related_files(paths: Sequence[PathLike]) -> list[PathLike]:
+    """A treebank's folder gives its training set, and any other folder all its files."""
+    files: list[PathLike] = []
+    for path in paths:
+        own = treebank_part(Path(path), "train", required=False) if _is_folder(path) else []
+        files += own or files_of([path])
+    return files
+
+
+def files_of(paths: Sequence[PathLike]) -> list[PathLike]:
+    return [file.path for file in files_in(os.fspath(path) for path in paths)]
 
 
 def _with_folders_opened(items: list[Any], part: str) -> list[Any]:

@@ -1,9 +1,10 @@
-"""Silver data: text that a stronger model has parsed, learned from beside the gold treebank."""
+"""Trees that the network learns from beside the treebank: silver data, and related treebanks."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bilstm_parser.errors import counted
+from bilstm_parser.io.files import PathLike
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.gold import read_into
 from bilstm_parser.treebank.reader import Reader
@@ -13,27 +14,28 @@ from bilstm_parser.vocabulary.vocabulary import composed
 log = logging.getLogger(__name__)
 
 
-def read_silver(
-    paths: Sequence[str],
+def read_further_trees(
+    kind: str,
+    paths: Sequence[PathLike],
     reader: Reader,
     check: Callable[[Sentence], object],
-    dev: Sequence[Sentence],
+    held_out: Iterable[Sentence],
 ) -> Corpus:
-    """Without the sentences of `dev`, however they are cut into words."""
-    in_dev, dropped = set(map(_letters, dev)), 0
+    """Without the sentences of `held_out`, however they are cut into words."""
+    barred, dropped = set(map(_letters, held_out)), 0
 
     def unseen(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
         nonlocal dropped
         for sentence in sentences:
-            if _letters(sentence) in in_dev:
+            if _letters(sentence) in barred:
                 dropped += 1
             else:
                 yield sentence
 
     (corpus,) = read_into(lambda sentences: Corpus.of(unseen(sentences)), [paths], reader, check)
     log.info(
-        f"silver data: {counted(len(corpus.lengths), 'sentence')} ({corpus.lengths.sum():,} "
-        f"words), after dropping {dropped:,} that occur in the dev set"
+        f"{kind} data: {counted(len(corpus.lengths), 'sentence')} ({corpus.lengths.sum():,} "
+        f"words), after dropping {dropped:,} that are held out for scoring"
     )
     return corpus
 

@@ -22,7 +22,7 @@ from bilstm_parser.training.dev import DevSet, check_dev
 from bilstm_parser.training.fine_tuning import halfway, inherited_weights, warn_of_new_names
 from bilstm_parser.training.monitor import Monitor, Record, describe_scores, place_name
 from bilstm_parser.training.parts import learn_parts
-from bilstm_parser.training.rounds import Round, next_round
+from bilstm_parser.training.rounds import Round, next_epoch, next_round
 from bilstm_parser.training.updates import Updater
 
 _IDENTITY = "run", "init", "data_checksum"  # a resumed run keeps those that it began with
@@ -46,7 +46,7 @@ class Trainer:
         self.inherited = initial_weights(network, data) if data.start else None
         raw = checkpoint.raw if checkpoint else self.inherited or initial_weights(network, data)
         self.average = Average(raw, config.average_epochs)
-        self.model = Model(network, raw, _provenance(config, data, checksum))
+        self.model = Model(network, raw, _provenance(config, data, checksum), card=data.card)
         check_dev(self.model, data.dev)
         if checkpoint:
             log.info(f"resuming after {place_name(checkpoint.history[-1])}")
@@ -76,7 +76,8 @@ class Trainer:
 
     def next_checkpoint(self) -> Checkpoint:
         started = time.perf_counter()
-        this = next_round(self.history, self.updater.usable, self.updater.lengths, self.config)
+        sentences = self.updater.sentences_of(next_epoch(self.history))
+        this = next_round(self.history, sentences, self.updater.lengths, self.config)
         try:
             raw, loss, words = self._learn(this)
         except FloatingPointError as error:
@@ -93,6 +94,8 @@ class Trainer:
                 model, scores = cautious, cautious_scores
         result = this.place | scores
         previous = self.best
+        if previous and 0 < previous.training["epoch"] <= self.config.related_epochs < this.epoch:
+            previous = None  # it may still show the conventions of the related treebanks
         if previous is None or result["dev_las_full"] > previous.training["dev_las_full"]:
             best = replace(self.dev.calibrated(model), training=model.training | result)
         else:
@@ -113,14 +116,14 @@ class Trainer:
     def _learn(self, this: Round) -> tuple[Weights, float, int]:
         """Returns the weights after the round, its summed loss and its number of words."""
         updater, lengths = self.updater, self.updater.lengths
-        if this.count > 1:
+        if this.count > 1 or self.config.exact_resume:
             updater.optimizer.forget_moments()
         updater.optimizer.start_epoch(
             this.epoch - 1, this.epoch_updates, this.dropout_seed, len(this.earlier)
         )
         snapshots = self.average.schedule(len(this.minibatches))
         earlier_words = sum(int(lengths[minibatch].sum()) for minibatch in this.earlier)
-        loss, words, all_words = 0.0, 0, int(lengths[updater.usable].sum())
+        loss, words, all_words = 0.0, 0, int(lengths[updater.sentences_of(this.epoch)].sum())
         for update, minibatch in enumerate(this.minibatches, 1):
             loss += updater.update(minibatch, this.random)
             if update in snapshots:
@@ -154,5 +157,6 @@ def _provenance(config: Config, data: TrainingData, checksum: str) -> dict[str, 
         "sentences": len(data.train),
         "words": int(data.corpus.lengths.sum()),
         **({"silver_words": int(data.silver.lengths.sum())} if data.silver else {}),
+        **({"related_words": int(data.related.lengths.sum())} if data.related else {}),
         "versions": {"bparse": __version__, **versions},
     }

@@ -9,13 +9,14 @@ import numpy as np
 
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.runtime.inputs.transformer import source_for
+from bilstm_parser.runtime.inputs.transformer import sentence_forms, source_for
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.treebank.sentence import FORM
 from bilstm_parser.vocabulary.vocabulary import composed
 
 _SPREAD = 0.25  # of each standardised value, so that these many do not drown the embeddings
 _SECONDS_BETWEEN_REPORTS = 60
+_SENTENCES_AT_ONCE = 2000
 log = logging.getLogger(__name__)
 
 
@@ -39,6 +40,12 @@ def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:
         if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
             log.info(f"features of {words:,} of {data.corpus.lengths.sum():,} words")
             reported = time.monotonic()
+    if data.related:  # now, since whole windows are encoded faster than minibatches
+        lengths = data.related.lengths
+        log.info(f"computing the features of {lengths.sum():,} related words")
+        forms = sentence_forms(*data.related.read(FORM), lengths)
+        for start in range(0, len(forms), _SENTENCES_AT_ONCE):
+            source.features(forms[start : start + _SENTENCES_AT_ONCE])
     means, squares = sums / words
     deviations = np.sqrt(np.maximum(squares - means**2, 1e-6))
     return {

@@ -17,6 +17,7 @@ from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.imitation import Imitation
+from bilstm_parser.training.related import in_own_labels
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN
@@ -33,15 +34,26 @@ class Updater:
         imitated = (
             Imitation(network.config, data.corpus).targets if network.config.imitate else None
         )
-        self.examples = Examples(data.with_silver, network, imitated)
-        self.lengths = data.with_silver.lengths
+        corpus, own_count = data.with_silver, len(data.with_silver.lengths)
+        if data.related:
+            partial = network.config.takes_partial_trees
+            related = in_own_labels(data.related, data.corpus, network.vocabulary, partial)
+            corpus = corpus.followed_by(related)
+        self.examples = Examples(corpus, network, imitated, own_count)
+        self.lengths = corpus.lengths
         self._describe(data)
-        self.usable = self._usable_sentences(data.with_silver)
+        self.usable = self._usable_sentences(corpus)
         self._unknown_rates = {
-            part: _unknown_rates(part, data.with_silver)
+            part: _unknown_rates(part, corpus)
             for part in network.inputs
             if isinstance(part, TableInput) and part.has_unknown_row
         }
+
+    def sentences_of(self, epoch: int) -> Ints:
+        """Related treebanks take part only in the first epochs."""
+        if epoch <= self.network.config.related_epochs:
+            return self.usable
+        return self.usable[self.usable < self.examples.first_related]
 
     def update(self, minibatch: Ints, random: np.random.Generator) -> float:
         """Learn from these sentences, and return their summed loss."""
@@ -66,7 +78,7 @@ class Updater:
             yield batch.with_inputs(**noisy)
 
     def _describe(self, data: TrainingData) -> None:
-        corpus, lengths = data.with_silver, self.lengths
+        corpus, lengths = data.with_silver, data.with_silver.lengths
         log.info(
             f"training {self.network.config.arch} on {len(lengths):,} sentences "
             f"({lengths.sum():,} words, {corpus.crossing.sum():,} non-projective), "
@@ -92,7 +104,7 @@ class Updater:
                 f"left out {left_out:,} training sentences that {self.network.config.arch} "
                 f"cannot build: {causes}"
             )
-        if not usable.any():
+        if not usable[: self.examples.first_related].any():
             raise DataError(f"{corpus.source}: no training sentence is left; choose another --arch")
         return np.flatnonzero(usable)
 

@@ -52,6 +52,11 @@ class Corpus(ReadableColumns):
             places[column] = np.concatenate([self._places[column], moved[other._places[column]]])
         return Corpus(self.source, np.concatenate([self.lengths, other.lengths]), values, places)
 
+    def with_column(self, column: int, cells: Iterable[str]) -> "Corpus":
+        numbers = defaultdict[str, int](itertools.count().__next__)
+        places = {**self._places, column: np.fromiter(map(numbers.__getitem__, cells), np.int32)}
+        return Corpus(self.source, self.lengths, {**self._values, column: list(numbers)}, places)
+
     def chunks(self) -> Iterator[bytes | memoryview]:
         """All that it holds, for a checksum."""
         yield self.lengths.data

@@ -1,8 +1,9 @@
 """What a model knows of its training data: words, tags, labels and the shape of its trees."""
 
+import math
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Final, cast
@@ -10,11 +11,10 @@ from typing import Any, Final, cast
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.arrays import Bools, Floats, Ints
+from bilstm_parser.arrays import NONE, Bools, Floats, Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.decoders import best_in_mask
 from bilstm_parser.errors import DataError
-from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import (
     Archive,
     require,
@@ -25,6 +25,7 @@ from bilstm_parser.io.storage import (
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, column_named
 from bilstm_parser.vocabulary.column_heads import ColumnHead
+from bilstm_parser.vocabulary.hashed import HashedTexts
 from bilstm_parser.vocabulary.spelling import grams, text_hashes
 
 # Reserved rows of the word and tag tables. They have no spelling that a word could share.
@@ -33,6 +34,11 @@ ROOT: Final = 1
 MISSING: Final = 2
 RESERVED: Final = 3
 
+HASHED = "words", "vector_words", "grams"  # they could give the training text away
+
+(_EMPTY_GRAM,) = text_hashes([""])
+_FOREIGN_SHARE = 0.6  # of the usual share of known words; punctuation and numbers count as known
+_FOREIGN_DEVIATIONS = 2.5
 _UD_ROOT_LABEL = "root"
 _UD_SLIP_SHARE = 0.1  # in UD data, several roots in up to this share of sentences are slips
 
@@ -49,19 +55,20 @@ def word_key(form: str, normalize: bool) -> str:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    words: list[str]  # most frequent first
+    words: HashedTexts  # most frequent first
     tags: list[str]
     labels: list[str]
     root_labels: list[str]  # allowed on an arc from ROOT
     inner_labels: list[str]  # allowed on any other arc
     single_root: bool
     crossing_share: float  # of the training sentences, those with crossing arcs
-    vector_words: list[str]  # row i + 1 of the pretrained vectors; row 0 is zero
+    vector_words: HashedTexts  # row i + 1 of the pretrained vectors; row 0 is zero
     vector_dim: int
-    grams: list[str]  # see spelling.py
+    grams: HashedTexts  # see spelling.py
     auxiliary: dict[str, list[str]]  # the classes of the further columns that training predicts
     tag_pairs: dict[str, list[list[str]]]  # [UPOS, class], for those that the model may write
-    words_hold_spaces: bool | None  # in the training data; None if the model does not record it
+    words_hold_spaces: bool  # in the training data
+    known_share: float  # of the dev set's words, those that are in `words`; 0 if not measured
     transformer: dict[str, Any]  # its weights' checksum, and its features' means and scales
 
     @classmethod
@@ -72,13 +79,11 @@ class Vocabulary:
         vector_words: Sequence[str] = (),
         vector_dim: int = 0,
         before: "Vocabulary | None" = None,
-        silver: Corpus | None = None,
+        further: Sequence[Corpus] = (),
     ) -> "Vocabulary":
-        """What `before` holds keeps its place, ahead of all that is new. Silver adds only words."""
-        if before:
-            vector_words, vector_dim = before.vector_words, before.vector_dim
+        """What `before` holds keeps its place, ahead of the new. `further` adds only words."""
         gold_forms = corpus.counts(FORM)
-        forms = gold_forms + silver.counts(FORM) if silver else gold_forms
+        forms = sum((other.counts(FORM) for other in further), gold_forms)
         words: Counter[str] = Counter()
         for form, count in forms.items():
             words[word_key(form, config.normalize_words)] += count
@@ -90,20 +95,21 @@ class Vocabulary:
         _require_labels(root_labels, inner_labels, corpus.source)
         auxiliary = {name: _classes(corpus, name) for name in config.auxiliary}
         found = cls(
-            words=[word for word, _ in words.most_common(config.max_words)],
+            words=HashedTexts.of(word for word, _ in words.most_common(config.max_words)),
             tags=sorted(corpus.counts(UPOS).keys() - {BLANK}),
             labels=sorted({label for label, _ in arcs}),
             root_labels=sorted(root_labels),
             inner_labels=sorted(inner_labels),
             single_root=single_root,
             crossing_share=int(corpus.crossing.sum()) / len(corpus.lengths),
-            vector_words=list(vector_words),
-            vector_dim=vector_dim,
-            grams=_frequent_grams(forms, config),
+            vector_words=before.vector_words if before else HashedTexts.of(vector_words),
+            vector_dim=before.vector_dim if before else vector_dim,
+            grams=HashedTexts.of(_frequent_grams(forms, config)),
             auxiliary=auxiliary,
             tag_pairs={name: _tag_pairs(corpus, name) for name in auxiliary},
             transformer=before.transformer if before else {},
             words_hold_spaces=any(" " in form for form in gold_forms),
+            known_share=0.0,
         )
         found = found._following(before) if before else found
         check_class_count(found.labels, "DEPREL", corpus.source)
@@ -124,10 +130,10 @@ class Vocabulary:
 
         return replace(
             self,
-            words=joined(before.words, self.words),
+            words=before.words.followed_by(self.words),
             tags=joined(before.tags, self.tags),
             labels=joined(before.labels, self.labels),
-            grams=joined(before.grams, self.grams),
+            grams=before.grams.followed_by(self.grams),
             auxiliary={n: joined(before.auxiliary[n], own) for n, own in self.auxiliary.items()},
             tag_pairs={
                 name: old + [pair for pair in self.tag_pairs[name] if pair not in old]
@@ -138,13 +144,15 @@ class Vocabulary:
         )
 
     def add_to(self, archive: Archive) -> None:
-        archive.description["vocabulary"] = {f.name: getattr(self, f.name) for f in fields(self)}
+        plain = (field.name for field in fields(self) if field.name not in HASHED)
+        archive.description["vocabulary"] = {name: getattr(self, name) for name in plain}
+        archive.add_group("vocabulary", {name: getattr(self, name).hashes for name in HASHED})
 
     @classmethod
     def from_archive(cls, archive: Archive, config: Config) -> "Vocabulary":
-        found = cls(**archive.description["vocabulary"])
-        for name in ("words", "tags", "vector_words", "grams"):
-            require_strings(getattr(found, name), f"its {name}")
+        hashed = {n: HashedTexts(archive.array(f"vocabulary/{n}", np.int64, None)) for n in HASHED}
+        found = cls(**(archive.description["vocabulary"] | hashed))
+        require_strings(found.tags, "its tags")
         if config.tags_itself and found.tags:
             require_classes(found.tags, "its tags")
         named = type(found.auxiliary) is dict and tuple(found.auxiliary) == config.auxiliary
@@ -162,32 +170,40 @@ class Vocabulary:
         known = {*found.root_labels, *found.inner_labels} <= set(found.labels)
         require(known, "it allows labels that it does not have")
         _require_transformer(found.transformer, bool(config.transformer))
-        share, width = found.crossing_share, found.vector_dim
-        require(type(share) is float and 0 <= share <= 1, "crossing_share is not from 0 to 1")
+        for name in ("crossing_share", "known_share"):
+            share = getattr(found, name)
+            require(type(share) is float and 0 <= share <= 1, f"{name} is not from 0 to 1")
+        width = found.vector_dim
         require(type(found.single_root) is bool, "single_root is neither true nor false")
-        require(isinstance(found.words_hold_spaces, bool | None), "words_hold_spaces is malformed")
+        require(type(found.words_hold_spaces) is bool, "words_hold_spaces is malformed")
         require(
             type(width) is int and 0 <= width <= limits.VECTOR_WIDTH,
             f"its vectors are past the limit of {limits.VECTOR_WIDTH:,} values",
         )
         return found
 
-    @cached_property
-    def word_ids(self) -> dict[str, int]:
-        return numbered(self.words, RESERVED)
+    def word_ids(self, forms: Iterable[str], config: Config) -> Ints:
+        places = self.words.places([word_key(form, config.normalize_words) for form in forms])
+        return np.where(places == NONE, UNKNOWN, places + RESERVED)
+
+    def known_words(self, forms: Counter[str], config: Config) -> int:
+        return int((self.word_ids(forms, config) != UNKNOWN) @ np.array(list(forms.values())))
+
+    def measured_on(self, dev: Corpus, config: Config) -> "Vocabulary":
+        share = self.known_words(dev.counts(FORM), config) / int(dev.lengths.sum())
+        return replace(self, known_share=round(share, 4))
+
+    def is_foreign(self, known: int, words: int) -> bool:
+        """Whether a text with so few known words is plainly not in the model's language."""
+        usual = self.known_share
+        too_few_for_chance = known < usual * words - _FOREIGN_DEVIATIONS * math.sqrt(words) / 2
+        return known < _FOREIGN_SHARE * usual * words and too_few_for_chance
 
     def gram_ids(self, hashes: Ints) -> Ints:
         """From `gram_hashes`."""
-        index, ids = self._gram_index
-        return ids[index.find(hashes.reshape(-1))].reshape(hashes.shape)
-
-    @cached_property
-    def _gram_index(self) -> tuple[Index, Ints]:
-        """With the id of each key, and a last one for what is not found."""
-        hashes = text_hashes(["", *self.grams])
-        order = np.argsort(hashes)
-        ids = np.where(order == 0, MISSING, order - 1 + RESERVED)
-        return Index(hashes[order]), np.append(ids, UNKNOWN)
+        places = self.grams.find(hashes)
+        absent = np.where(hashes == _EMPTY_GRAM, MISSING, UNKNOWN)
+        return np.where(places == NONE, absent, places + RESERVED)
 
     @cached_property
     def tag_ids(self) -> dict[str, int]:
@@ -223,13 +239,12 @@ class Vocabulary:
         """From [word, label], among those that an arc from each word's head node may have."""
         return best_in_mask(scores, self.allowed_labels, (heads == 0).astype(np.int64))
 
-    @cached_property
-    def _vector_ids(self) -> dict[str, int]:
-        return numbered(self.vector_words, 1)
-
-    def vector_id(self, form: str) -> int:
-        form = composed(form)
-        return self._vector_ids.get(form) or self._vector_ids.get(form.lower(), 0)
+    def vector_ids(self, forms: Iterable[str]) -> Ints:
+        """0 for a form that has no vector, not even in lower case."""
+        spelled = list(map(composed, forms))
+        places = self.vector_words.places(spelled)
+        lower = self.vector_words.places([form.lower() for form in spelled])
+        return np.where(places == NONE, lower, places) + 1
 
 
 def _require_transformer(record: Any, wanted: bool) -> None:

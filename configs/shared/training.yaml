@@ -1,6 +1,7 @@
 # What every architecture starts from. docs/configuration.md explains each key.
 seed: 1
 epochs: 20
+related_epochs: 0
 patience: 0
 min_gain: 0
 batch_size: 32
@@ -14,6 +15,7 @@ clip_norm: 5
 l2: 0
 weight_decay: 0
 average_epochs: 2
+exact_resume: false
 float16: false
 roots: auto
 tokenizer: true

@@ -5,8 +5,10 @@ Settings need no step here: one that a model lacks is off (`config.from_stored`)
 
 from collections.abc import Callable
 
-from bilstm_parser.io.storage import FORMAT_VERSION, Archive
+from bilstm_parser.io.storage import FORMAT_VERSION, Archive, require_strings
 from bilstm_parser.pipeline.migrations import lemmas, tokenizer
+from bilstm_parser.vocabulary.spelling import text_hashes
+from bilstm_parser.vocabulary.vocabulary import HASHED
 
 
 def migrated(stored: Archive) -> Archive:
@@ -29,6 +31,13 @@ def _to_format_3(archive: Archive) -> None:
 
 
 def _to_format_4(archive: Archive) -> None:
+    vocabulary = archive.description["vocabulary"] = {**archive.description["vocabulary"]}
+    vocabulary["known_share"] = 0.0
+    for name in HASHED:
+        require_strings(vocabulary[name], f"its {name}")
+    if vocabulary["words_hold_spaces"] is None:
+        vocabulary["words_hold_spaces"] = any(" " in word for word in vocabulary["words"])
+    archive.add_group("vocabulary", {name: text_hashes(vocabulary.pop(name)) for name in HASHED})
     if "tokenizer" in archive.description:
         tokenizer.to_format_4(archive)
     if "lemmas" in archive.description:

@@ -1,7 +1,5 @@
 """A word's pretrained vector, which is stored with the weights but never trained."""
 
-import numpy as np
-
 from bilstm_parser.arrays import Ints
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.inputs.input import TableInput
@@ -23,7 +21,7 @@ class PretrainedVectors(TableInput):
         return vocabulary.vector_dim > 0
 
     def look_up(self, values: list[str]) -> Ints:
-        return np.array(list(map(self.vocabulary.vector_id, values)), np.int64)
+        return self.vocabulary.vector_ids(values)
 
     def untrained_shapes(self) -> Shapes:
         return {self.name: (len(self.vocabulary.vector_words) + 1, self.width)}

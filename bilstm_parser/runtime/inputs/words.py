@@ -1,19 +1,17 @@
 """A word's own embedding, and those of the character n-grams that spell it."""
 
-import numpy as np
-
 from bilstm_parser.arrays import Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.spelling import gram_hashes
-from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary, word_key
+from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
 
 class _FormInput(TableInput):
     def _word_id(self, form: str) -> int:
-        return self.vocabulary.word_ids.get(word_key(form, self.config.normalize_words), UNKNOWN)
+        return int(self.vocabulary.word_ids([form], self.config)[0])
 
     def _familiar(self, form: str) -> str:
         """A form that the model lacks is read plainly: `ﬂew` as `flew`, and `«` as a known `"`."""
@@ -35,7 +33,7 @@ class Words(_FormInput):
         self.dropout, self.singleton_dropout = config.word_dropout, config.singleton_dropout
 
     def look_up(self, values: list[str]) -> Ints:
-        return np.array(list(map(self._word_id, map(self._familiar, values))), np.int64)
+        return self.vocabulary.word_ids(map(self._familiar, values), self.config)
 
     def specs(self) -> Specs:
         return {self.name: table(RESERVED + len(self.vocabulary.words), self.width)}

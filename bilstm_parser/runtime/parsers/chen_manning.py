@@ -54,8 +54,8 @@ class ChenManningNetwork(Network[ChenManningConfig]):
     def prepare(self, weights: Weights) -> Weights:
         """Pre-compute the hidden-layer products of all tags and labels and the commonest words."""
         most = _MOST_PRECOMPUTED_VALUES // weights["words.slots"].shape[1]
-        common = self.vocabulary.words[: min(self.config.precomputed_words, most)]
-        vectors = np.array([0] * RESERVED + [self.vocabulary.vector_id(word) for word in common])
+        common = self.vocabulary.words.hashes[: min(self.config.precomputed_words, most)]
+        vectors = np.pad(self.vocabulary.vector_words.find(common) + 1, (RESERVED, 0))
         rows = {kind: weights[kind] for kind in self.kinds}
         rows["words"] = word_rows(weights, np.arange(len(vectors)), vectors)
         products = {f"{kind}.products": rows[kind] @ weights[f"{kind}.slots"] for kind in rows}

@@ -1,0 +1,1 @@
+"""From a treebank and plain text to a small, fast model, by way of a teacher."""

@@ -1,0 +1,55 @@
+"""The last step. It needs only a trained model and the data, and keeps the network as it is."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bilstm_parser.config import from_stored
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.pipeline.evaluation import evaluate_model
+from bilstm_parser.pipeline.formats import InputOptions
+from bilstm_parser.pipeline.model import Model, build_network
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.parsing import parse_text
+from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.training.checkpoint import without_imitation
+from bilstm_parser.training.data import TrainingData
+from bilstm_parser.training.parts import learn_lemmas, learn_tokenizer
+from bilstm_parser.treebank.corpus import Corpus
+from bilstm_parser.treebank.pieces import Piece
+from bilstm_parser.treebank.reader import Reader
+
+_TAGGED_CHARACTERS = 15_000_000
+_CARD_METRICS = "words", "sentences", "upos", "ufeats", "lemmas", "uas", "las"
+log = logging.getLogger(__name__)
+
+
+def finished(trained: Model, data: TrainingData) -> Model:
+    """Small, with a new tokeniser, new lemmas and the card."""
+    model = without_imitation(trained).made_small()
+    config = from_stored(model.config.to_dict() | {"tokenizer": True, "lemmatizer": True})
+    network = build_network(config, model.vocabulary.measured_on(Corpus.of(data.dev), config))
+    model = replace(model, network=network, tokenizer=learn_tokenizer(data), lemmas=None)
+    log.info("learning the lemmas")
+    lemmas = learn_lemmas(replace(data, silver=_tagged(model, data.text)), model.tokenizer)
+    return replace(model, lemmas=lemmas, card=data.card)
+
+
+def scores_from_text(model: Model, gold: Sequence[PathLike], reader: Reader) -> dict[str, float]:
+    report = evaluate_model(model, Options("predicted"), gold, reader, True, "text")
+    found = {name: report.scores.f1[name] for name in _CARD_METRICS}
+    return {
+        name: round(score, 2)
+        for name, score in found.items()
+        if score is not None and name not in report.empty_metrics
+    }
+
+
+def _tagged(model: Model, paragraphs: Sequence[str]) -> Corpus | None:
+    if not paragraphs:
+        return None
+    pipeline = Pipeline(model, Options(predict=model.columns), quiet=True)
+    text = "\n".join(paragraphs)[:_TAGGED_CHARACTERS]
+    outputs = parse_text(pipeline, text, InputOptions("paragraphs"))
+    pieces = (Piece("the tagged text", 1, output) for output in outputs)
+    return Corpus.of(sentence for piece in pieces for sentence in Reader().sentences(piece))

@@ -1,0 +1,161 @@
+"""Distilling a model: teacher, silver data, student, and its parts. Each stage resumes."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from bilstm_parser.config import Config
+from bilstm_parser.distillation.finishing import finished, scores_from_text
+from bilstm_parser.distillation.recipe import Recipe
+from bilstm_parser.distillation.settings import student_config, teacher_config
+from bilstm_parser.distillation.work_folder import WorkFolder
+from bilstm_parser.errors import ConfigError
+from bilstm_parser.extras import require_training
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.output import write_file
+from bilstm_parser.io.overwriting import check_outputs
+from bilstm_parser.pipeline.formats import InputOptions
+from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.parsing import parse_text
+from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.runtime.inputs.transformer import source_for
+from bilstm_parser.training.checkpoint import run_files
+from bilstm_parser.training.data import Further, TrainingData, check_tree
+from bilstm_parser.training.monitor import Monitor
+from bilstm_parser.training.plain_text import sample_paragraphs
+from bilstm_parser.training.setup import files_of, related_files, treebank_files
+from bilstm_parser.training.silver import read_further_trees
+from bilstm_parser.treebank.folders import treebank_part
+from bilstm_parser.treebank.gold import read_into
+from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.treebank.surface import raw_text
+
+_PART_WORDS = 100_000  # of silver data, in one file
+log = logging.getLogger(__name__)
+
+
+def distill(
+    recipe: Recipe,
+    model: str,
+    *,
+    refit: str | None,
+    force: bool,
+    keep: bool,
+    reader: Reader,
+    monitor: Monitor,
+) -> None:
+    """With `refit`, that model's network takes the place of the first three stages."""
+    if not recipe.train:
+        raise ConfigError("name a treebank with --train, or give --recipe")
+    if not (recipe.text or refit):
+        raise ConfigError("name plain text for the teacher to parse, with --text")
+    config = teacher_config(recipe)
+    student_config(recipe, config, recipe.words)  # so that a wrong setting shows now
+    with run_files(model, resume=False, force=force):
+        train, dev = treebank_files(list(recipe.train), list(recipe.dev) or None)
+        test, texts = _test_files(recipe), files_of([*recipe.text, *recipe.respaced_text])
+        further = Further((), related_files([*recipe.related]), [*recipe.text], [*recipe.lexicon])
+        check_outputs([model], [*train, *(dev or ()), *test, *texts, *chain(*further)])
+        data = TrainingData.read(config, reader, train, dev, further=further)
+        data = replace(data, card=recipe.credited_card())
+        (tests,) = read_into(list, [test], reader, partial(check_tree, config)) if test else ([],)
+        if refit:
+            _finish(Model.load(refit), data, test, reader, model)
+            return
+        require_training()
+        source_for(config)  # fetches the transformer, or fails, before any work is done
+        word_size = len(raw_text(data.train)) / data.corpus.lengths.sum()
+        paragraphs = sample_paragraphs(texts, reader.encoding, recipe.words * word_size)
+        parts = list(_parts(paragraphs, _PART_WORDS * word_size))
+        plan = repr([config, recipe.student, data.checksum(config), parts, raw_text(tests)])
+        work = WorkFolder(model)
+        with work.used_for(hashlib.sha256(plan.encode()).hexdigest(), keep):
+            student = _student(recipe, config, data, parts, tests, work, monitor)
+            log.info("stage 4 of 4: fitting the model's parts")
+            _finish(student, data, test, reader, model)
+
+
+def _student(
+    recipe: Recipe,
+    config: Config,
+    data: TrainingData,
+    parts: Sequence[str],
+    tests: Sequence[Sentence],
+    work: WorkFolder,
+    monitor: Monitor,
+) -> Model:
+    log.info("stage 1 of 4: training the teacher")
+    teacher = _trained(config, data, work.teacher, work, monitor)
+
+    log.info("stage 2 of 4: the teacher parses the text")
+    with source_for(config).kept_in(work.features):
+        files = _parsed(teacher, parts, work.silver)
+    held_out = chain(data.dev, tests)
+    silver = read_further_trees("silver", files, Reader(), partial(check_tree, config), held_out)
+
+    log.info("stage 3 of 4: training the student")
+    lessons = TrainingData(data.train, data.dev, silver=silver)
+    config = student_config(recipe, config, int(lessons.with_silver.lengths.sum()))
+    student = _trained(config, lessons, work.student, work, monitor)
+    kept = [key for key in ("related_words", "dev_las_full") if key in teacher.training]
+    record = {"teacher": {key: teacher.training[key] for key in kept}}
+    return replace(student, training=student.training | record)
+
+
+def _trained(
+    config: Config, data: TrainingData, path: Path, work: WorkFolder, monitor: Monitor
+) -> Model:
+    from bilstm_parser.training import loop  # late: it imports DyNet
+
+    with run_files(path, resume=True, force=True, features=str(work.features)) as files:
+        return loop.train(config, data, files, monitor)
+
+
+def _parsed(teacher: Model, parts: Sequence[str], folder: Path) -> list[Path]:
+    """A file for each part of the text. Those that exist are whole, and are kept."""
+    pipeline = Pipeline(teacher, Options(predict=teacher.columns), quiet=True)
+    files = [folder / f"{number:04}.conllu.gz" for number in range(1, len(parts) + 1)]
+    for number, (text, file) in enumerate(zip(parts, files, strict=True), 1):
+        if not file.exists():
+            started = time.monotonic()
+            write_file(
+                file, "".join(parse_text(pipeline, text, InputOptions("paragraphs"))).encode()
+            )
+            left = timedelta(seconds=round((time.monotonic() - started) * (len(parts) - number)))
+            log.info(f"parsed part {number}/{len(parts)} of the text, {left} left")
+    return files
+
+
+def _finish(
+    trained: Model, data: TrainingData, test: Sequence[PathLike], reader: Reader, path: str
+) -> None:
+    model = finished(trained, data)
+    if test:
+        scores = scores_from_text(model, test, reader)
+        log.info(f"test F1 from raw text: {', '.join(f'{n} {f1:.2f}' for n, f1 in scores.items())}")
+        model = replace(model, card=replace(model.card, scores=scores))
+    model.save(path)
+
+
+def _test_files(recipe: Recipe) -> list[PathLike]:
+    """Unless one is named, that of the treebank's folder."""
+    folders = filter(Path.is_dir, map(Path, recipe.train))
+    own = (path for folder in folders for path in treebank_part(folder, "test", required=False))
+    return list(recipe.test or own)
+
+
+def _parts(paragraphs: Sequence[str], characters: float) -> Iterator[str]:
+    start = size = 0
+    for end, paragraph in enumerate(paragraphs, 1):
+        size += len(paragraph)
+        if size >= characters or end == len(paragraphs):
+            yield "\n".join(paragraphs[start:end])
+            start, size = end, 0
