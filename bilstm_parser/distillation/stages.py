@@ -116,7 +116,7 @@ def _trained(
     from bilstm_parser.training import loop  # late: it imports DyNet
 
     with run_files(path, resume=True, force=True, features=str(work.features)) as files:
-        return loop.train(config, data, files, monitor)
+        return loop.train(config, data, files, monitor, advise=False)
 
 
 def _parsed(teacher: Model, parts: Sequence[str], folder: Path) -> list[Path]:

@@ -78,6 +78,15 @@ class Parameters:
         for parameter in self._parameters.values():
             parameter.scale(factor)
 
+    def give_all_rows_a_gradient(self) -> None:
+        """A gradient of zero. DyNet keeps the rows that have one in a hash set, and sums their
+        norms in its order. That order changes whenever the set grows, which it then never does.
+        """
+        self.new_graph()
+        tables = {name: spec.shape[0] for name, spec in self.specs.items() if spec.sparse}
+        sums = [dy.sum_elems(self.look_up(name, np.arange(rows))) for name, rows in tables.items()]
+        (dy.esum(sums) * 0).backward()
+
     def set_updated(self, updated: bool) -> None:
         for parameter in self._parameters.values():
             parameter.set_updated(updated)
@@ -141,6 +150,8 @@ class Optimizer:
         if self.config.optimizer != "adam":
             return
         if not self._warms_up:
+            self._parameters.give_all_rows_a_gradient()
+            self._trainer.update()
             # DyNet's bias correction cannot restart: empty updates wear it off, and ours follows.
             self._trainer.set_clip_threshold(0)
             self._parameters.set_updated(False)

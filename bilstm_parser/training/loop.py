@@ -36,6 +36,7 @@ def train(
     monitor: Monitor | None = None,
     executor: Executor | None = None,
     checksum: str | None = None,
+    advise: bool = True,
 ) -> Model:
     """Train until `config` says stop, and return the model of the best epoch."""
     monitor = monitor or Monitor()
@@ -61,7 +62,9 @@ def train(
     if files:
         files.publish(checkpoint.best)
     best = without_imitation(kept_model(checkpoint.best, data.start))
-    _report_end(best, checkpoint.history[-1], config, data)
+    _report_end(best, data)
+    if advise and best.training["epoch"] and checkpoint.history[-1].get("best"):
+        _advise_more_training(checkpoint.history[-1], config)
     return best
 
 
@@ -80,24 +83,26 @@ def _vocabulary(config: Config, data: TrainingData) -> Vocabulary:
     return replace(vocabulary, transformer=vocabulary.transformer or measure_features(config, data))
 
 
-def _report_end(best: Model, last: Record, config: Config, data: TrainingData) -> None:
+def _report_end(best: Model, data: TrainingData) -> None:
     scores = final_scores(best, data.dev)
-    if not best.training["epoch"]:
+    if best.training["epoch"]:
+        log.info(f"kept {place_name(best.training)}: {scores}")
+    else:
         log.warning(f"no epoch beat the starting model, so it is kept as it was: {scores}")
-        return
-    log.info(f"kept {place_name(best.training)}: {scores}")
-    if last.get("best"):
-        at_limit = last["epoch"] >= config.last_epoch and ends_epoch(last)
-        remedy = f"--epochs {2 * config.epochs}" if at_limit else "a higher --patience"
+
+
+def _advise_more_training(last: Record, config: Config) -> None:
+    at_limit = last["epoch"] >= config.last_epoch and ends_epoch(last)
+    remedy = f"--epochs {2 * config.epochs}" if at_limit else "a higher --patience"
+    log.info(
+        "the last epoch was the best, so more training may help; "
+        f"repeat the command with --resume and {remedy}"
+    )
+    if config.batch_size > _SMALL_BATCH and not config.batch_words:
         log.info(
-            "the last epoch was the best, so more training may help; "
-            f"repeat the command with --resume and {remedy}"
+            "on a small treebank, more updates in each epoch may help too; "
+            f"start again with --force and --batch-size {_SMALL_BATCH}"
         )
-        if config.batch_size > _SMALL_BATCH and not config.batch_words:
-            log.info(
-                "on a small treebank, more updates in each epoch may help too; "
-                f"start again with --force and --batch-size {_SMALL_BATCH}"
-            )
 
 
 def parse_unseen(

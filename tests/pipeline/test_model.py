@@ -146,7 +146,7 @@ def test_a_right_checksum_does_not_excuse_wrong_content(change, message, model_f
     "change",
     [
         {"tags": ["a\tb"] * 15},
-        {"grams": [1]},
+        {"known_share": 2.0},
         {"auxiliary": {}},
         {"auxiliary": {"xpos": 3, "feats": []}},
         {"crossing_share": -1.0},

@@ -11,7 +11,7 @@ import bilstm_parser
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import DEPREL, HEAD
+from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD
 from bilstm_parser.treebank.trees import is_projective
 
 from support import (
@@ -108,8 +108,9 @@ def test_the_completion_is_the_best_by_enumeration():
     model, random = random_model("biaffine"), np.random.default_rng(0)
     network, weights, trees = model.network, model.prepared_weights, all_trees(5, True, False)
     crossing = np.array([has_crossing_arcs(tree) for tree in trees])
+    words = sorted({form for sentence in read(TRAIN) for form in sentence.column(FORM)})
     for seed in range(30):
-        forms = random.choice(model.vocabulary.words, 5).tolist()
+        forms = random.choice(words, 5).tolist()
         whole = sentence_of(random_tree(random, 5), forms=forms)
         (given,) = blanked([whole], HEAD, DEPREL, share=0.6, seed=seed)
         batch = Batch.encode([given], model.vocabulary, model.config, gold=True)

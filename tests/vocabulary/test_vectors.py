@@ -131,11 +131,7 @@ def test_the_model_keeps_and_uses_its_vectors(arch, tmp_path):
     (tmp_path / "v").unlink()
     model = Model.load(path)
     np.testing.assert_array_equal(model.weights["vectors"], expected)
-    assert [model.vocabulary.vector_id(form) for form in ("Zebra", "cafe\u0301", "yak")] == [
-        4,
-        3,
-        0,
-    ]
+    assert model.vocabulary.vector_ids(["Zebra", "cafe\u0301", "yak"]).tolist() == [4, 3, 0]
     before = bparse("parse", path, DEV).stdout
     model.weights["vectors"][1] *= -100
     model.save(path)
