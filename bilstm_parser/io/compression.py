@@ -2,14 +2,19 @@
 
 import codecs
 import io
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, BinaryIO
 
 from bilstm_parser.errors import FileError
 
 if TYPE_CHECKING:
+    from bz2 import BZ2Decompressor
+    from lzma import LZMADecompressor
+
     from _typeshed import WriteableBuffer
 
 COMPRESSED_ENDINGS = ".gz", ".xz", ".bz2", ".zst"
+_STEP_BYTES = 1 << 13  # little, since a read that meets damage loses all that it has unpacked
 
 
 def decompressed(stream: io.BufferedReader, name: str) -> io.BufferedReader:
@@ -17,10 +22,8 @@ def decompressed(stream: io.BufferedReader, name: str) -> io.BufferedReader:
     try:
         codecs.utf_8_decode(stream.peek())
     except UnicodeDecodeError:  # only then can it be compressed
-        from xopen import xopen
-
-        if (unpacked := xopen(stream, "rb", threads=0)) is not stream:
-            return io.BufferedReader(_Decompressing(unpacked, stream, name))
+        if (chunks := _unpacked_chunks(stream)) is not None:
+            return io.BufferedReader(_Decompressing(chunks, stream, name))
     return stream
 
 
@@ -31,11 +34,47 @@ def compressing(stream: BinaryIO, ending: str) -> BinaryIO:
     return xopen(stream, "wb", compresslevel=6, threads=0, format=ending.removeprefix("."))
 
 
+def _unpacked_chunks(stream: io.BufferedReader) -> Iterator[bytes] | None:
+    import bz2
+    import lzma
+
+    from xopen import xopen
+
+    if stream.peek().startswith(b"\xfd7zXZ\0"):
+        return _all_streams(stream, lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ), padding=b"\0")
+    if stream.peek().startswith(b"BZh"):
+        return _all_streams(stream, bz2.BZ2Decompressor, padding=b"")
+    if (unpacked := xopen(stream, "rb", threads=0)) is stream:
+        return None
+    return iter(lambda: unpacked.read1(_STEP_BYTES), b"")  # type: ignore[attr-defined]
+
+
+def _all_streams(
+    packed: io.BufferedReader,
+    new_decompressor: "Callable[[], BZ2Decompressor | LZMADecompressor]",
+    padding: bytes,
+) -> Iterator[bytes]:
+    """`lzma.open` and `bz2.open` end in silence at padding, and at damage in a later stream."""
+    data = b""
+    while data := data or packed.read1(_STEP_BYTES):
+        if not (data := data.lstrip(padding)):
+            continue
+        decompressor = new_decompressor()
+        while not decompressor.eof:
+            if decompressor.needs_input and not (data := data or packed.read1(_STEP_BYTES)):
+                raise EOFError("it ends inside a stream")
+            if chunk := decompressor.decompress(data, _STEP_BYTES):
+                yield chunk
+            data = b""
+        data = decompressor.unused_data
+
+
 class _Decompressing(io.RawIOBase):
     """Gives the failures of every format one message."""
 
-    def __init__(self, unpacked: BinaryIO, packed: io.BufferedReader, name: str) -> None:
-        self._unpacked, self._packed, self._name = unpacked, packed, name
+    def __init__(self, chunks: Iterator[bytes], packed: io.BufferedReader, name: str) -> None:
+        self._chunks, self._packed, self._name = chunks, packed, name
+        self._rest = b""
 
     def readable(self) -> bool:
         return True
@@ -44,10 +83,8 @@ class _Decompressing(io.RawIOBase):
         return self._packed.fileno()
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        # A little at a time, since a read that meets damage loses all that it has unpacked.
-        start = memoryview(buffer)[: io.DEFAULT_BUFFER_SIZE]
         try:
-            size: int = self._unpacked.readinto1(start)  # type: ignore[attr-defined]
+            chunk = self._rest or next(self._chunks, b"")
         except MemoryError:
             raise
         except Exception as error:  # each library has a class of its own
@@ -55,4 +92,7 @@ class _Decompressing(io.RawIOBase):
                 f"{self._name}: the compressed data is cut short or damaged ({error}); "
                 "get the file again"
             ) from None
+        room = memoryview(buffer)
+        size = min(len(room), len(chunk))
+        room[:size], self._rest = chunk[:size], chunk[size:]
         return size

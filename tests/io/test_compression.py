@@ -3,8 +3,10 @@
 import bz2
 import gzip
 import lzma
+import random
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -13,7 +15,7 @@ from bilstm_parser.io.compression import COMPRESSED_ENDINGS
 from bilstm_parser.io.files import open_input
 from bilstm_parser.io.output import write_file
 
-from support import BPARSE, DEV
+from support import BPARSE, DEV, bparse
 
 TEXT = DEV.read_bytes()
 
@@ -50,6 +52,39 @@ def test_damage_gets_one_message(tmp_path, ending):
         path.write_bytes(damaged)
         with pytest.raises(FileError, match="cut short or damaged"):
             content(path)
+
+
+@pytest.mark.parametrize("padding", [4, 20_000])
+def test_xz_streams_may_be_padded(tmp_path, padding):
+    (tmp_path / "in").write_bytes((lzma.compress(TEXT) + bytes(padding)) * 3)
+    assert content(tmp_path / "in") == TEXT * 3
+
+
+@pytest.mark.parametrize("module", [lzma, bz2, gzip])
+def test_no_change_to_a_later_stream_loses_text_in_silence(tmp_path, module):
+    """Every byte of the later streams is changed once, and the file is cut short at each."""
+    texts = [b"The dog sleeps.\n", b"", b"She reads a book.\n", b"He swims.\n"]
+    streams = [module.compress(text) for text in texts]
+    packed, path, draw = b"".join(streams), tmp_path / "in", random.Random(0)
+    path.write_bytes(packed)
+    assert content(path) == b"".join(texts)
+    for place in range(len(streams[0]), len(packed)):
+        changed = bytearray(packed)
+        changed[place] ^= draw.randrange(1, 256)
+        path.write_bytes(changed)
+        with suppress(FileError):
+            assert content(path) == b"".join(texts)
+    for end in range(len(packed) - len(streams[-1]) + 2, len(packed)):
+        path.write_bytes(packed[:end])
+        with pytest.raises(FileError, match="cut short or damaged"):
+            content(path)
+
+
+@pytest.mark.parametrize("module", [lzma, bz2])
+def test_a_damaged_second_stream_in_a_pipe_fails_the_command(model_file, module):
+    packed = module.compress(TEXT)
+    result = bparse("parse", model_file, stdin=packed + b"?" + packed[1:], status=1)
+    assert "<stdin>: the compressed data is cut short or damaged" in result.stderr
 
 
 def test_plain_text_is_read_whatever_its_name_and_first_letters(tmp_path):
