@@ -23,8 +23,9 @@ static PyObject *py_score_arcs(PyObject *Py_UNUSED(module), PyObject *args) {
     Call call = {.count = 0};
     Projections parts = take_projections(&call, head, dependent, distance, output);
     Array scores = take(&call, result, "scores", FLOATS | WRITABLE, parts.nodes, parts.nodes);
-    RUN(call, score_arcs(&parts, scores.data));
-    return finish(&call, 0);
+    int status = 0;
+    RUN(call, status = score_arcs(&parts, scores.data));
+    return finish(&call, status);
 }
 
 static PyObject *py_best_tree(PyObject *Py_UNUSED(module), PyObject *args) {

@@ -6,8 +6,6 @@
 #include "native.h"
 #include "simd.h"
 
-#define SLOW_NODES 300 /* from about here, a user may want to stop a single sentence */
-
 typedef enum { COMPLETE, ARC, GAP } Kind;
 
 /* COMPLETE: head `from` with all its descendants up to `to`. ARC: from -> to and all between.
@@ -124,8 +122,9 @@ INLINE void fill_spans_body(Chart *chart, Size width) {
 KERNEL(fill_spans, (Chart *chart, Size width), (chart, width))
 
 static int fill(Chart *chart) {
+    int is_slow = chart->parts && chart->nodes > SLOW_NODES; /* each split scores a sibling part */
     for (Size width = 1; width < chart->nodes; width++) {
-        if (chart->nodes > SLOW_NODES && interrupted()) return -1;
+        if ((is_slow || width % SLOW_NODES == 0) && interrupted()) return -1;
         fill_spans(chart, width);
     }
     return 0;

@@ -46,11 +46,12 @@ typedef struct {
     const int64_t *heads, *siblings;
 } GoldTree;
 
+#define SLOW_NODES 100 /* a check for signals needs the GIL, so loops make one in so many nodes */
 int interrupted(void); /* whether a signal handler raised; the bindings supply it */
 
 void score_rows(const float *base, const float *rows, const float *extra_rows, Size count,
                 const float *output, Size width, float *scores);
-void score_arcs(const Projections *parts, float *scores);
+int score_arcs(const Projections *parts, float *scores);
 int score_biaffine(const Biaffine *parts, Sentences sentences, float *scores);
 void score_labels(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
                   Size arcs, float *scores);

@@ -11,6 +11,7 @@
 
 #define TIE 1e-4
 #define PATIENCE 4 /* breaches by one word */
+#define CROSSING_PATIENCE 30
 #define MOST_SEARCHES 4
 
 /* A breach may stay at this price, since what the user gave can leave no remedy. */
@@ -77,16 +78,29 @@ static void add_branch(Search *search, Branch branch, Size first) {
     branches[place] = branch;
 }
 
+/* In a long sentence, a punctuation mark could try a thousand heads whose arcs all cross. An arc
+   from a neighbour crosses none. Returns how many such remedies it wrote. */
+static Size list_neighbours(const Search *search, Size word, Restriction *remedies) {
+    Size count = 0;
+    for (Size head = word - 1; head <= word + 1; head += 2)
+        if (0 < head && head < search->nodes)
+            remedies[count++] = (Restriction){word, head, ALL, 0, ALL};
+    return count;
+}
+
 static void branch_on(Search *search, const Breach *breach) {
     const Rule *rule = search->book->rules + breach->rule;
     Size first = search->branches.size;
     Branch branch = {.parent = {search->totals, search->trail.size}};
     double floor = search->best_score;
-    Size count = list_remedies(rule, &search->analysis, breach, search->remedies);
     /* Many cheap changes around a word can take for ever, so in the end the word itself yields. */
     int impatient = ++search->breach_counts[breach->word] > PATIENCE;
     impatient &= search->work > search->budget;
-    for (Size i = 0; i < count && !search->failed; i++) {
+    int stuck = impatient && rule->when == CROSSING
+                && search->breach_counts[breach->word] > CROSSING_PATIENCE;
+    Size count = stuck ? list_neighbours(search, breach->word, search->remedies) : 0;
+    count += list_remedies(rule, &search->analysis, breach, search->remedies + count);
+    for (Size i = 0; i < count && !must_stop(search); i++) {
         branch.restriction = search->remedies[i];
         Move move = best_move(search, branch.restriction, floor);
         return_to(search, branch.parent);
@@ -106,10 +120,9 @@ static void branch_on(Search *search, const Breach *breach) {
 
 /* Enters the next branch that is worth it. Returns 0 once the search is over. */
 static int advance(Search *search) {
-    while (search->branches.size && !search->failed) {
+    while (search->branches.size && !must_stop(search)) {
         int solved = search->best_score > -INFINITY;
-        double limit = search->budget + (solved ? 0 : MOST_WORK_TO_REPAIR(search->nodes));
-        if (search->work > limit) return 0;
+        if (solved && search->work > search->budget) return 0;
         Branch branch = *(Branch *)item(&search->branches, --search->branches.size);
         if (branch.bound > search->best_score + TIE && enter(search, &branch)) return 1;
     }
@@ -214,11 +227,12 @@ int repair(const Rulebook *book, const Parse *parse, double effort) {
         .branches.item_bytes = sizeof(Branch),
         .scored_arcs.item_bytes = sizeof(ScoredArc) + score_bytes,
         .latest_scored = malloc(nodes * sizeof(Size)),
+        .scored_places = calloc(nodes * nodes, sizeof(int32_t)),
         .column = malloc(2 * nodes * sizeof(float)),
-        .remedies = malloc(MOST_REMEDIES(nodes) * sizeof(Restriction)),
+        .remedies = malloc((MOST_REMEDIES(nodes) + 2) * sizeof(Restriction)), /* two neighbours */
     };
     search.failed = !words || !integers || !search.latest_scored || !search.column
-                    || !search.remedies;
+                    || !search.remedies || !search.scored_places;
     if (!search.failed) {
         search.hopes = search.column + nodes;
         search.words = words;
@@ -230,7 +244,7 @@ int repair(const Rulebook *book, const Parse *parse, double effort) {
     }
     void *blocks[] = {words, integers, search.latest_scored, search.column, search.remedies,
                       search.matrix, search.trail.items, search.branches.items,
-                      search.scored_arcs.items};
+                      search.scored_arcs.items, search.scored_places};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
     return search.failed ? -1 : 0;
 }

@@ -16,6 +16,7 @@
 #define WORK_PER_ARC_LABELS 700
 #define DECODING_WORK(n) ((double)(n) * (n) * (12 + (n) / 8.0))
 #define MOST_WORK_TO_REPAIR(n) (1e7 + 1000.0 * (n) * (n))
+#define WORK_BETWEEN_SIGNAL_CHECKS 2e7
 
 typedef struct {
     Size head, label, tag;
@@ -41,6 +42,8 @@ typedef struct {
 
 typedef struct {
     Size head, earlier; /* the word's scored arcs form a list */
+    Set asked;          /* the latest set of labels to choose from, */
+    Size answer;        /* and the best of them */
     float best;
     float scores[];
 } ScoredArc;
@@ -60,7 +63,8 @@ typedef struct {
     const Parse *parse;
     Size nodes;
     double crossing_cost, work, budget;
-    int failed;
+    double work_at_signal_check;
+    int failed; /* out of memory, or interrupted */
 
     Word *words, *best_words;
     Analysis analysis; /* the words' heads and kinds */
@@ -68,6 +72,7 @@ typedef struct {
     double best_score;
     Stack trail, branches, scored_arcs;
     Size *latest_scored;    /* for each word */
+    int32_t *scored_places; /* [word, head]: 1 + the place in scored_arcs, or 0 */
     int64_t *breach_counts; /* how often each word was the one that broke a rule */
 
     float *column, *hopes, *matrix; /* scratch, as are the next two */
@@ -104,9 +109,11 @@ void return_to(Search *search, Checkpoint checkpoint);
 double penalty(const Search *search, int crossing);
 double current_score(const Search *search);
 int has_crossing(Search *search);
+/* Whether the search has failed or used up all its work. Every loop of unknown length asks. */
+int must_stop(Search *search);
 
 /* repair_scores.c */
-const ScoredArc *scored_arc(Search *search, Size head, Size node);
+ScoredArc *scored_arc(Search *search, Size head, Size node);
 /* The word under this head, with its best label. Its arc_score is -inf if the arc is barred. */
 Word attached(Search *search, Size head, Size node);
 /* The word with its best tag. Its tag_score is -inf if none is left. */

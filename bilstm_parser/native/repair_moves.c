@@ -63,7 +63,7 @@ static Move best_elsewhere(Search *search, Size node, float *column, Move best, 
     double rest = search->totals.score - search->words[node].arc_score;
     float *hopes = memcpy(search->hopes, column, search->nodes * sizeof(float));
     charge_for_crossing(search, node, hopes);
-    for (;;) {
+    while (!must_stop(search)) {
         Size head = highest(search, hopes);
         if (!(rest + hopes[head] > fmax(best.score, floor))) return best;
         int crossing = hopes[head] < column[head];
@@ -76,6 +76,7 @@ static Move best_elsewhere(Search *search, Size node, float *column, Move best, 
         if (score > best.score) best = (Move){word, crossing, score, 0};
         column[head] = word.arc_score;
     }
+    return best;
 }
 
 /* The best head and label for a word while all others stay. Moves below `floor` may be missed. */
@@ -117,7 +118,7 @@ int decode(Search *search) {
     /* Labels are scored only for arcs that a tree takes. If they cost it something, try again. */
     for (int exact = 0; !exact && !search->failed;) {
         search->work += DECODING_WORK(nodes);
-        if (search->work > search->budget + MOST_WORK_TO_REPAIR(nodes)) return 0;
+        if (must_stop(search)) return 0;
         search->failed |= best_tree(matrix, nodes, search->parse->single_root,
                                     search->crossing_cost, heads) < 0;
         exact = 1;

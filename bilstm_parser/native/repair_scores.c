@@ -20,16 +20,14 @@ static Size best_class(const float *scores, Size count, const int64_t *kinds, Se
     return best;
 }
 
-const ScoredArc *scored_arc(Search *search, Size head, Size node) {
+ScoredArc *scored_arc(Search *search, Size head, Size node) {
     const Parse *parse = search->parse;
     Size count = parse->scorer.count;
-    for (Size place = search->latest_scored[node]; place != NONE;) {
-        const ScoredArc *known = item(&search->scored_arcs, place);
-        if (known->head == head) return known;
-        place = known->earlier;
-    }
+    int32_t *place = search->scored_places + node * search->nodes + head;
+    if (*place) return item(&search->scored_arcs, *place - 1);
     ScoredArc *arc = push(search, &search->scored_arcs);
     if (!arc) return NULL;
+    *place = (int32_t)search->scored_arcs.size;
     arc->head = head;
     arc->earlier = search->latest_scored[node];
     search->latest_scored[node] = search->scored_arcs.size - 1;
@@ -41,6 +39,8 @@ const ScoredArc *scored_arc(Search *search, Size head, Size node) {
     }
     const int8_t *allowed = labels_allowed_under(parse, head);
     Size best = best_class(arc->scores, count, parse->label_kinds, ALL, allowed);
+    arc->asked = ALL;
+    arc->answer = best;
     arc->best = best == NONE ? 0 : arc->scores[best];
     return arc;
 }
@@ -59,26 +59,38 @@ static int keeps_head(const Parse *parse, Size head, Size node) {
     return kept == NO_NODE || kept == head || (kept == NOT_ROOT && head != 0);
 }
 
-Word attached(Search *search, Size head, Size node) {
+/* The word under this head, with the best of these labels. */
+static Word labelled(Search *search, Size head, Size node, Set labels) {
     const Parse *parse = search->parse;
     Word word = search->words[node];
-    Set labels = keeps_head(parse, head, node) ? ALL : 0;
-    FOR_RESTRICTIONS(change, search, node) {
-        const Restriction *own = &change->restriction;
-        labels &= head == own->head ? own->labels_at_head : own->labels_elsewhere;
-    }
-    Size given = parse->given_labels[node];
+    Size given = parse->given_labels[node], count = parse->scorer.count;
     if (given != FREE) labels = has(labels, given) ? ALL : 0;
     word.head = head;
     word.arc_score = -INFINITY;
-    const ScoredArc *arc = labels ? scored_arc(search, head, node) : NULL;
+    int is_open = labels && keeps_head(parse, head, node);
+    ScoredArc *arc = is_open ? scored_arc(search, head, node) : NULL;
     if (!arc) return word;
-    const int8_t *allowed = labels_allowed_under(parse, head);
-    word.label = best_class(arc->scores, parse->scorer.count, parse->label_kinds, labels, allowed);
-    search->work += WORK_PER_NODE * parse->scorer.count;
+    if (arc->asked != labels) {
+        const int8_t *allowed = labels_allowed_under(parse, head);
+        arc->asked = labels;
+        arc->answer = best_class(arc->scores, count, parse->label_kinds, labels, allowed);
+        search->work += WORK_PER_NODE * count;
+    }
+    search->work += 5 * WORK_PER_NODE;
+    word.label = arc->answer;
     if (word.label == NONE) return word;
     word.arc_score = plain_arc_score(search, head, node) + loss(arc->scores[word.label], arc->best);
     return word;
+}
+
+Word attached(Search *search, Size head, Size node) {
+    Set labels = ALL;
+    FOR_RESTRICTIONS(change, search, node) {
+        const Restriction *own = &change->restriction;
+        labels &= head == own->head ? own->labels_at_head : own->labels_elsewhere;
+        search->work += WORK_PER_NODE;
+    }
+    return labelled(search, head, node, labels);
 }
 
 Word tagged(const Search *search, Size node) {
@@ -105,17 +117,23 @@ float *bound_column(Search *search, Size node) {
     column[node] = -INFINITY;
     search->work += WORK_PER_NODE * search->nodes;
     if (search->words[node].restriction == NONE) return column;
-    FOR_RESTRICTIONS(change, search, node) {
-        const Restriction *own = &change->restriction;
-        if (!own->labels_at_head) column[own->head] = -INFINITY;
-        for (Size head = 0; !own->labels_elsewhere && head < search->nodes; head++)
-            if (head != own->head) column[head] = -INFINITY;
-    }
+    /* All heads that no restriction names allow the same labels. */
+    Set labels = ALL;
+    FOR_RESTRICTIONS(change, search, node) labels &= change->restriction.labels_elsewhere;
     for (Size place = search->latest_scored[node]; place != NONE;) {
         const ScoredArc *arc = item(&search->scored_arcs, place);
-        if (column[arc->head] > -INFINITY)
-            column[arc->head] = attached(search, arc->head, node).arc_score;
+        column[arc->head] = labelled(search, arc->head, node, labels).arc_score;
         place = arc->earlier;
+    }
+    FOR_RESTRICTIONS(change, search, node) {
+        const Restriction *own = &change->restriction;
+        int is_scored = search->scored_places[node * search->nodes + own->head] > 0;
+        if (!own->labels_at_head) column[own->head] = -INFINITY;
+        else if (is_scored && own->labels_at_head != own->labels_elsewhere)
+            column[own->head] = attached(search, own->head, node).arc_score;
+        for (Size head = 0; !own->labels_elsewhere && head < search->nodes; head++)
+            if (head != own->head) column[head] = -INFINITY;
+        search->work += WORK_PER_NODE * (own->labels_elsewhere ? 1 : search->nodes);
     }
     return column;
 }

@@ -66,3 +66,12 @@ int has_crossing(Search *search) {
     search->work += 3 * WORK_PER_NODE * search->nodes;
     return !is_projective_tree(search->analysis.heads, search->nodes, 0, search->scratch);
 }
+
+int must_stop(Search *search) {
+    double unchecked_work = search->work - search->work_at_signal_check;
+    if (!search->failed && unchecked_work > WORK_BETWEEN_SIGNAL_CHECKS) {
+        search->work_at_signal_check = search->work;
+        search->failed = interrupted();
+    }
+    return search->failed || search->work > search->budget + MOST_WORK_TO_REPAIR(search->nodes);
+}

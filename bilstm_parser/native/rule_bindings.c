@@ -32,15 +32,18 @@ static Array take_lengths(Call *call, PyObject *object, Array heads) {
     return lengths;
 }
 
-static void mark_breaches(const Rulebook *book, Analysis all, Array lengths, int64_t *broken) {
+static int mark_breaches(const Rulebook *book, Analysis all, Array lengths, int64_t *broken) {
     for (Size i = 0, start = 0; i < lengths.rows; i++) {
         Size nodes = ((int64_t *)lengths.data)[i] + 1;
         Analysis own = {nodes, all.heads + start, all.labels + start, all.tags + start};
         broken[start] = 0;
-        for (Size word = 1; word < nodes; word++)
+        for (Size word = 1; word < nodes; word++) {
+            if (word % SLOW_NODES == 0 && interrupted()) return -1;
             broken[start + word] = broken_rules(book, &own, word);
+        }
         start += nodes;
     }
+    return 0;
 }
 
 static PyObject *py_find_breaches(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -55,8 +58,9 @@ static PyObject *py_find_breaches(PyObject *Py_UNUSED(module), PyObject *args) {
     all.labels = take_indices(&call, labels, "labels", 0, heads.rows, 0, KINDS);
     all.tags = take_indices(&call, tags, "tags", 0, heads.rows, 0, KINDS);
     int64_t *broken = take(&call, result, "broken", INTEGERS | WRITABLE, heads.rows, VECTOR).data;
-    RUN(call, mark_breaches(&book, all, lengths, broken));
-    return finish(&call, 0);
+    int status = 0;
+    RUN(call, status = mark_breaches(&book, all, lengths, broken));
+    return finish(&call, status);
 }
 
 static int is_tree(const int64_t *heads, Size nodes) {

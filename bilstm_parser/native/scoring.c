@@ -26,14 +26,16 @@ KERNEL(score_rows,
         const float *output, Size width, float *scores),
        (base, rows, extra_rows, count, output, width, scores))
 
-void score_arcs(const Projections *parts, float *scores) {
+int score_arcs(const Projections *parts, float *scores) {
     Size nodes = parts->nodes, width = parts->width;
     for (Size h = 0; h < nodes; h++) {
+        if ((h + 1) % SLOW_NODES == 0 && interrupted()) return -1;
         const float *distances = parts->distance ? parts->distance + (1 - h) * width : NULL;
         scores[h * nodes] = 0.0f; /* ROOT is never a dependent */
         score_rows(parts->head + h * width, parts->dependent + width, distances, nodes - 1,
                    parts->output, width, scores + h * nodes + 1);
     }
+    return 0;
 }
 
 INLINE void apply_tanh_body(float *values, Size count) {

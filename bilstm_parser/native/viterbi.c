@@ -19,6 +19,10 @@ int viterbi(const float *emissions, const float *transitions, Size length, Size 
     if (!best) return -1;
     memcpy(best, emissions, tags * sizeof *best);
     for (Size i = 1; i < length; i++) {
+        if (i % SLOW_NODES == 0 && interrupted()) {
+            free(best);
+            return -1;
+        }
         const float *before = best + (i - 1) * tags;
         float *now = best + i * tags;
         for (Size t = 0; t < tags; t++) now[t] = before[0] + transitions[t];

@@ -209,6 +209,14 @@ def test_little_effort_still_gives_a_valid_tree(length, effort):
         assert case.breaches(found) == 0
 
 
+def test_a_very_long_sentence_with_wrong_tags_is_repaired_within_the_limit_on_work():
+    case = Case(0, 1000, ALL_OF_UD)
+    case.given.tags[1:] = np.random.default_rng(0).choice(list(map(tag_kind, TAGS[1:])), 1000)
+    found = case.repaired()
+    assert is_tree(found.heads[1:].tolist())
+    assert not Repairer(case.vocabulary, 1).faults(found, case.layout, case.given).any()
+
+
 @pytest.mark.parametrize("scheme", ["obliques", "expressions"])
 def test_the_search_gets_out_of_its_own_dead_ends(scheme):
     """With so few labels, one restriction often leaves a later breach no remedy."""
