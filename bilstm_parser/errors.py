@@ -1,9 +1,12 @@
 """Every failure that a user can cause. Messages name the place, the cause and a remedy."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 OUT_OF_MEMORY = "out of memory; use smaller sizes or data"
+# Controls, line separators, direction overrides, and what XML or UTF-8 cannot hold.
+_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class BparseError(Exception):
@@ -41,6 +44,11 @@ def quote(value: object, most: int = 40) -> str:
     except ValueError:  # Python refuses to print an integer of thousands of digits
         text = "a huge number"
     return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def printable(text: str) -> str:
+    """With escapes for the characters that would command a terminal or break a page."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -16,7 +17,7 @@ from bilstm_parser.cli.evaluate import evaluate
 from bilstm_parser.cli.experiment import experiment
 from bilstm_parser.cli.info import info
 from bilstm_parser.cli.jackknife import jackknife
-from bilstm_parser.cli.messages import show_messages
+from bilstm_parser.cli.messages import for_terminal, show_messages
 from bilstm_parser.cli.models import models
 from bilstm_parser.cli.parse import parse
 from bilstm_parser.cli.select import select
@@ -46,14 +47,25 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (BparseError, MemoryError) as error:
-            failure = click.ClickException(str(error) or OUT_OF_MEMORY)
+            failure = click.ClickException(for_terminal(str(error)) or OUT_OF_MEMORY)
             failure.exit_code = 2 if isinstance(error, ConfigError) else 1  # type: ignore[misc]
             raise failure from None
         except BrokenPipeError:
             ctx.exit(_SIGNALLED + _SIGPIPE)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
+        except KeyboardInterrupt as stop:
+            _say_interrupted(stop)
             ctx.exit(_SIGNALLED + signal.SIGINT)
+        except SystemExit as stop:  # from SIGTERM or SIGHUP
+            if hasattr(stop, "__notes__"):
+                _say_interrupted(stop)
+            raise
+
+
+def _say_interrupted(stop: BaseException) -> None:
+    """The code that was stopped may have said, with `add_note`, what is saved and how to go on."""
+    with suppress(OSError):  # after a hang-up, the terminal is gone
+        for line in ["Interrupted.", *getattr(stop, "__notes__", [])]:
+            click.echo(for_terminal(line), err=True)
 
 
 @click.group(

@@ -5,8 +5,14 @@ import logging
 import sys
 from collections.abc import Iterable
 
+from bilstm_parser.errors import printable
 from bilstm_parser.io.files import STANDARD_STREAM
 from bilstm_parser.io.output import write_file
+
+
+def for_terminal(message: str) -> str:
+    """Messages hold users' file names and words, which must not command the terminal."""
+    return "\n".join(map(printable, message.split("\n")))
 
 
 class _StandardErrorHandler(logging.Handler):
@@ -15,7 +21,7 @@ class _StandardErrorHandler(logging.Handler):
         try:
             # Looked up each time: a progress bar replaces the stream to stay below the messages.
             if sys.stderr:
-                print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+                print(prefix + for_terminal(record.getMessage()), file=sys.stderr, flush=True)
         except OSError:
             pass  # a lost log must not end a run
 

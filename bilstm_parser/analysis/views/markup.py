@@ -4,7 +4,7 @@ import re
 
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views.tables import as_cells
-from bilstm_parser.analysis.views.text import printable
+from bilstm_parser.errors import printable
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_~|<>\[\]&#$]")
 _LATEX = str.maketrans(

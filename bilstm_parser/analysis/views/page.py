@@ -13,7 +13,7 @@ from bilstm_parser.analysis.trees import Arc, Parses
 from bilstm_parser.analysis.views import tree_svg
 from bilstm_parser.analysis.views.figure import Panel, render
 from bilstm_parser.analysis.views.tables import as_cells
-from bilstm_parser.analysis.views.text import printable
+from bilstm_parser.errors import printable
 
 # In pixels: the page's widest text, and what its margins and a scroll bar take of a window.
 _PAGE_WIDTH, _PAGE_MARGINS = 1152, 48

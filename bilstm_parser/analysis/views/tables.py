@@ -6,7 +6,8 @@ from typing import Any
 from rich.cells import cell_len
 
 from bilstm_parser.analysis.table import Percent, Probability, Table
-from bilstm_parser.analysis.views.text import padded, printable
+from bilstm_parser.analysis.views.text import padded
+from bilstm_parser.errors import printable
 from bilstm_parser.io.tsv import tsv_cell
 
 _GAP = "  "

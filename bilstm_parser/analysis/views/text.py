@@ -1,17 +1,12 @@
 """Users' text, made safe to show."""
 
-import re
 import unicodedata
 
 from rich.cells import cell_len
 
-# Controls, line separators, direction overrides, and what XML or UTF-8 cannot hold.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+from bilstm_parser.errors import printable
+
 _LEFT_TO_RIGHT_MARK = "\u200e"
-
-
-def printable(text: str) -> str:
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def shortened(text: str, most: int = 30) -> str:

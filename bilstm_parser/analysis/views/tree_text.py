@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from bilstm_parser.analysis.trees import Arc, Parses
-from bilstm_parser.analysis.views.text import isolated, padded, printable
+from bilstm_parser.analysis.views.text import isolated, padded
+from bilstm_parser.errors import printable
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the sum of the directions
