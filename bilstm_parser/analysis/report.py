@@ -24,12 +24,14 @@ from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
 from bilstm_parser.analysis.views.page import Link, Section, page
+from bilstm_parser.errors import counted
 from bilstm_parser.scoring.scorer import METRICS
 from bilstm_parser.treebank.sentence import Sentence
 
 Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]
 
 _HEAT_MAP_WORDS = 10
+_IMPACT_WORDS = 60  # the time for a sentence grows with the square of its length
 _PAIRS_DRAWN = 10
 
 
@@ -170,14 +172,22 @@ def on_impact(
     left_out = "".join(f" Left out: {cause}." for _, cause in causes if cause)
     if not able:
         return [Section("Impact", left_out)] if left_out else []
-    sample = [_evenly_spaced(treebank, count) for treebank in gold.treebanks]
+    short = [[s for s in treebank if len(s) <= _IMPACT_WORDS] for treebank in gold.treebanks]
+    if too_long := len(gold.sentences) - sum(map(len, short)):
+        left_out += (
+            f" Left out: {counted(too_long, 'sentence')} of over {_IMPACT_WORDS} words, on which "
+            "`bparse analyze impact` can measure it."
+        )
+    if not any(short):
+        return [Section("Impact", left_out)]
+    sample = [_evenly_spaced(treebank, count) for treebank in short]
     shown = int(abs(gold.lengths - _HEAT_MAP_WORDS).argmin())
     with progress(2 * len(able) * sum(map(gradient_cost, sample))) as advance:
         tables = [
             impact_tables.on_vectors(able, sample, tags, advance),
             impact_tables.on_decisions(able, sample, tags, advance),
         ]
-        if heat_map and gold.lengths[shown] <= plots.HEAT_MAP_WORDS:
+        if heat_map and gold.lengths[shown] <= _IMPACT_WORDS:
             tables.append(
                 impact_tables.in_sentence(able, gold, shown, "decisions", tags, lambda _: None)
             )

@@ -16,7 +16,7 @@ from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
 from bilstm_parser.treebank.sentence import MISC
 
-from support import DEV, TRAIN, bparse, sentence_of
+from support import DEV, TRAIN, bparse, conllu_text, read, sentence_of
 
 WORDS = ["<script>", "$x^2$", "[bold]", "=1+1", "$\\bad{$", '"&amp;', "{{7*7}}", "_hidden"]
 CONTROLS = "\x1b[2J\u202e\x08"
@@ -143,6 +143,17 @@ def test_the_page_holds_every_analysis_and_links_to_nothing(save):
     text = " ".join(page.texts)
     for part in ("bootstrap", "unseen", "over 4 of the", "no BiLSTM", "ablate-s (reads gold)"):
         assert part in text
+
+
+@pytest.mark.parametrize("short", [0, 2])
+def test_the_page_measures_no_impact_on_a_very_long_sentence(save, short):
+    sentences = [sentence_of(range(285)), *read(DEV)[:short]]
+    Path("long").write_text(conllu_text(sentences), "utf-8")
+    text = " ".join(
+        Page(bparse("analyze", "report", "long", save("gbmin"), "--worst=1").stdout).texts
+    )
+    assert "Left out: 1 sentence of over 60 words" in text
+    assert ("over 2 of the 3 sentences" in text) == bool(short)
 
 
 @pytest.mark.parametrize(
