@@ -54,6 +54,28 @@ def test_r_reads_every_word_as_it_is(awkward):
     assert not result.stderr
 
 
+@pytest.fixture(params=[["007", "1.50", "1e5"], ["TRUE", "FALSE"]], ids=["numbers", "truths"])
+def no_letters(request, own_folder, biaffine_file):
+    """A reader guesses a column's type only if no cell is an ordinary word."""
+    sentence = sentence_of([0] * len(request.param), forms=request.param)
+    Path("01").write_text(f"# sent_id = 02\n{sentence.to_conllu()}")
+    return request.param, table(biaffine_file, "01")
+
+
+def test_pandas_keeps_text_that_looks_like_a_value(no_letters):
+    forms, words = no_letters
+    assert words.form.tolist() == forms and set(words.head_form.dropna()) <= set(forms)
+    assert (words.file[0], words.sent_id[0], words.id.sum()) == ("01", "02", sum(words.index + 1))
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
+def test_r_keeps_text_that_looks_like_a_value(no_letters):
+    script = "writeLines(c(words$form, words$file[1], words$sent_id[1], class(words$start)))"
+    Path("load.R").write_text(documented("r") + script)
+    result = subprocess.run(["Rscript", "load.R"], capture_output=True, check=True, text=True)
+    assert result.stdout.split() == [*no_letters[0], "01", "02", "integer"] and not result.stderr
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_a_spreadsheet_runs_no_word(awkward, tmp_path):
     Path("bare.tsv").write_text("=1+1\t2\n")
