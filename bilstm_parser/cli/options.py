@@ -43,7 +43,7 @@ encoding = click.option(
 )  # fmt: skip
 output = click.option(
     "-o", "--output", default="-", metavar="FILE",
-    help="The file to write. It may be the input file, if no annotation is lost.",
+    help="The file to write. It may be a CoNLL-U input file, if no annotation is lost.",
 )  # fmt: skip
 input_format = click.option(
     "--input", "input_format", type=click.Choice(list(TOKENIZED_FORMATS)), default="conllu",
@@ -92,8 +92,8 @@ scheduler = click.option(
 )  # fmt: skip
 impact_sentences = click.option(
     "--impact-sentences", type=click.IntRange(0), default=200, metavar="N",
-    help="For models: measure impact on this many evenly spaced sentences of each treebank. "
-    "0 leaves it out.",
+    help="For models: measure impact on this many evenly spaced sentences of each treebank, "
+    "of up to 60 words. 0 leaves it out.",
 )  # fmt: skip
 config_files = click.option(
     "--config", "config_files", multiple=True, metavar="YAML",

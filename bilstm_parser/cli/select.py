@@ -1,10 +1,11 @@
 import logging
+import os
 
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.errors import counted
-from bilstm_parser.io.files import check_readable
+from bilstm_parser.errors import FileError, counted
+from bilstm_parser.io.files import is_stream
 from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
@@ -19,9 +20,10 @@ log = logging.getLogger(__name__)
     help="How many sentences to write.",
 )  # fmt: skip
 @click.option("-o", "--output", default="-", metavar="FILE", help="The file to write.")
+@click.option("--force", is_flag=True, help="Let -o replace a file, which may hold corrections.")
 @options.encoding
 @options.quiet
-def select(files: tuple[str, ...], count: int, output: str, encoding: str) -> None:
+def select(files: tuple[str, ...], count: int, output: str, force: bool, encoding: str) -> None:
     """Pick the parsed sentences that are most worth correcting.
 
     The files, or standard input, come from `bparse parse --confidence`. The sentences are
@@ -32,14 +34,25 @@ def select(files: tuple[str, ...], count: int, output: str, encoding: str) -> No
       bparse parse model new.conllu --confidence | bparse select --least-confident 100
     """
     from bilstm_parser.analysis.selection import least_confident
+    from bilstm_parser.pipeline.binary_files import check_all_are_text
     from bilstm_parser.treebank.reader import Reader
     from bilstm_parser.treebank.sentence import to_bytes
 
     paths = [file.path for file in files_in(files or ["-"], output)]
     check_outputs([output], paths)
-    for path in paths:
-        check_readable(path)
+    if not force:
+        _check_unused(output)
+    check_all_are_text(paths, encoding)
     chosen = least_confident(Reader(encoding).read(*paths), count)
     if len(chosen) < count:
         log.warning(f"the input has only {counted(len(chosen), 'different sentence')}")
+    if not force:
+        _check_unused(output)  # again, since the input may have taken hours to come
     write_file(output, to_bytes(chosen))
+
+
+def _check_unused(output: str) -> None:
+    if not is_stream(output) and os.path.isfile(output) and os.path.getsize(output):
+        raise FileError(
+            f"{output} exists, and may hold your corrections; name another file, or pass --force"
+        )

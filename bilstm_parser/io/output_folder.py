@@ -34,6 +34,10 @@ class OutputFolder:
         self._recipes = _read_record(self._record)  # by an output's name, then by its checksum
         self._has_grown = False
 
+    def names(self) -> list[str]:
+        """Of the outputs on record that are still there."""
+        return [name for name in self._recipes if os.path.isfile(os.path.join(self.path, name))]
+
     def is_finished(self, name: str, recipe: str) -> bool:
         """Raises if the output is there but may not be replaced."""
         output = os.path.join(self.path, name)
@@ -105,5 +109,5 @@ def _read_record(path: Path) -> dict[str, dict[str, str]]:
                 # The output of a damaged line counts as foreign.
                 with suppress(ValueError, TypeError, RecursionError):
                     name, content, recipe = json.loads(line)
-                    recipes.setdefault(name, {})[content] = recipe
+                    recipes.setdefault(str(name), {})[content] = recipe
     return recipes

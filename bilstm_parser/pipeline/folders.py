@@ -10,13 +10,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bilstm_parser import __version__
-from bilstm_parser.errors import BparseError, ConfigError, ModelError
+from bilstm_parser.errors import BparseError, ConfigError, ModelError, counted
 from bilstm_parser.io.files import is_stream
 from bilstm_parser.io.folders import InputFile, files_in, without_ending
 from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
 from bilstm_parser.io.overwriting import check_apart
 from bilstm_parser.io.storage import locate
 from bilstm_parser.parallel.workers import check_workers, workers
+from bilstm_parser.pipeline.binary_files import check_is_text
 from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
@@ -67,6 +68,7 @@ def parse_into_folder(
     inputs = [locate(parsing.model), *(file.path for file in files.values())]
     check_apart([os.path.join(folder, name) for name in files], inputs)
     with output_folder(folder, force) as outputs:
+        _report_outputs_without_input(outputs, files)
         tasks, refused = _unfinished(parsing, files, outputs)
         if not tasks:
             return Counts(), refused
@@ -96,6 +98,16 @@ def output_name_of(name: str, given: InputOptions) -> str:
     return without_ending(name, ".txt") + ".conllu" if given.is_raw else name
 
 
+def _report_outputs_without_input(outputs: OutputFolder, files: dict[str, InputFile]) -> None:
+    """They are never deleted: each may be all that is left of its text."""
+    if others := [name for name in outputs.names() if name not in files]:
+        log.warning(
+            f"{outputs.path} holds {counted(len(others), 'output')} whose input is gone or was "
+            "not named. `select` and `--silver` read the whole folder, so delete what is out of "
+            f"date: {', '.join(others)}"
+        )
+
+
 def _unfinished(
     parsing: Parsing, files: dict[str, InputFile], outputs: OutputFolder
 ) -> tuple[list[_Task], int]:
@@ -112,6 +124,8 @@ def _unfinished(
             recipe = hashlib.sha256(ascii((ingredients, checksum(file.path))).encode()).hexdigest()
             if outputs.is_finished(name, recipe):
                 continue
+            if not parsing.input.skip_invalid:
+                check_is_text(file.path, parsing.input.encoding)
         except BparseError as error:
             log.warning(f"not parsing {file.path}: {error}")
             refused += 1

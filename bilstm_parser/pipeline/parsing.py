@@ -7,6 +7,7 @@ from bilstm_parser.io.files import STANDARD_STREAM
 from bilstm_parser.io.folders import InputFile, files_in
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import locate
+from bilstm_parser.pipeline.binary_files import check_all_are_text
 from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 from bilstm_parser.pipeline.in_place import guarded
 from bilstm_parser.pipeline.model import Model
@@ -69,6 +70,10 @@ def checked_files(
     """Also returns whether the output replaces one of them, which only its own format may."""
     files = files_in(paths or [STANDARD_STREAM], output)
     inputs = [file.path for file in files]
-    if given.is_raw or given.tsv:
-        return files, check_outputs([output], [*protected, *inputs])
-    return files, check_outputs([output], protected, rewritable=inputs)
+    if given.is_annotated and not given.tsv:
+        in_place = check_outputs([output], protected, rewritable=inputs)
+    else:
+        in_place = check_outputs([output], [*protected, *inputs])
+    if not given.skip_invalid:
+        check_all_are_text(inputs, given.encoding)
+    return files, in_place

@@ -52,15 +52,15 @@ def line_problem(line: str) -> str | None:
     assert found
     if "\0" in line:
         return (
-            "the line holds NUL bytes, so the file is binary (such as zip or tar), UTF-32, or "
-            "UTF-16 without a byte-order mark; unpack it, save it as UTF-8, or pass --encoding "
-            "utf-32 or utf-16-le"
+            "the line holds NUL bytes, as binary files such as Word, zip and tar do; unpack it, or "
+            "save it as plain text in UTF-8. If it is UTF-16 without a byte-order mark, pass "
+            "--encoding utf-16-le"
         )
     if found[0] == "\r":
         return "a carriage return (CR) stands inside the line; save the file with LF or CRLF ends"
     return (
         f"byte 0x{ord(found[0]) & 0xFF:02X} is not valid in the file's encoding (UTF-8 by "
-        "default); name the right one with --encoding, such as --encoding latin-1"
+        "default); name the right one with --encoding, such as --encoding cp1252 for Windows"
     )
 
 

@@ -126,3 +126,22 @@ def test_no_empty_value_is_taken_as_absent():
         assert f"'{option}'" in message and "it is empty" in message
     for command in (["parse", "model"], ["eval", "a"], ["tag"], ["analyze", "errors", "a"]):
         assert "it is empty" in bparse(*command, "", status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["parse", "tag"])
+def test_a_file_of_tokens_is_never_replaced_by_its_output(command):
+    Path("words").write_text("The dog sleeps .\n")
+    result = bparse(command, "model", "--input=tokens", "words", "-o", "words", status=2)
+    assert "would destroy" in result.stderr and Path("words").read_text() == "The dog sleeps .\n"
+
+
+def test_select_replaces_a_file_only_if_forced(biaffine_file):
+    bparse("parse", biaffine_file, "a", "--confidence", "-o", "parsed")
+    command = "select", "parsed", "--least-confident=2", "-o", "next"
+    bparse(*command)
+    chosen = Path("next").read_text()
+    Path("next").write_text(f"# checked\n{chosen}")
+    assert "--force" in bparse(*command, status=1).stderr
+    assert Path("next").read_text() == f"# checked\n{chosen}"
+    bparse(*command, "--force")
+    assert Path("next").read_text() == chosen

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -58,6 +59,13 @@ def test_a_folder_means_its_files_even_with_the_output_inside_it():
     assert "skipping 2 of 2" in bparse(*command).stderr
     assert Path("texts/out/a").read_bytes() == Path("texts/out/sub/a").read_bytes() == expected()
     assert sorted(os.listdir("texts/out")) == [RECORD_NAME, "a", "sub"]
+
+
+def test_an_output_whose_input_is_gone_is_named_until_it_is_deleted():
+    assert "Warning" not in run(TEST)
+    assert re.search(f"1 output whose input is gone.*: {TEST.name}\n", run())
+    os.remove(f"out/{TEST.name}")
+    assert "Warning" not in run()
 
 
 def test_times_and_places_do_not_matter():

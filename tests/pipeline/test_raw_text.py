@@ -107,7 +107,9 @@ def rebuilt(output):
         start = len(text)
         text += unescaped(misc["SpacesInToken"]) if "SpacesInToken" in misc else form
         assert misc.get("TokenRange") in (None, f"{start}:{len(text)}")
-        text += "" if misc.get("SpaceAfter") == "No" else unescaped(misc.get("SpacesAfter", " "))
+        text += (
+            "" if misc.get("SpaceAfter") == "No" else unescaped(misc.get("SpacesAfter", " ") or "")
+        )
     return text
 
 
@@ -312,7 +314,7 @@ def test_files_as_people_save_them(model, encoding, saved, flags, pack):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (STORY.encode("cp1252"), "<stdin>:4: byte 0xE9 .* --encoding"),
+        (STORY.encode("cp1252"), "<stdin>:4: byte 0xE9 .* --encoding cp1252"),
         (STORY.encode("utf-16-le"), "<stdin>:1: .* UTF-16"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "<stdin>:1: .* binary"),
     ],
@@ -350,6 +352,16 @@ def test_each_file_is_a_document_with_ids_of_its_own(model, tmp_path):
     bparse("parse", model, "--input=text", tmp_path / "a", "--output-dir", tmp_path / "out")
     outputs = ["my story.conllu", "sub/my story.conllu", "wiki.01.conllu"]
     assert output.startswith("".join((tmp_path / "out" / n).read_text("utf-8") for n in outputs))
+
+
+def test_a_file_without_a_final_line_end_may_precede_another(model, tmp_path):
+    texts = ["The dog sleeps.", "He can't", "The dog sleeps."]
+    paths = [tmp_path / name for name in "abc"]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    output = bparse("parse", model, "--input=text", *paths).stdout
+    assert not objections(output, tmp_path, level=2)
+    assert rebuilt(output) == "".join(texts)
 
 
 def test_a_text_is_never_replaced_by_its_output(model, tmp_path):

@@ -53,7 +53,6 @@ READ_AS_CLEAN = {
         [],
     ),
     "UTF-16 big-endian with a mark": (("\ufeff" + CLEAN).encode("utf-16-be"), []),
-    "UTF-32, with `--encoding utf-32`": (CLEAN.encode("utf-32"), ["--encoding", "utf-32"]),
     "Legacy encoding, with `--encoding`": (CLEAN.encode("cp1252"), ["--encoding", "cp1252"]),
     "gzip, under any name": (gzip.compress(FIRST) + gzip.compress(SECOND), []),
     "xz, bzip2 or zstd, under any name": (lzma.compress(BYTES), []),
@@ -71,10 +70,16 @@ READ_AS_CLEAN = {
 # (bytes, what the message must say)
 REFUSED = {
     "CR alone as line end": (BYTES.replace(b"\n", b"\r"), r":1: a carriage return.*LF"),
-    "Legacy encoding, without the flag": (CLEAN.encode("cp1252"), r":2: byte 0xE9.*--encoding"),
+    "Legacy encoding, without the flag": (
+        CLEAN.encode("cp1252"),
+        r":2: byte 0xE9.*--encoding cp1252",
+    ),
     "UTF-16 without a mark": (CLEAN.encode("utf-16-le"), r":1: .*UTF-16.*--encoding"),
-    "UTF-32, without the flag": (CLEAN.encode("utf-32"), r":1: .*--encoding utf-32"),
-    "Truncated compressed data": (gzip.compress(BYTES)[:-20], r"in: the compressed data is cut"),
+    "UTF-32": (CLEAN.encode("utf-32"), r":1: .*save it as plain text in UTF-8"),
+    "Truncated or damaged compressed data": (
+        gzip.compress(BYTES)[:-20],
+        r"in: the compressed data is cut",
+    ),
     "A zip or tar archive": (b"PK\3\4\x14\0\0\0" + BYTES, r":1: .*zip.*unpack it"),
     "A title line above the first sentence": (
         b"My corpus\n" + BYTES,
@@ -147,12 +152,12 @@ def test_every_command_names_the_cause(way, model_file, tmp_path):
 def test_the_docs_list_exactly_these_ways():
     page = (ROOT / "docs" / "input.md").read_text("utf-8")
     section = page.split("## Files as people save them")[1].split("\n## ")[0]
-    lists = re.findall(r"(?m)^- \*\*.*?\*\* (.*(?:\n  .*)*)", section)
-    accepted = " ".join("; ".join(lists).lower().split()).split("; ")
-    assert len(accepted) == len(READ_AS_CLEAN)
-    assert all(any(way.lower() in phrase for phrase in accepted) for way in READ_AS_CLEAN)
-    _, *refused = re.findall(r"(?m)^\| (.*?) \|", section)
-    assert set(refused) == set(REFUSED)
+    parts = section.split("These faults are refused")
+    for part, cases in zip(parts, (READ_AS_CLEAN, REFUSED), strict=True):
+        lists = re.findall(r"(?m)^- \*\*.*?\*\* (.*(?:\n  .*)*)", part)
+        phrases = " ".join("; ".join(lists).lower().split()).split("; ")
+        assert len(phrases) == len(cases)
+        assert all(any(way.lower() in phrase for phrase in phrases) for way in cases)
 
 
 def read_bytes(data, folder, **options):

@@ -15,6 +15,7 @@ from bilstm_parser.io.files import STANDARD_STREAM, input_name
 from bilstm_parser.io.folders import InputFile
 from bilstm_parser.io.text import read_characters
 from bilstm_parser.pipeline.formats.base import Format
+from bilstm_parser.pipeline.formats.other_formats import other_format
 from bilstm_parser.pipeline.formats.passages import (
     BLANK_LINE,
     LINE_END,
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 _PIECE_CHARACTERS = 100_000  # about 20,000 words
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _CONLLU_LINE = re.compile(r"\n1\t(?:[^\t\n]+\t){8}")
-_MARKUP = re.compile(r"\ufeff?\s*(?:\{\\rtf|<\?xml|<!doctype html|<html|%PDF-)", re.IGNORECASE)
 # Only the output knows how many sentences came before. No other line ends with a space.
 _NUMBER_TO_COME = " \n"
 
@@ -49,6 +49,7 @@ class RawPiece:
     size: int = 0
     conllu: str | None = None  # once it is tokenised
     homeless_space: bool = False  # the file ends in white space that no token is left to carry
+    precedes_document: bool = False  # it ends its file, and another file follows in the output
 
     @property
     def text(self) -> str:
@@ -71,12 +72,14 @@ class TextFormat(Format[RawPiece]):
         return self.tokenizer
 
     def pieces(self, files: Sequence[InputFile]) -> Iterator[RawPiece | None]:
-        for file, document in zip(files, _document_ids(files), strict=True):
+        for number, (file, document) in enumerate(zip(files, _document_ids(files), strict=True), 1):
             chunks = read_characters(file.path, self.options.encoding, self.answers_pauses)
-            yield from self.document_pieces(chunks, input_name(file.path), document)
+            yield from self.document_pieces(
+                chunks, input_name(file.path), document, number < len(files)
+            )
 
     def document_pieces(
-        self, chunks: Iterable[str], source: str, document: str
+        self, chunks: Iterable[str], source: str, document: str, is_followed: bool = False
     ) -> Iterator[RawPiece | None]:
         """An empty chunk is a pause."""
         cut = self._tokenizer.likeliest_cut
@@ -99,6 +102,7 @@ class TextFormat(Format[RawPiece]):
         if piece.passages:
             last = piece.passages.pop()
             piece.passages.append(last._replace(text=last.text + cutter.rest))
+            piece.precedes_document = is_followed
         else:
             piece.homeless_space = bool(cutter.rest)
         if piece.passages or piece.homeless_space:
@@ -133,8 +137,8 @@ class TextFormat(Format[RawPiece]):
             yield f"{source} holds NUL or invalid bytes, which were taken for white space"
         if not piece.offset and _CONLLU_LINE.search(f"\n{text}"):
             yield f"{source} looks like CoNLL-U; if it is, leave out --input {self.options.format}"
-        if not piece.offset and _MARKUP.match(text):
-            yield f"{source} holds markup, which is read as words; save it as plain text first"
+        elif not piece.offset and (sign := other_format(text)):
+            yield f"{source} {sign}"
 
     def _passages(self, chunks: Iterable[str], cutter: PassageCutter) -> Iterator[Passage | None]:
         for chunk in chunks:
@@ -143,8 +147,7 @@ class TextFormat(Format[RawPiece]):
                     yield None
             elif not self.options.skip_invalid and (bad := _NOT_TEXT.search(chunk)):
                 yield from cutter.add(chunk[: bad.start()])
-                cause = line_problem("\0" if "\0" in chunk else bad[0])
-                raise cutter.fault(f"{cause}. A PDF or Word file must be saved as plain text first")
+                raise cutter.fault(str(line_problem("\0" if "\0" in chunk else bad[0])))
             else:
                 yield from cutter.add(chunk)
         yield from cutter.add("", is_last=True)
@@ -169,14 +172,14 @@ class TextFormat(Format[RawPiece]):
         if not piece.offset:
             comments[0] = f"# newdoc id = {piece.document}\n{comments[0]}"
         offset = piece.offset if self.options.ranges else None
-        return token_lines(text, spaced, tokens, starts, comments, offset)
+        return token_lines(text, spaced, tokens, starts, comments, offset, piece.precedes_document)
 
     def _with_long_lines_cut(self, piece: RawPiece) -> str:
         """Halve the piece until each line that is past the limit stands alone."""
         if len(piece.passages) == 1:
             return self._conllu(piece, splits_sentences=True)
         middle = len(piece.passages) // 2
-        first = replace(piece, passages=piece.passages[:middle])
+        first = replace(piece, passages=piece.passages[:middle], precedes_document=False)
         offset = piece.offset + len(first.text)
         second = replace(piece, passages=piece.passages[middle:], offset=offset)
         return self._conllu(first) + self._conllu(second)

@@ -28,6 +28,7 @@ def token_lines(
     passage_starts: Ints,
     comments: list[str],
     offset: int | None,
+    precedes_document: bool,
 ) -> str:
     """`spaced` is what the tokeniser saw of `text`, and `comments` open each sentence.
 
@@ -36,7 +37,7 @@ def token_lines(
     sentence_starts = np.concatenate([[0], tokens.sentence_ends[:-1]])
     first_words = _first_words(tokens, sentence_starts)
     respaced = _forms_with_spaces(spaced, tokens)
-    touching, unusual = _misc(text, respaced, tokens, passage_starts, offset)
+    touching, unusual = _misc(text, respaced, tokens, passage_starts, offset, precedes_document)
     # For each token: all before its FORM, and all after it.
     before, after = _IDS[first_words].tolist(), _USUAL_ENDS[touching.view(np.uint8)].tolist()
     for token, misc in unusual.items():
@@ -78,7 +79,12 @@ def _first_words(tokens: "Tokens", sentence_starts: Ints) -> Ints:
 
 
 def _misc(
-    text: str, respaced: dict[int, str], tokens: "Tokens", passage_starts: Ints, offset: int | None
+    text: str,
+    respaced: dict[int, str],
+    tokens: "Tokens",
+    passage_starts: Ints,
+    offset: int | None,
+    precedes_document: bool,
 ) -> tuple[Bools, dict[int, str]]:
     """Whether the next token touches each, and the MISC of those that have more to say."""
     starts, ends = tokens.starts, tokens.ends
@@ -86,6 +92,8 @@ def _misc(
     gap_ends = np.append(starts[1:], len(text))
     gap_ends[first_tokens[1:] - 1] = passage_starts[1:]
     touching, misc = gap_ends == ends, dict[int, str]()
+    if precedes_document:  # UD forbids SpaceAfter=No here, so SpacesAfter is written, even if empty
+        touching[-1] = False
 
     def add(token: int, item: str) -> None:
         earlier = misc.get(token) or _USUAL_MISC[int(touching[token])]

@@ -10,6 +10,7 @@ from bilstm_parser.errors import fault
 from bilstm_parser.io.files import input_name
 from bilstm_parser.io.folders import InputFile
 from bilstm_parser.pipeline.formats.base import Format
+from bilstm_parser.pipeline.formats.other_formats import other_format
 from bilstm_parser.treebank.columns import TextColumns
 from bilstm_parser.treebank.lines import line_problem, read_text
 from bilstm_parser.treebank.pieces import Piece, cut
@@ -56,6 +57,9 @@ class TokensFormat(Format[NumberedPiece]):
 
     def warnings(self, piece: NumberedPiece) -> Iterator[str]:
         source, lines = piece[0].source, list(filter(None, piece[0].text.split("\n")))
+        if piece[0].first_line == 1 and (sign := other_format(piece[0].text, tabs_are_spaces=True)):
+            yield f"{source} {sign}"
+            return
         if any(" " not in line and _JOINED_BY_NO_BREAK_SPACES.fullmatch(line) for line in lines):
             yield (
                 f"{source} has a line whose only spaces are no-break ones, so it is read as one "
