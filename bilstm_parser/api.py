@@ -42,7 +42,7 @@ class Parser:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._allows_spaces = _allows_spaces(model)
+        self._allows_spaces = model.vocabulary.words_hold_spaces
 
     def __repr__(self) -> str:
         return f"<bilstm_parser.Parser {self._model.config.arch}>"
@@ -161,6 +161,10 @@ def train(
     vectors: PathLike | None = None,
     init: PathLike | Parser | None = None,
     silver: PathLike | Sequence[PathLike] = (),
+    related: PathLike | Sequence[PathLike] = (),
+    text: PathLike | Sequence[PathLike] = (),
+    lexicon: PathLike | Sequence[PathLike] = (),
+    card: PathLike | None = None,
     log: PathLike | None = None,
     resume: bool = False,
     force: bool = False,
@@ -174,7 +178,8 @@ def train(
     `conllu.TokenList`s. `config` is one or more YAML files, or a mapping. Any other keyword is a
     configuration key, such as `epochs=10`. Without `model`, no model or checkpoint is written.
     """
-    from bilstm_parser.training.monitor import Monitor  # late: parsing needs none of this
+    from bilstm_parser.training.data import Further  # late: parsing needs none of this
+    from bilstm_parser.training.monitor import Monitor
     from bilstm_parser.training.setup import set_up_and_train
 
     if isinstance(config, Mapping):
@@ -192,7 +197,8 @@ def train(
         force=force,
         reader=Reader(encoding, skip_invalid),
         monitor=Monitor(log),
-        silver=listed(silver),
+        further=Further(*map(listed, (silver, related, text, lexicon))),
+        card=card,
     )
     return Parser(trained)
 
@@ -224,10 +230,3 @@ def evaluate(
 def _whole(value: Any) -> Any:
     """A NumPy integer as Python's. What is no integer is left for its own check to refuse."""
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
-
-
-def _allows_spaces(model: Model) -> bool:
-    vocabulary = model.vocabulary
-    if vocabulary.words_hold_spaces is None:  # an older model keeps only its frequent words
-        return any(" " in word for word in vocabulary.words)
-    return vocabulary.words_hold_spaces

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from bilstm_parser.analysis.gold import Gold
+from bilstm_parser.io.catalogue import locate
 from bilstm_parser.io.files import input_name, is_stream, open_input
-from bilstm_parser.io.storage import locate, starts_archive
+from bilstm_parser.io.storage import starts_archive
 from bilstm_parser.scoring.pairing import NamedSentences, pair_sentences
 from bilstm_parser.treebank.reader import Reader
 from bilstm_parser.treebank.sentence import Sentence

@@ -51,7 +51,7 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
-    from bilstm_parser.io.storage import locate
+    from bilstm_parser.io.catalogue import locate
     from bilstm_parser.pipeline.formats import InputOptions
     from bilstm_parser.pipeline.tagging import CrfStage, tag_files, tagging_stage
     from bilstm_parser.treebank.reader import Reader

@@ -143,6 +143,7 @@ def train(
     """
     from bilstm_parser.cli.progress import ProgressMonitor
     from bilstm_parser.parallel.workers import workers
+    from bilstm_parser.training.data import Further
     from bilstm_parser.training.setup import set_up_and_train
     from bilstm_parser.treebank.reader import Reader
 
@@ -166,10 +167,7 @@ def train(
             force=force,
             reader=Reader(encoding, skip_invalid),
             monitor=monitor,
-            silver=silver,
-            related=related,
-            text=text,
-            lexicon=lexicon,
+            further=Further(silver, related, text, lexicon),
             card=card,
             executor=executor,
         )

@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, ModelError, quote
-from bilstm_parser.io.catalogue import CARD, advice_on_unknown
-from bilstm_parser.io.catalogue import locate as locate
+from bilstm_parser.io.catalogue import CARD, advice_on_unknown, locate
 from bilstm_parser.io.files import PathLike, open_input
 from bilstm_parser.io.output import atomic_output
 

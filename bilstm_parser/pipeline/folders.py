@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from bilstm_parser import __version__
 from bilstm_parser.errors import BparseError, ConfigError, ModelError, counted
+from bilstm_parser.io.catalogue import locate
 from bilstm_parser.io.files import is_stream
 from bilstm_parser.io.folders import InputFile, files_in, without_ending
 from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
 from bilstm_parser.io.overwriting import check_apart
-from bilstm_parser.io.storage import locate
 from bilstm_parser.parallel.workers import check_workers, workers
 from bilstm_parser.pipeline.binary_files import check_is_text
 from bilstm_parser.pipeline.formats import InputOptions

@@ -4,7 +4,7 @@ import math
 import pkgutil
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, cast
 
 import numpy as np
 
@@ -86,6 +86,11 @@ def stored_weights(config: Config, weights: Weights) -> Weights:
 
 def holds_parser(archive: Archive) -> bool:
     return archive.description.keys() != {"tagger"}
+
+
+def stored_tagger(archive: Archive, name: PathLike) -> "Tagger":
+    with reading(name):
+        return cast("Tagger", _stored_part("tagger", migrated(archive)))
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from bilstm_parser.errors import ConfigError, quote
+from bilstm_parser.io.catalogue import locate
 from bilstm_parser.io.files import STANDARD_STREAM
 from bilstm_parser.io.folders import InputFile, files_in
 from bilstm_parser.io.overwriting import check_outputs
-from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.binary_files import check_all_are_text
 from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 from bilstm_parser.pipeline.in_place import guarded

@@ -13,6 +13,7 @@ from bilstm_parser.extras import require_training
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
+from bilstm_parser.vocabulary.hashed import HashedTexts
 from bilstm_parser.vocabulary.vocabulary import check_class_count
 
 
@@ -60,7 +61,7 @@ def fit_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger | None:
     for (tag, following), weight in steps.items():
         transitions[int(tag), int(following)] = weight
     names = list(feature_ids)
-    return Tagger(tags, [names[feature] for feature in kept], emissions, transitions)
+    return Tagger(tags, HashedTexts.of(names[feature] for feature in kept), emissions, transitions)
 
 
 def require_tagger(sentences: Sequence[Sentence], config: Config) -> Tagger:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,21 +10,21 @@ from bilstm_parser.arrays import NONE, Floats, Layout
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.storage import (
     Archive,
-    reading,
     require_classes,
     require_shapes,
-    require_strings,
     write_archive,
 )
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
-from bilstm_parser.vocabulary.vocabulary import numbered
+from bilstm_parser.vocabulary.hashed import HashedTexts
+
+TAGGER_FEATURES = "tagger/features"
 
 
 @dataclass(frozen=True)
 class Tagger:
     tags: list[str]
-    features: list[str]
+    features: HashedTexts
     emissions: Floats  # [feature, tag]
     transitions: Floats  # [tag, next tag]
 
@@ -63,30 +62,25 @@ class Tagger:
         return scores
 
     def _sum(self, groups: Sequence[Sequence[str]]) -> Floats:
-        known = self._feature_ids.get
         sizes = np.array([len(group) for group in groups])
+        features = [feature for group in groups for feature in group]
         rows = np.full((len(groups), sizes.max()), NONE, np.int64)
-        rows[np.arange(sizes.max()) < sizes[:, None]] = [
-            known(feature, NONE) for group in groups for feature in group
-        ]
+        rows[np.arange(sizes.max()) < sizes[:, None]] = self.features.places(features)
         sums = np.zeros((len(groups), len(self.tags)), np.float32)
         native.add_rows(self.emissions, rows, sums)
         return sums
 
-    @cached_property
-    def _feature_ids(self) -> dict[str, int]:
-        return numbered(self.features, 0)
-
     def add_to(self, archive: Archive) -> None:
-        archive.description["tagger"] = {"tags": self.tags, "features": self.features}
+        archive.description["tagger"] = {"tags": self.tags}
+        archive.arrays[TAGGER_FEATURES] = self.features.hashes
         archive.add_group("tagger", {"emissions": self.emissions, "transitions": self.transitions})
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Tagger":
-        tags, features = (archive.description["tagger"][key] for key in ("tags", "features"))
+        tags = archive.description["tagger"]["tags"]
+        features = HashedTexts(archive.array(TAGGER_FEATURES, np.int64, None))
         require_classes(tags, "the tagger's tags")
-        require_strings(features, "the tagger's features")
-        arrays = archive.group("tagger")
+        arrays = {name: archive.group("tagger")[name] for name in ("emissions", "transitions")}
         count = len(tags)
         require_shapes(arrays, {"emissions": (len(features), count), "transitions": (count, count)})
         return cls(tags, features, **arrays)
@@ -96,8 +90,3 @@ def save_tagger(path: PathLike, tagger: Tagger) -> None:
     archive = Archive({}, {})
     tagger.add_to(archive)
     write_archive(path, archive)
-
-
-def stored_tagger(archive: Archive, name: PathLike) -> Tagger:
-    with reading(name):
-        return Tagger.from_archive(archive)

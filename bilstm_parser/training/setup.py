@@ -13,10 +13,10 @@ from typing import Any
 from bilstm_parser.config import overlay_file, resolve
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.extras import require_training
+from bilstm_parser.io.catalogue import locate
 from bilstm_parser.io.files import STANDARD_STREAM, PathLike
 from bilstm_parser.io.folders import files_in
 from bilstm_parser.io.overwriting import check_outputs
-from bilstm_parser.io.storage import locate
 from bilstm_parser.pipeline.card import Card
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.training.checkpoint import run_files
@@ -44,15 +44,13 @@ def set_up_and_train(
     force: bool,
     reader: Reader,
     monitor: Monitor,
-    silver: Sequence[PathLike] = (),
-    related: Sequence[PathLike] = (),
-    text: Sequence[PathLike] = (),
-    lexicon: Sequence[PathLike] = (),
-    card: PathLike | None = None,
+    further: Further,
+    card: PathLike | None,
     executor: Executor | None = None,
 ) -> Model:
     """Check the paths, the settings and the data, in that order, and only then train."""
     require_training()
+    silver, related, text, lexicon = further
     if resume and model is None:
         raise ConfigError("resume needs the path of the run; pass model")
     with nullcontext() if model is None else run_files(model, resume, force) as files:

@@ -10,7 +10,7 @@ import pytest
 
 import bilstm_parser
 from bilstm_parser.config import resolve
-from bilstm_parser.io.storage import locate
+from bilstm_parser.io.catalogue import locate
 from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.confidence import Choices, best_log_temperature

@@ -21,27 +21,38 @@ def migrated(stored: Archive) -> Archive:
 
 
 def _to_format_2(archive: Archive) -> None:
-    added = {"crossing_share": 0.0, "grams": [], "auxiliary": {}}
-    archive.description["vocabulary"] = added | archive.description["vocabulary"]
+    _add_to_vocabulary(archive, crossing_share=0.0, grams=[], auxiliary={})
 
 
 def _to_format_3(archive: Archive) -> None:
-    added = {"words_hold_spaces": None, "tag_pairs": {}, "transformer": dict[str, object]()}
-    archive.description["vocabulary"] = added | archive.description["vocabulary"]
+    _add_to_vocabulary(archive, words_hold_spaces=None, tag_pairs={}, transformer={})
 
 
 def _to_format_4(archive: Archive) -> None:
-    vocabulary = archive.description["vocabulary"] = {**archive.description["vocabulary"]}
-    vocabulary["known_share"] = 0.0
-    for name in HASHED:
-        require_strings(vocabulary[name], f"its {name}")
-    if vocabulary["words_hold_spaces"] is None:
-        vocabulary["words_hold_spaces"] = any(" " in word for word in vocabulary["words"])
-    archive.add_group("vocabulary", {name: text_hashes(vocabulary.pop(name)) for name in HASHED})
+    _add_to_vocabulary(archive, known_share=0.0)
+    if vocabulary := archive.description.get("vocabulary"):
+        words = vocabulary["words"]
+        _hash_texts(archive, "vocabulary", *HASHED)
+        if vocabulary["words_hold_spaces"] is None:
+            archive.description["vocabulary"]["words_hold_spaces"] = " " in "".join(words)
+    if "tagger" in archive.description:
+        _hash_texts(archive, "tagger", "features")
     if "tokenizer" in archive.description:
         tokenizer.to_format_4(archive)
     if "lemmas" in archive.description:
         lemmas.to_format_4(archive)
+
+
+def _add_to_vocabulary(archive: Archive, **added: object) -> None:
+    if "vocabulary" in archive.description:  # a tagger has none
+        archive.description["vocabulary"] = added | archive.description["vocabulary"]
+
+
+def _hash_texts(archive: Archive, part: str, *names: str) -> None:
+    own = archive.description[part] = {**archive.description[part]}
+    for name in names:
+        require_strings(own[name], f"its {name}")
+        archive.arrays[f"{part}/{name}"] = text_hashes(own.pop(name))
 
 
 _STEPS: dict[int, Callable[[Archive], None]] = {2: _to_format_2, 3: _to_format_3, 4: _to_format_4}
