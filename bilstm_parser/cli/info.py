@@ -23,9 +23,8 @@ def info(model: str, as_json: bool) -> None:
     from bilstm_parser import native
     from bilstm_parser.io.catalogue import locate
     from bilstm_parser.io.storage import read_archive
-    from bilstm_parser.pipeline.model import Model, holds_parser
+    from bilstm_parser.pipeline.model import Model, holds_parser, stored_tagger
     from bilstm_parser.runtime.layers.quantized import chosen_precision
-    from bilstm_parser.tagging.tagger import stored_tagger
 
     check_outputs(["-"], [locate(model)])
     archive = read_archive(model)

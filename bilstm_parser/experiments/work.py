@@ -18,11 +18,12 @@ from bilstm_parser.experiments.folders import JobFolder, read_record, write_reco
 from bilstm_parser.experiments.jobs import Task, VectorFile
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.storage import read_archive
+from bilstm_parser.pipeline.model import stored_tagger
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.scoring.scorer import score
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
-from bilstm_parser.tagging.tagger import save_tagger, stored_tagger
+from bilstm_parser.tagging.tagger import save_tagger
 from bilstm_parser.training.data import Tagging, TrainingData
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.treebank.reader import Reader

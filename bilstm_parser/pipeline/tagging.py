@@ -8,13 +8,13 @@ from bilstm_parser.io.files import check_readable
 from bilstm_parser.io.storage import read_archive
 from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.in_place import InPlace
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.pipeline.model import Model, stored_tagger
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import checked_files
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.pipeline.streaming import annotate_files
-from bilstm_parser.tagging.tagger import Tagger, stored_tagger
+from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.treebank.sentence import UPOS, Sentence
 
 
