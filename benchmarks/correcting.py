@@ -39,7 +39,7 @@ def selected(model: Path, pool: Sequence[Sentence]) -> list[Sentence]:
     given.write_bytes(to_bytes(pool))
     bparse("parse", model, given, "--tags=predicted", "--confidence", "-q", "-o", parsed)
     count = round(1.3 * WORDS_PER_ROUND / statistics.fmean(map(len, pool)))
-    bparse("select", parsed, "--least-confident", count, "-o", picked)
+    bparse("select", parsed, "--least-confident", count, "-o", picked, "--force")
     gold = {sentence.comment("sent_id"): sentence for sentence in pool}
     return [gold[sentence.comment("sent_id")] for sentence in Reader().read(picked)]
 
