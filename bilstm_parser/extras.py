@@ -8,12 +8,19 @@ from bilstm_parser.errors import BparseError
 
 def require(purpose: str, *modules: str, extra: str = "analysis") -> None:
     """Call before the work starts, and import them late."""
-    missing = [name for name in modules if importlib.util.find_spec(name) is None]
+    missing = [name for name in modules if not _is_installed(name)]
     if missing:
         raise BparseError(
             f"{purpose} needs {' and '.join(missing)}; install the extra: "
             f"pip install '.[{extra}]' in the bparse checkout"
         )
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return importlib.util.find_spec(module) is not None
+    except ModuleNotFoundError:  # the package above it is missing too
+        return False
 
 
 def require_training(purpose: str = "training") -> None:

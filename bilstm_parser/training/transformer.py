@@ -9,7 +9,7 @@ import numpy as np
 
 from bilstm_parser.config import Config
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.runtime.inputs.transformer import sentence_forms, source_for
+from bilstm_parser.runtime.inputs.transformer import sentence_forms, source_for, unopened_source
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.treebank.sentence import FORM
 from bilstm_parser.vocabulary.vocabulary import composed
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def features_kept(config: Config, path: str) -> AbstractContextManager[None]:
     needed = config.transformer or config.imitate
-    return source_for(config).kept_in(path) if needed else nullcontext()
+    return unopened_source(config).kept_in(path) if needed else nullcontext()
 
 
 def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:
     means, squares = sums / words
     deviations = np.sqrt(np.maximum(squares - means**2, 1e-6))
     return {
-        "checksum": source.checksum,
+        **source.new_record(),
         "means": means.round(5).tolist(),
         "scales": (_SPREAD / deviations).round(5).tolist(),
     }

@@ -11,6 +11,7 @@ import pytest
 
 from bilstm_parser.config import resolve
 from bilstm_parser.errors import ModelError
+from bilstm_parser.io.storage import read_archive, write_archive
 from bilstm_parser.models.backend import values
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.pipeline.model import Model
@@ -18,6 +19,7 @@ from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import embed
 from bilstm_parser.runtime.parsers.biaffine import IMITATION
 from bilstm_parser.runtime.transformer.features import FeatureSource, feature_source
+from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.imitation import Imitation
 from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.sentence import FORM
@@ -98,7 +100,7 @@ def test_commands_take_the_model(model, tmp_path):
 def test_a_resumed_run_computes_no_features(encoder, model, tmp_path, monkeypatch):
     for ending in ("", ".checkpoint", ".features"):
         shutil.copy(f"{model}{ending}", tmp_path / f"model{ending}")
-    monkeypatch.setattr(feature_source(encoder, 8, 4), "_encoder", None)
+    monkeypatch.setattr(FeatureSource, "_encoder", None)
     assert "epoch 3/3" in train(encoder, tmp_path / "model", "--resume", "--epochs", 3).stderr
 
 
@@ -108,6 +110,33 @@ def test_other_weights_are_refused(tmp_path):
     save_encoder(folder, seed=1)
     feature_source.cache_clear()
     assert "not those that this model" in bparse("parse", tmp_path / "model", DEV, status=1).stderr
+
+
+def test_a_teacher_follows_its_encoder_to_another_folder(tmp_path, monkeypatch):
+    folder, model = save_encoder(tmp_path / "encoder"), tmp_path / "model"
+    train(folder, model, "--epochs", 1)
+    usual = bparse("parse", model, DEV).stdout
+    moved = shutil.move(folder, tmp_path / "moved")
+    feature_source.cache_clear()
+    assert "set BPARSE_TRANSFORMER" in bparse("parse", model, DEV, status=1).stderr
+    monkeypatch.setenv("BPARSE_TRANSFORMER", save_encoder(tmp_path / "other", seed=1))
+    assert "not those that this model" in bparse("parse", model, DEV, status=1).stderr
+    monkeypatch.setenv("BPARSE_TRANSFORMER", str(moved))
+    assert bparse("parse", model, DEV).stdout == usual
+    bparse("train", "--init", model, "--train", DEV, "--epochs", 1, "--model", tmp_path / "tuned")
+
+
+def test_info_shows_the_last_layer_that_the_encoder_has(model):
+    assert json.loads(bparse("info", model, "--json").stdout)["config"]["transformer_layer"] == 3
+
+
+@pytest.mark.parametrize("wrong", [{"layer": "3"}, {"revision": "../x"}, {"files": ["a"]}])
+def test_a_malformed_record_is_refused(wrong, model, tmp_path):
+    archive = read_archive(model)
+    archive.description["vocabulary"]["transformer"] |= wrong
+    write_archive(tmp_path / "model", archive)
+    with pytest.raises(ModelError, match="record of its transformer is malformed"):
+        Model.load(tmp_path / "model")
 
 
 def test_no_pickle_is_loaded_and_no_code_is_run(encoder, tmp_path):
@@ -143,7 +172,8 @@ def train_student(encoder, model, *flags):
     data = "--train", TRAIN, "--dev", DEV, "--imitate", encoder, "--model", model
     small = *small_flags("biaffine"), "--set", "tokenizer=false", "--batch-size", 8, "--lr", 0.02
     bparse("train", *data, *small, *flags)
-    return Model.load(model)
+    with run_files(model, resume=True, force=False) as files:
+        return files.resumed()  # only the checkpoint keeps what imitation needs
 
 
 def test_a_student_learns_to_guess_the_features_and_then_needs_no_encoder(encoder, tmp_path):

@@ -1,1 +1,4 @@
-"""Frozen features from a Hugging Face encoder. Only `encoder.py` and `int8.py` import PyTorch."""
+"""Frozen features from a Hugging Face encoder.
+
+Only `encoder.py`, `loading.py` and `int8.py` import PyTorch or transformers.
+"""

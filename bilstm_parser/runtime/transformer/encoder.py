@@ -1,18 +1,23 @@
 """A frozen encoder: a vector for each word, from the mean of some layers over its pieces."""
 
 import itertools
+import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
 
-from bilstm_parser.errors import ModelError
 from bilstm_parser.runtime.layers.quantized import chosen_precision
+from bilstm_parser.runtime.transformer.files import EncoderFiles
 from bilstm_parser.runtime.transformer.int8 import quantize
+from bilstm_parser.runtime.transformer.loading import (
+    blaming,
+    load_config,
+    load_model,
+    load_tokenizer,
+)
 
 Pieces = list[int]
 _LONGEST_WINDOW = 512
@@ -20,36 +25,29 @@ _MOST_WORD_PIECES = 16
 _BATCH_PIECES = 512
 _SAMPLE_SHAPE = 4, 30
 
+if hasattr(os, "register_at_fork"):  # a child would wait for ever on its parent's OpenMP threads
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
 
 class Encoder:
     """Not for several threads at once."""
 
-    def __init__(self, folder: Path, last_layer: int, mixed_layers: int) -> None:
-        transformers.logging.set_verbosity_error()  # it would list the layers that we leave out
-        transformers.logging.disable_progress_bar()
-        safely = {"local_files_only": True, "trust_remote_code": False}
-        try:
-            config = transformers.AutoConfig.from_pretrained(folder, **safely)
-            config.num_hidden_layers = min(last_layer, config.num_hidden_layers)
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
-                folder, add_prefix_space=True, split_special_tokens=True, **safely
-            )
-            self._model = transformers.AutoModel.from_pretrained(
-                folder, config=config, use_safetensors=True, **safely
-            )
-            self._model.float().eval().requires_grad_(False)
-            self._first_layer = max(1, config.num_hidden_layers - mixed_layers + 1)
+    def __init__(
+        self, files: EncoderFiles, last_layer: int, mixed_layers: int, adds_spaces: bool
+    ) -> None:
+        """Teachers of format 3 learned without `adds_spaces`."""
+        config = load_config(files)
+        with blaming(f"cannot use {files.folder} as an encoder of text", "name another"):
+            self.last_layer = config.num_hidden_layers = min(last_layer, config.num_hidden_layers)
+            self._first_layer = max(1, self.last_layer - mixed_layers + 1)
+            self._tokenizer = load_tokenizer(files)
+            self._model = load_model(files, config)
+            self._before_word = " " if adds_spaces and self._needs_spaces() else ""
             self._opening, self._closing = self._special_pieces()
             positions = getattr(config, "max_position_embeddings", _LONGEST_WINDOW)
             # RoBERTa's positions start at 2.
             self._window = min(_LONGEST_WINDOW, positions - 2) - len(self._opening + self._closing)
             self.width = self._run_sample().shape[-1]
-        except Exception as error:  # a broken folder can fail anywhere in the library
-            cause = str(error).strip().partition("\n")[0].partition(". ")[0]
-            raise ModelError(
-                f"cannot use {folder} as a transformer ({cause}); name an encoder that needs "
-                "no code of its own, such as FacebookAI/xlm-roberta-base"
-            ) from None
         if chosen_precision("auto") == "int8":
             quantize(self._model, self._run_sample)
 
@@ -65,11 +63,17 @@ class Encoder:
         return found
 
     def _pieces(self, forms: list[str]) -> dict[str, Pieces]:
-        alone = [[form] for form in forms]
+        alone = [[self._before_word + form] for form in forms]
         found = self._tokenizer(alone, is_split_into_words=True, add_special_tokens=False)
         unknown = [self._tokenizer.unk_token_id or 0]  # for a word that gives no piece
         pairs = zip(forms, found["input_ids"], strict=True)
         return {form: pieces[:_MOST_WORD_PIECES] or unknown for form, pieces in pairs}
+
+    def _needs_spaces(self) -> bool:
+        """Some tokenisers ignore `add_prefix_space`, and would read each word as a suffix."""
+        alone = self._tokenizer([["a"], ["b"]], is_split_into_words=True, add_special_tokens=False)
+        running = self._tokenizer("a b", add_special_tokens=False)
+        return list(itertools.chain(*alone["input_ids"])) != list(running["input_ids"])
 
     def _vectors(self, sequences: list[Pieces]) -> list[NDArray[np.float32]]:
         """[piece, value] for each. A long one is read in windows that overlap by half."""

@@ -2,68 +2,82 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.errors import FileError, ModelError
+from bilstm_parser.errors import FileError
 from bilstm_parser.extras import require
 from bilstm_parser.io.files import PathLike
-from bilstm_parser.runtime.transformer.source import encoder_folder, weights_checksum
+from bilstm_parser.runtime.transformer.files import EncoderFiles
+from bilstm_parser.runtime.transformer.source import Record, named_encoder, recorded_encoder
+from bilstm_parser.runtime.transformer.store import Store
 
 if TYPE_CHECKING:
     from bilstm_parser.runtime.transformer.encoder import Encoder
 
 Features = NDArray[np.float16]  # [word, value]
+Sentences = Sequence[Sequence[str]]
+
+_LOCK = threading.RLock()
+if hasattr(os, "register_at_fork"):  # a child would wait for ever on a lock that a thread held
+    os.register_at_fork(
+        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
+    )
 
 
 class FeatureSource:
+    """A `record` is what a trained model says of its encoder. Without one, the name decides."""
+
     def __init__(self, name: str, last_layer: int, mixed_layers: int) -> None:
         require("a transformer", "torch", "transformers", extra="transformer")
         self.name, self._layers = name, (last_layer, mixed_layers)
-        self._folder = encoder_folder(name)
-        self.checksum = weights_checksum(self._folder)
-        self._lock = threading.Lock()
-        self._store: sqlite3.Connection | None = None
+        self._files: dict[str, EncoderFiles] = {}  # by the record's checksum
+        self._encoders: dict[tuple[str, bool], Encoder] = {}
+        self._store: Store | None = None
+        self._old_rows_fit: dict[str, bool] = {}  # by checksum, for the present store
 
-    def require_checksum(self, recorded: str) -> None:
-        if self.checksum != recorded:
-            raise ModelError(
-                f"the weights of {self.name} are not those that this model was trained with; "
-                "restore them, or train the model anew"
-            )
+    def files(self, record: Record | None = None) -> EncoderFiles:
+        key = record["checksum"] if record else ""
+        with _LOCK:
+            if key not in self._files:
+                found = recorded_encoder(self.name, record) if record else named_encoder(self.name)
+                self._files[key] = found
+            return self._files[key]
 
-    def features(self, sentences: Sequence[Sequence[str]]) -> list[Features]:
-        with self._lock:
+    def new_record(self) -> dict[str, Any]:
+        with _LOCK:
+            files = self.files()
+            self._files[files.checksum] = files
+            return {
+                "checksum": files.checksum,
+                "files": files.digests,
+                "revision": files.revision,
+                "layer": self._encoder(None).last_layer,
+            }
+
+    def features(self, sentences: Sentences, record: Record | None = None) -> list[Features]:
+        with _LOCK:
             if self._store is None:
-                return self._encoder.features(sentences)
-            keys = list(map(self._key, sentences))
-            found = {key: self._stored(self._store, key) for key in keys}
-            new = {key: own for key, own in zip(keys, sentences, strict=True) if not found[key]}
-            if new:
-                computed = self._encoder.features(list(new.values()))
-                rows = {key: own.tobytes() for key, own in zip(new, computed, strict=True)}
-                with self._store:
-                    self._store.executemany("INSERT INTO features VALUES (?, ?)", rows.items())
-                found |= rows
+                return self._encoder(record).features(sentences)
+            rows = self._rows(self._store, sentences, record)
         return [
-            np.frombuffer(found[key], np.float16).reshape(len(forms), -1)
-            for key, forms in zip(keys, sentences, strict=True)
+            np.frombuffer(row, np.float16).reshape(len(forms), -1)
+            for row, forms in zip(rows, sentences, strict=True)
         ]
 
     @contextmanager
     def kept_in(self, path: PathLike) -> Iterator[None]:
         """Meanwhile, no sentence is encoded twice. An empty path is a temporary file."""
         try:
-            with closing(sqlite3.connect(path, check_same_thread=False)) as store:
-                store.execute("CREATE TABLE IF NOT EXISTS features (key PRIMARY KEY, vectors)")
-                self._store = store
+            with closing(Store(path)) as self._store:
                 yield
         except sqlite3.Error as error:
             raise FileError(
@@ -71,21 +85,46 @@ class FeatureSource:
                 f"({error}); delete that file, or free some space"
             ) from None
         finally:
-            self._store = None
+            self._store, self._old_rows_fit = None, {}
 
-    @cached_property
-    def _encoder(self) -> "Encoder":
+    def _encoder(self, record: Record | None) -> "Encoder":
         from bilstm_parser.runtime.transformer.encoder import Encoder  # late: it imports PyTorch
 
-        return Encoder(self._folder, *self._layers)
+        files, adds_spaces = self.files(record), not _is_format_3(record)
+        if (key := (files.checksum, adds_spaces)) not in self._encoders:
+            self._encoders[key] = Encoder(files, *self._layers, adds_spaces)
+        return self._encoders[key]
 
-    def _key(self, forms: Sequence[str]) -> bytes:
-        return hashlib.sha256(json.dumps([self.checksum, self._layers, forms]).encode()).digest()
+    def _rows(self, store: Store, sentences: Sentences, record: Record | None) -> list[bytes]:
+        checksum = self.files(record).checksum
+        if record and _is_format_3(record):
+            checksum = record["checksum"]
+        keys = [self._key(checksum, forms) for forms in sentences]
+        wanted = dict(zip(keys, sentences, strict=True))
+        found = {key: store.get(key) or self._old_row(store, wanted[key], record) for key in wanted}
+        if new := [key for key in wanted if not found[key]]:
+            computed = self._encoder(record).features([wanted[key] for key in new])
+            rows = {key: own.tobytes() for key, own in zip(new, computed, strict=True)}
+            store.add(rows)
+            found |= rows
+        return [found[key] for key in keys]
 
-    @staticmethod
-    def _stored(store: sqlite3.Connection, key: bytes) -> bytes:
-        row = store.execute("SELECT vectors FROM features WHERE key = ?", (key,)).fetchone()
-        return row[0] if row else b""
+    def _old_row(self, store: Store, forms: Sequence[str], record: Record | None) -> bytes:
+        """One that a teacher of format 3 has left, if the first such is what we would compute."""
+        files = self.files(record)
+        row = store.get(self._key(files.weights_checksum(), forms))
+        if row and files.checksum not in self._old_rows_fit:
+            (computed,) = self._encoder(record).features([forms])
+            stored = np.frombuffer(row, np.float16)
+            self._old_rows_fit[files.checksum] = np.allclose(stored, computed.ravel(), 0.01, 0.01)
+        return row if row and self._old_rows_fit[files.checksum] else b""
+
+    def _key(self, checksum: str, forms: Sequence[str]) -> bytes:
+        return hashlib.sha256(json.dumps([checksum, self._layers, forms]).encode()).digest()
+
+
+def _is_format_3(record: Record | None) -> bool:
+    return record is not None and "files" not in record
 
 
 feature_source = cache(FeatureSource)  # an encoder is large, so a process loads it once
