@@ -25,5 +25,7 @@ class Index:
     @cached_property
     def _buckets(self) -> tuple[Ints, int, Ints]:
         bits = len(self.keys).bit_length() + 2
-        sizes = np.bincount((self.keys >> 64 - bits) + (1 << bits - 1), minlength=1 << bits)
-        return np.append(self.keys, np.iinfo(np.int64).max), 64 - bits, np.cumsum(sizes) - sizes
+        shift, count = 64 - bits, 1 << bits
+        buckets = (self.keys >> shift) + count // 2  # by the top bits of a key, which has a sign
+        sizes = np.bincount(buckets, minlength=count)
+        return np.append(self.keys, np.iinfo(np.int64).max), shift, np.cumsum(sizes) - sizes

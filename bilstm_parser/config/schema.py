@@ -121,6 +121,10 @@ class Config:
     def __repr__(self) -> str:
         return f"{type(self).__name__}(**{vars(self)})"
 
+    def class_name(self, intact: str) -> str:
+        """For `network_class` or `learner_class`. Ablated parsers have classes of their own."""
+        return f"ablated:Ablated{intact.partition(':')[2]}" if self.ablated else intact
+
     @property
     def last_epoch(self) -> int:
         return self.related_epochs + self.epochs

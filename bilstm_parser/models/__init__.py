@@ -9,5 +9,6 @@ from bilstm_parser.runtime.weights import Weights
 
 
 def build_learner(network: Network[Any], weights: Weights) -> Learner[Any]:
-    kind = pkgutil.resolve_name(f"{__package__}.{network.config.learner_class}")
+    config = network.config
+    kind = pkgutil.resolve_name(f"{__package__}.{config.class_name(config.learner_class)}")
     return kind(network, weights)

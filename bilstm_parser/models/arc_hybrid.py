@@ -1,7 +1,5 @@
 """Arc-hybrid (Kiperwasser & Goldberg 2016): a dynamic oracle, and exploration of errors."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints
@@ -25,24 +23,18 @@ class ArcHybridLearner(Learner[ArcHybridNetwork]):
         return buildable(self.network.system, examples.corpus)
 
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
-        network = self.network
-        reading = network.reading(batch.layout)
-        if network.config.ablated:
-            scorer = network.scorer(self.weights_for(batch), batch, reading)
-            errors = self._explore(batch, replace(scorer, random=random), random)
-            reading, errors["rows"] = reading.narrowed(errors["rows"])
-            mlps = self._mlps(batch, reading)
-        else:
-            mlps = self._mlps(batch, reading)
-            scorer = SlotScorer(network, [mlp.detached() for mlp in mlps], reading, random)
-            errors = self._explore(batch, scorer, random)
+        mlps = self._mlps(batch, self.network.reading(batch.layout))
+        scorer = SlotScorer(self.network, [mlp.detached() for mlp in mlps])
+        return self._hinge(mlps, self._explore(batch, scorer, random))
+
+    def _hinge(self, mlps: list[SlotMlp], errors: Steps) -> Expression | None:
         if not len(errors["rows"]):
             return None
         scores = [mlp.scores(errors["rows"]) for mlp in mlps]
 
         def score_of(actions: Ints) -> Expression:
             steps = np.arange(len(actions))
-            terms = zip(scores, network.outputs.values(), strict=True)
+            terms = zip(scores, self.network.outputs.values(), strict=True)
             return dy.esum([entries(matrix, steps, outputs[actions]) for matrix, outputs in terms])
 
         return hinge(score_of(errors["right"]), score_of(errors["wrong"]))

@@ -13,7 +13,7 @@ from bilstm_parser.models.mlp import SlotMlp
 from bilstm_parser.models.parameters import Parameters
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.reading import Reading
-from bilstm_parser.runtime.parsers.graph import GraphNetwork, PartScorer
+from bilstm_parser.runtime.parsers.graph import GraphNetwork, PartScorer, TreeSearch
 
 
 class PartMlp:
@@ -47,22 +47,9 @@ class PartMlp:
 
 class GraphLearner(Learner[GraphNetwork]):
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
-        network, layout = self.network, batch.layout
-        deleted = network.deletions(batch, random)
-        reading = Reading(layout, network.root_last, deleted)
-        if deleted is None:
-            arcs, labels = self._mlps(batch, reading)
-            rows, offsets = self._errors(arcs.detached(), batch, reading, deleted)
-        else:
-            weights = self.weights_for(batch)
-            scorer = network.scorer(
-                weights, "arcs", network.encode(weights, batch, reading), layout
-            )
-            rows, offsets = self._errors(scorer, batch, reading, deleted)
-            reading, rows = reading.narrowed(rows)
-            arcs, labels = self._mlps(batch, reading)
-        arc_loss = hinge(*map(arcs.scores, rows, offsets)) if rows.size else None
-        return total(arc_loss, self._label_loss(labels, batch))
+        arcs, labels = self._mlps(batch, self.network.reading(batch.layout))
+        rows, offsets = self._errors(self.network.tree_search(arcs.detached(), batch), batch)
+        return total(self._arc_loss(arcs, rows, offsets), self._label_loss(labels, batch))
 
     def _mlps(self, batch: Batch, reading: Reading) -> list[PartMlp]:
         network, parameters = self.network, self.parameters
@@ -70,27 +57,24 @@ class GraphLearner(Learner[GraphNetwork]):
         vectors = encode(network, parameters, parameters.embed(batch), reading, dropout)
         return [PartMlp(network, parameters, name, vectors, batch.layout) for name in network.slots]
 
-    def _errors(
-        self, scorer: PartScorer, batch: Batch, reading: Reading, deleted: Ints | None
-    ) -> tuple[Ints, Ints]:
+    def _errors(self, search: TreeSearch, batch: Batch) -> tuple[Ints, Ints]:
         """[gold or decoded, word] where the two differ: the part's slot rows, and its d - h."""
         network, layout, annotated = self.network, batch.layout, batch.heads != NONE
         if not annotated[layout.word_rows].all():
             # The best completion of a partial tree supplies the siblings of its gold parts.
-            completed = network.decode(scorer, replace(batch, fixed=batch.heads), reading, None)
+            completed = search.decode(replace(batch, fixed=batch.heads))
             batch = replace(batch, heads=np.where(annotated, batch.heads, completed))
         gold_siblings = network.siblings(layout, batch.heads)
         costs = gold_siblings if network.config.cost_augmented else None
-        heads = network.decode(scorer, batch, reading, deleted, costs)
+        heads = search.decode(batch, costs)
         siblings = network.siblings(layout, heads)
         words = np.flatnonzero(annotated & ((heads != batch.heads) | (siblings != gold_siblings)))
-
-        def locate(heads: Ints, siblings: Ints) -> Ints:
-            rows = network.slot_rows("arcs", layout, words, heads[words], siblings[words])
-            return reading.locate(rows, None if deleted is None else deleted[words, heads[words]])
-
-        rows = np.stack([locate(batch.heads, gold_siblings), locate(heads, siblings)])
+        gold = search.rows(words, batch.heads[words], gold_siblings[words])
+        rows = np.stack([gold, search.rows(words, heads[words], siblings[words])])
         return rows, layout.node_of[words] - np.stack([batch.heads[words], heads[words]])
+
+    def _arc_loss(self, arcs: PartMlp, rows: Ints, offsets: Ints) -> Expression | None:
+        return hinge(*map(arcs.scores, rows, offsets)) if rows.size else None
 
     def _label_loss(self, labels: PartMlp, batch: Batch) -> Expression | None:
         layout, words = batch.layout, np.flatnonzero((batch.heads != NONE) & (batch.labels != NONE))

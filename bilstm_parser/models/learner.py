@@ -33,16 +33,6 @@ class Learner(ABC, Generic[N]):
     def loss(self, batch: Batch, random: np.random.Generator) -> Expression | None:
         """The summed loss, or None where it is zero."""
 
-    def weights_for(self, batch: Batch) -> Weights:
-        """The present weights for the runtime. Call it before building the batch's graph.
-
-        An ablated model reads a sentence once for each word. It finds its errors with these
-        weights, which is many times faster, and builds a graph only for the passes that hold one.
-        """
-        weights = self.parameters.export(batch)
-        self.parameters.new_graph()
-        return self.network.prepare(weights)
-
     def add_gradient(self, batch: Batch, random: np.random.Generator, share: float) -> float:
         """Returns the loss. `share` is this batch's part of the update, for the L2 term."""
         self.parameters.new_graph()

@@ -9,6 +9,7 @@ from bilstm_parser.config import Config
 from bilstm_parser.models.backend import Expression, columns, constant, dy, is_out_of_memory, values
 from bilstm_parser.models.losses import finite_values
 from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.runtime.inputs.input import Kind
 from bilstm_parser.runtime.weights import Specs, Weights
 
 _EXPORT_ROWS = 256  # values leave DyNet as Python floats, which should stay in the cache
@@ -56,9 +57,9 @@ class Parameters:
         """The twin of `runtime.network.embed`."""
         parts: list[Expression] = []
         for name, ids in batch.inputs.items():
-            if ids.dtype == np.float32:
+            if batch.kinds[name] is Kind.VECTOR:
                 parts.append(constant(ids))
-            elif ids.ndim > 1:
+            elif batch.kinds[name] is Kind.ADDED_ROWS:
                 distinct, places = np.unique(ids.reshape(-1), return_inverse=True)
                 rows, slots = self.look_up(name, distinct), places.reshape(ids.shape).T
                 parts[-1] = dy.esum([parts[-1], *(columns(rows, slot) for slot in slots)])

@@ -61,7 +61,8 @@ def _stored_part(name: str, archive: Archive) -> Part:
 
 
 def build_network(config: Config, vocabulary: Vocabulary) -> Network[Any]:
-    kind = pkgutil.resolve_name(f"bilstm_parser.runtime.parsers.{config.network_class}")
+    name = config.class_name(config.network_class)
+    kind = pkgutil.resolve_name(f"bilstm_parser.runtime.parsers.{name}")
     network: Network[Any] = kind(config, vocabulary)
     count = sum(map(math.prod, weight_shapes(network).values()))
     if count > limits.MODEL_WEIGHTS:

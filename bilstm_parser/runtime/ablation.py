@@ -5,8 +5,46 @@ The positions are those of Falenska & Kuhn's Figure 6. Among several candidates 
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Bools, Ints
+from bilstm_parser.arrays import NONE, Bools, Ints, Layout
+from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.transitions.states import States
+
+
+class ReadingWithGaps(Reading):
+    """The sentences of a batch, then a further pass over a sentence for each deleted row."""
+
+    def __init__(self, layout: Layout, root_last: bool, deleted: Ints) -> None:
+        self.layout, self._root_last = layout, root_last
+        self._deleted = deleted = np.unique(deleted[deleted != NONE])
+        passes = Layout(layout.lengths[layout.sentence_of[deleted]] - 1)
+        gaps = layout.node_of[deleted]
+        kept = passes.node_of + (passes.node_of >= gaps[passes.sentence_of])
+        kept_rows = layout.start_of[deleted][passes.sentence_of] + kept
+        self.sources = np.concatenate([np.arange(layout.size), kept_rows])
+        self._pass_start = np.zeros(layout.size + 1, np.int64)
+        self._pass_start[deleted] = layout.size + passes.starts
+        has_root = np.concatenate([np.ones(len(layout.lengths), bool), gaps != 0])
+        self._arrange(
+            Layout(np.concatenate([layout.lengths, passes.lengths])), has_root & root_last
+        )
+
+    def locate(self, rows: Ints, deleted: Ints) -> Ints:
+        """[decision, slot]: the outputs for these rows in the pass without each deleted row.
+
+        A deleted row itself keeps its intact output.
+        """
+        deleted = deleted[:, None]
+        moved = self._pass_start[deleted] + self.layout.node_of[rows] - (rows > deleted)
+        return np.where((deleted == NONE) | (rows == NONE) | (rows == deleted), rows, moved)
+
+    def narrowed(self, outputs: Ints) -> tuple["ReadingWithGaps", Ints]:
+        """A reading with only the passes that hold these outputs, and their places in it."""
+        further = outputs >= self.layout.size
+        starts = self._pass_start[self._deleted]
+        deleted = self._deleted[np.searchsorted(starts, outputs[further], side="right") - 1]
+        narrow, places = ReadingWithGaps(self.layout, self._root_last, deleted), outputs.copy()
+        places[further] += narrow._pass_start[deleted] - self._pass_start[deleted]
+        return narrow, places
 
 
 def transition_candidates(position: str, states: States) -> Bools:

@@ -11,7 +11,7 @@ from bilstm_parser.arrays import NONE, Floats, Ints, Layout, distinct
 from bilstm_parser.config import Config
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.inputs import inputs_of
-from bilstm_parser.runtime.inputs.input import Input
+from bilstm_parser.runtime.inputs.input import Input, Kind
 from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.treebank.columns import ReadableColumns, SentenceColumns
 from bilstm_parser.treebank.sentence import DEPREL, FORM, Sentence
@@ -29,6 +29,7 @@ class Batch:
     sentence_ids: Ints  # places in what this batch was selected from
     forms: Ints  # equal numbers for equal forms
     inputs: Mapping[str, NDArray[Any]]  # the ids or the vectors of each `Input`, by its name
+    kinds: Mapping[str, Kind]  # of those inputs
     fixed: Ints  # heads that parsing must keep; see decoders/completion.py
     heads: Ints
     labels: Ints
@@ -60,6 +61,7 @@ class Batch:
             # Numbered by this text alone: the order of a product's rows can change its rounding.
             forms=layout.with_roots(places) + 1,
             inputs={part.name: part.encode(*read[part.column], layout) for part in inputs},
+            kinds={part.name: part.kind for part in inputs},
             fixed=unknown,
             heads=unknown,
             labels=unknown,
@@ -90,6 +92,7 @@ class Batch:
             sentence_ids=sentences,
             forms=self.forms[rows],
             inputs={name: ids.take(rows, axis=0) for name, ids in self.inputs.items()},
+            kinds=self.kinds,
             fixed=self.fixed[rows],
             heads=self.heads[rows],
             labels=self.labels[rows],
@@ -102,7 +105,7 @@ class Batch:
 
     def distinct_rows(self) -> tuple[Ints, Ints]:
         """A row for each distinct (form, tag), and each row's place among them."""
-        if any(own.dtype == np.float32 for own in self.inputs.values()):  # they depend on context
+        if Kind.VECTOR in self.kinds.values():  # they depend on context
             return np.arange(self.layout.size), np.arange(self.layout.size)
         return distinct(self.forms * (self.tags.max() + 1) + self.tags)
 

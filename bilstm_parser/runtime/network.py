@@ -12,6 +12,8 @@ from bilstm_parser.config import Config
 from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.inputs import inputs_of
+from bilstm_parser.runtime.inputs.input import Kind
+from bilstm_parser.runtime.layers.quantized import BLOCK_ROWS
 from bilstm_parser.runtime.weights import Shapes, Specs, Weights
 from bilstm_parser.transitions.system import System, Trees
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
@@ -24,9 +26,9 @@ def embed(weights: Weights, batch: Batch, rows: Ints | None = None) -> Floats:
     parts: list[Floats] = []
     for name, of_all in batch.inputs.items():
         ids = of_all if rows is None else of_all.take(rows, axis=0)
-        if ids.dtype == np.float32:
+        if batch.kinds[name] is Kind.VECTOR:
             parts.append(ids)
-        elif ids.ndim > 1:
+        elif batch.kinds[name] is Kind.ADDED_ROWS:
             native.add_rows(weights[name], np.ascontiguousarray(ids), parts[-1])
         elif name in weights:
             parts.append(weights[name].take(ids, axis=0))
@@ -56,6 +58,7 @@ class Network(ABC, Generic[C]):
 
     system: System | None = None  # of a transition parser
     batch_rows = 4096  # more spreads the cost of a search step; fewer stay in the cache
+    batch_unit = BLOCK_ROWS  # sentences: the 8-bit product is fastest on a multiple of this
     word_limit = limits.SENTENCE_WORDS
 
     def __init__(self, config: C, vocabulary: Vocabulary) -> None:

@@ -12,6 +12,7 @@ from bilstm_parser.models.encoder import encode
 from bilstm_parser.models.examples import Examples
 from bilstm_parser.models.graph import PartMlp
 from bilstm_parser.models.mlp import SlotMlp
+from bilstm_parser.runtime.ablation import ReadingWithGaps
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.transitions.lazy_swap import SwapOracle
@@ -203,7 +204,7 @@ def test_transition_scores(variant):
     model, learner, batch = both_faces(variant)
     network, parameters = model.network, learner.parameters
     scorer, steps = network.scorer(model.prepared_weights, batch), []
-    nodes = encode(network, parameters, parameters.embed(batch), scorer.reading)
+    nodes = encode(network, parameters, parameters.embed(batch), network.reading(batch.layout))
 
     random = np.random.default_rng(0)
 
@@ -240,7 +241,7 @@ def test_leaving_out_passes_without_an_error_keeps_the_loss_and_the_gradient(var
         return loss, learner.parameters["lstm.0.forward.input.matrix"].grad_as_array()
 
     loss, gradient = learned()
-    monkeypatch.setattr(Reading, "narrowed", lambda reading, outputs: (reading, outputs))
+    monkeypatch.setattr(ReadingWithGaps, "narrowed", lambda reading, outputs: (reading, outputs))
     whole_loss, whole_gradient = learned()
     assert loss == pytest.approx(whole_loss, rel=1e-5)
     assert abs(gradient).max() > 0.01

@@ -1,6 +1,7 @@
 """One part of a word's input vector, which follows from one of its columns."""
 
 from abc import ABC, abstractmethod
+from enum import Enum, auto
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +14,16 @@ from bilstm_parser.treebank.sentence import FORM
 from bilstm_parser.vocabulary.vocabulary import ROOT, Vocabulary
 
 
+class Kind(Enum):
+    """What an input gives for each word."""
+
+    ROW = auto()  # the id of a row in its table
+    ADDED_ROWS = auto()  # several ids, whose rows are added to the input before
+    VECTOR = auto()  # float32 values, which may depend on the word's sentence
+
+
 class Input(ABC):
+    kind: ClassVar[Kind] = Kind.VECTOR
     name: ClassVar[str]  # in a batch, and of any table among the weights
     column: ClassVar[int] = FORM
     width = 0  # the values that it appends to the vector
@@ -43,6 +53,7 @@ class Input(ABC):
 class TableInput(Input):
     """Rows of a table, which depend on nothing but the word's own value in the column."""
 
+    kind = Kind.ROW
     id_of_root: ClassVar[int] = ROOT
     has_unknown_row: ClassVar[bool] = True  # which training teaches by dropout
     dropout = 0.0  # in training, an id seen n times is unknown with chance dropout / (dropout + n)
@@ -54,7 +65,7 @@ class TableInput(Input):
 
     @abstractmethod
     def look_up(self, values: list[str]) -> Ints:
-        """The id of a row for each. Or several, which are added to the input before."""
+        """The id of a row for each, or several."""
 
     def ids(self, values: list[str]) -> Ints:
         """For each of these distinct values of the column."""

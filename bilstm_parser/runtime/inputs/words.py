@@ -2,7 +2,7 @@
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.config import BiaffineConfig, Config
-from bilstm_parser.runtime.inputs.input import TableInput
+from bilstm_parser.runtime.inputs.input import Kind, TableInput
 from bilstm_parser.runtime.weights import Specs, table
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.spelling import gram_hashes
@@ -41,6 +41,7 @@ class Words(_FormInput):
 
 class Grams(_FormInput):
     name = "grams"
+    kind = Kind.ADDED_ROWS
     config: BiaffineConfig
 
     def __init__(self, config: Config, vocabulary: Vocabulary) -> None:

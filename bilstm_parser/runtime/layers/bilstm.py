@@ -5,8 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from bilstm_parser import limits
-from bilstm_parser.arrays import Floats, Ints, Layout
+from bilstm_parser.arrays import Floats, Layout
 from bilstm_parser.config import BilstmConfig
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.cells import GATES, cell_specs, join_gates
@@ -30,8 +29,6 @@ class BilstmNetwork(Network[B]):
     def __init__(self, config: B, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
         self.width = 2 * config.lstm_dim if config.lstm_layers else self.input_width
-        if config.ablated:
-            self.word_limit = limits.ABLATED_SENTENCE_WORDS
 
     def layers(self) -> Iterator[tuple[str, str]]:
         """The names of the forward and the backward LSTM of each layer."""
@@ -64,17 +61,8 @@ class BilstmNetwork(Network[B]):
                 biases[GATES["vanilla"].index("forget")] += FORGET_BIAS
         return prepared
 
-    def sizes(self, lengths: Ints) -> Ints:
-        return (lengths + 1) ** 2 if self.config.ablated else lengths + 1
-
-    def ablation_random(self) -> "np.random.Generator | None":
-        """None if nothing is drawn, which spares a slow import."""
-        return np.random.default_rng(self.config.seed) if self.config.ablated else None
-
     def reading(self, layout: Layout) -> Reading:
-        """With ablation, a search may come to need the pass without any of the nodes."""
-        deleted = np.arange(layout.size) if self.config.ablated else None
-        return Reading(layout, self.root_last, deleted)
+        return Reading(layout, self.root_last)
 
     def encode(self, weights: Weights, batch: Batch, reading: Reading) -> Floats:
         """A vector for each output of the reading, then any for a missing position."""

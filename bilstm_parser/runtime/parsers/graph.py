@@ -7,14 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser import decoders
-from bilstm_parser.arrays import NONE, Floats, Ints, Layout, rows_of
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import GraphConfig
 from bilstm_parser.decoders.completion import complete, complete_siblings
-from bilstm_parser.runtime import ablation
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.mlp import ProjectedMlp, mlp_specs
-from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.runtime.weights import Specs, Weights, matrix, table
 from bilstm_parser.transitions.system import Trees
 from bilstm_parser.treebank.trees import inner_siblings
@@ -68,10 +66,8 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
 
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         layout, words = batch.layout, batch.layout.word_rows
-        reading = self.reading(layout)
-        vectors = self.encode(weights, batch, reading)
-        deleted = self.deletions(batch, self.ablation_random())
-        heads = self.decode(self.scorer(weights, "arcs", vectors, layout), batch, reading, deleted)
+        vectors = self.encode(weights, batch, self.reading(layout))
+        heads = self.tree_search(self.scorer(weights, "arcs", vectors, layout), batch).decode(batch)
         scores = self.scorer(weights, "labels", vectors, layout).scores(
             self.slot_rows("labels", layout, words, heads[words]),
             layout.node_of[words] - heads[words],
@@ -111,51 +107,8 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
             return heads
         return np.concatenate([inner_siblings(heads[span].tolist()) for span in layout.spans()])
 
-    def deletions(self, batch: Batch, random: "np.random.Generator | None") -> Ints | None:
-        """[dependent's row, head node]: the row that an ablated model deletes for each arc."""
-        if not self.config.ablated or random is None:
-            return None
-        deleted = np.full((batch.layout.size, batch.layout.lengths.max() + 1), NONE, np.int64)
-        for span in batch.layout.spans():
-            gold = batch.heads[span]
-            dependents, heads = np.divmod(np.arange(len(gold) ** 2), len(gold))
-            candidates = ablation.graph_candidates(self.config.ablate, gold, heads, dependents)
-            nodes = ablation.draw(candidates, random).reshape(len(gold), -1)
-            deleted[span, : len(gold)] = rows_of(nodes, span.start)
-        return deleted
-
-    def decode(
-        self,
-        scorer: PartScorer,
-        batch: Batch,
-        reading: Reading,
-        deleted: Ints | None,
-        gold_siblings: Ints | None = None,
-    ) -> Ints:
-        """The best heads that keep `batch.fixed`.
-
-        With `gold_siblings`, parts outside the gold tree score 1 more.
-        """
-        layout, single_root = batch.layout, self.vocabulary.single_root
-        rules = single_root, decoders.CROSSING_COSTS[self.config.decoder]
-        keeps, trees = (batch.fixed != NONE).any(), []
-        for span, parts in zip(layout.spans(), self.projections(scorer, layout), strict=True):
-            if self.config.siblings and keeps:
-                trees.append(complete_siblings(parts, batch.fixed[span], single_root))
-            elif self.config.siblings:
-                gold = None if gold_siblings is None else (batch.heads[span], gold_siblings[span])
-                trees.append(decoders.sibling_eisner(parts, single_root, gold))
-            elif keeps:
-                trees.append(complete(decoders.score_arcs(parts), batch.fixed[span], *rules))
-            else:
-                if deleted is None:
-                    scores = decoders.score_arcs(parts)
-                else:
-                    scores = self._ablated_scores(scorer, reading, deleted, span)
-                if gold_siblings is not None:
-                    scores[batch.heads[span][1:], layout.node_of[span][1:]] -= 1
-                trees.append(decoders.best_tree(scores, *rules))
-        return np.concatenate(trees)
+    def tree_search(self, scorer: PartScorer, batch: Batch) -> "TreeSearch":
+        return TreeSearch(self, scorer, batch.layout)
 
     def projections(self, scorer: PartScorer, layout: Layout) -> Iterator[decoders.Projections]:
         """For each sentence. Neighbours depend on one word alone, so they fold into its role."""
@@ -175,12 +128,42 @@ class GraphNetwork(BilstmNetwork[GraphConfig]):
                 sums["h"][span], sums["d"][span], output, siblings, distances
             )
 
-    def _ablated_scores(
-        self, scorer: PartScorer, reading: Reading, deleted: Ints, span: slice
-    ) -> Floats:
-        nodes = span.stop - span.start
-        heads, dependents = np.divmod(np.arange(nodes**2), nodes)
-        words = span.start + dependents
-        rows = self.slot_rows("arcs", reading.layout, words, heads)
-        scores = scorer.scores(reading.locate(rows, deleted[words, heads]), dependents - heads)
-        return scores.reshape(nodes, nodes)
+
+@dataclass(frozen=True)
+class TreeSearch:
+    network: GraphNetwork
+    scorer: PartScorer
+    layout: Layout
+
+    def decode(self, batch: Batch, gold_siblings: Ints | None = None) -> Ints:
+        """The best heads that keep `batch.fixed`.
+
+        With `gold_siblings`, parts outside the gold tree score 1 more.
+        """
+        network, layout, config = self.network, self.layout, self.network.config
+        single_root = network.vocabulary.single_root
+        rules = single_root, decoders.CROSSING_COSTS[config.decoder]
+        keeps, trees = (batch.fixed != NONE).any(), []
+        projections = network.projections(self.scorer, layout)
+        for span, parts in zip(layout.spans(), projections, strict=True):
+            if config.siblings and keeps:
+                trees.append(complete_siblings(parts, batch.fixed[span], single_root))
+            elif config.siblings:
+                gold = None if gold_siblings is None else (batch.heads[span], gold_siblings[span])
+                trees.append(decoders.sibling_eisner(parts, single_root, gold))
+            elif keeps:
+                trees.append(complete(self.arc_scores(parts, span), batch.fixed[span], *rules))
+            else:
+                scores = self.arc_scores(parts, span)
+                if gold_siblings is not None:
+                    scores[batch.heads[span][1:], layout.node_of[span][1:]] -= 1
+                trees.append(decoders.best_tree(scores, *rules))
+        return np.concatenate(trees)
+
+    def arc_scores(self, parts: decoders.Projections, span: slice) -> Floats:
+        """[head, dependent], for the sentence in these rows."""
+        return decoders.score_arcs(parts)
+
+    def rows(self, words: Ints, heads: Ints, siblings: Ints | None = None) -> Ints:
+        """[part, slot]: the outputs of the reading that score these parts."""
+        return self.network.slot_rows("arcs", self.layout, words, heads, siblings)

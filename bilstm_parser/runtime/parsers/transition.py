@@ -8,7 +8,6 @@ import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints, rows_of
 from bilstm_parser.config import ArcHybridConfig, ArcSwapConfig
-from bilstm_parser.runtime import ablation
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.mlp import ProjectedMlp, mlp_specs
@@ -50,41 +49,33 @@ class TransitionNetwork(BilstmNetwork[T]):
     def parse(self, weights: Weights, batch: Batch, beam: int) -> Trees:
         return self.search.run(batch.layout, self.scorer(weights, batch), beam)
 
-    def scorer(
-        self, weights: Weights, batch: Batch, reading: Reading | None = None
-    ) -> "SlotScorer":
-        reading = reading or self.reading(batch.layout)
-        vectors = self.encode(weights, batch, reading)
-        mlps = [ProjectedMlp.project(weights, name, vectors) for name in self.outputs]
-        return SlotScorer(self, mlps, reading, self.ablation_random())
+    def scorer(self, weights: Weights, batch: Batch) -> "SlotScorer":
+        return SlotScorer(self, self.mlps(weights, batch, self.reading(batch.layout)))
 
-    def view(self, states: States, random: "np.random.Generator | None") -> dict[str, Ints]:
-        """The `rows` in the slots of each configuration, and the row `deleted` by an ablation."""
-        view = {"rows": rows_of(self.slots.nodes(states), states.start[:, None])}
-        if self.config.ablated and random is not None:
-            candidates = ablation.transition_candidates(self.config.ablate, states)
-            view["deleted"] = rows_of(ablation.draw(candidates, random), states.start)
-        return view
+    def mlps(self, weights: Weights, batch: Batch, reading: Reading) -> list[ProjectedMlp]:
+        vectors = self.encode(weights, batch, reading)
+        return [ProjectedMlp.project(weights, name, vectors) for name in self.outputs]
+
+    def slot_rows(self, states: States) -> Ints:
+        """[configuration, slot]"""
+        return rows_of(self.slots.nodes(states), states.start[:, None])
 
 
 @dataclass
 class SlotScorer(Scorer):
     network: TransitionNetwork[Any]
     mlps: Sequence[ProjectedMlp]
-    reading: Reading
-    random: "np.random.Generator | None"
 
     @property
     def reads_children(self) -> bool:
-        return self.network.config.ablated or any(slot.path for slot in self.network.slots.slots)
+        return any(slot.path for slot in self.network.slots.slots)
 
     def scores(self, states: States) -> Floats:
         return self.score_rows(self.rows(states))
 
     def rows(self, states: States) -> Ints:
         """[row, slot]: the outputs of the reading that the MLPs see."""
-        view = self.network.view(states, self.random)
-        return self.reading.locate(view["rows"], view.get("deleted"))
+        return self.network.slot_rows(states)
 
     def score_rows(self, rows: Ints) -> Floats:
         scores = self.mlps[0].scores(rows)
