@@ -56,11 +56,11 @@ sanitize: $(VENV)/.dev
 	CC=gcc CFLAGS="$(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
 		$(BIN)/python setup.py -q build --force --build-base build/sanitize --build-lib build/sanitize/lib
 	cd build/sanitize/lib && LD_PRELOAD=$$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 \
-		$(BIN)/python -m pytest -q --capture=sys $(CURDIR)/tests/native $(CURDIR)/tests/treebank/test_columns.py
+		$(BIN)/python -m pytest -q --capture=sys $(CURDIR)/tests/native $(CURDIR)/tests/document/test_columns.py
 
 fuzz: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --hypothesis-profile fuzz -m hypothesis \
-		tests/treebank/test_reader.py tests/treebank/test_columns.py tests/pipeline/test_model.py tests/vocabulary/test_vectors.py \
+		tests/readers/test_reader.py tests/document/test_columns.py tests/stored/test_model.py tests/vocabulary/test_vectors.py \
 		tests/tokenizer
 
 kills: $(VENV)/.run

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from commands import bparse
 
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence, to_bytes
+from bilstm_parser.document.sentence import Sentence, to_bytes
+from bilstm_parser.readers.conllu import Reader
 
 ROUNDS, SEEDS, WORDS_PER_ROUND = 3, (1, 2, 3), 2000
 

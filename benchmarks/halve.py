@@ -4,9 +4,9 @@ import sys
 
 import numpy as np
 
+from bilstm_parser.document.sentence import BLANK, DEPREL, HEAD, to_bytes
 from bilstm_parser.io.output import write_file
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, to_bytes
+from bilstm_parser.readers.conllu import Reader
 
 
 def main(unit: str, source: str, target: str) -> None:

@@ -10,7 +10,7 @@ import timeit
 
 import numpy as np
 
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 
 SIZE = 1000
 # Applied once to a batch, looked up, or used only in training.

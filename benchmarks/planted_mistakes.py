@@ -14,9 +14,9 @@ from pathlib import Path
 
 from commands import bparse
 
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, Sentence, to_bytes
-from bilstm_parser.treebank.trees import read_heads, word_in_cycle
+from bilstm_parser.document.sentence import DEPREL, HEAD, Sentence, to_bytes
+from bilstm_parser.document.trees import read_heads, word_in_cycle
+from bilstm_parser.readers.conllu import Reader
 
 SENTENCES, MISTAKES, TOP = 300, 30, 60
 

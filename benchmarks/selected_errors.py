@@ -9,8 +9,8 @@ from pathlib import Path
 
 from commands import bparse
 
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scorer import score
-from bilstm_parser.treebank.reader import Reader
 
 
 def main() -> None:

@@ -30,11 +30,11 @@ Arcs = list[tuple[str, int, str]]  # each word's form, the distance to its head,
 
 
 def run_parse(model: str, path: str) -> tuple[float, Arcs]:
-    from bilstm_parser.pipeline.formats import InputOptions
-    from bilstm_parser.pipeline.model import Model
     from bilstm_parser.pipeline.options import Options
     from bilstm_parser.pipeline.parsing import parse_files
     from bilstm_parser.pipeline.pipeline import Pipeline
+    from bilstm_parser.readers import InputOptions
+    from bilstm_parser.stored.model import Model
 
     loaded = Model.load(model)
     pipeline = Pipeline(loaded, Options(predict=loaded.columns))

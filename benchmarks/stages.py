@@ -13,17 +13,17 @@ from types import FrameType
 INTERVAL = 0.002
 START = "Start-up and loading"
 STAGES = {  # by the start of a path in the package
-    "pipeline/model.py": START,
+    "stored/model.py": START,
     "tokenizer/": "Tokeniser",
     "runtime/inputs/": "Looking up words and n-grams",
     "runtime/layers/bilstm.py": "Embeddings and BiLSTM",
     "runtime/arc_scores.py": "Decoding",
-    "runtime/valid_trees.py": "UD's rules",
-    "treebank/ud_morphology.py": "UD's rules",
+    "ud/repair.py": "UD's rules",
+    "ud/morphology.py": "UD's rules",
     "runtime/parsers/": "Scoring arcs, labels and tags",
     "tagging/": "Lemmas",
-    "pipeline/formats/": "Reading and writing",
-    "treebank/columns.py": "Reading and writing",
+    "readers/": "Reading and writing",
+    "document/columns.py": "Reading and writing",
     "io/output.py": "Reading and writing",
     "pipeline/streaming.py": "Batching and the rest",
 }

@@ -16,7 +16,7 @@ from report import spread, table
 
 from bilstm_parser.analysis.views.figure import Panel, render
 from bilstm_parser.analysis.views.palette import BLUE
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

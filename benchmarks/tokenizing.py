@@ -10,11 +10,12 @@ from pathlib import Path
 import click
 from udtools import udeval
 
-from bilstm_parser.io.storage import Archive, read_archive, write_archive
+from bilstm_parser.document.surface import raw_text
+from bilstm_parser.io.storage import Archive, write_archive
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.stored.catalogue import archive_named
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.tokenizer.tokenizer import Tokenizer, Tokens
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.surface import raw_text
 
 METRICS = ("Tokens", "Words", "Sentences")
 ROUNDS = 7
@@ -45,7 +46,7 @@ def measure(folder: Path, part: str) -> list[str]:
         fitted.add_to(archive)
         write_archive(path, archive)
         size, started = path.stat().st_size, time.process_time()
-        tokenizer = Tokenizer.from_archive(read_archive(path))
+        tokenizer = Tokenizer.from_archive(archive_named(path))
         loading = time.process_time() - started
     assert tokenizer
 

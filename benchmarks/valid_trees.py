@@ -15,8 +15,8 @@ from udtools import Validator
 from udtools.incident import Error
 
 from bilstm_parser.cli import cli
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, LEMMA
+from bilstm_parser.document.sentence import BLANK, DEPREL, LEMMA
+from bilstm_parser.readers.conllu import Reader
 
 FLAGS = {"with rules": [], "without": ["--no-ud-rules"]}
 PARSE = ["parse", "--quiet", "--predict", "all"]

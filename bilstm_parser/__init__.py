@@ -15,7 +15,7 @@ from bilstm_parser.errors import (
 
 if TYPE_CHECKING:
     from bilstm_parser.api import Parser, evaluate, load, load_spacy, train
-    from bilstm_parser.scoring.report import Scores
+    from bilstm_parser.scoring.scores import Scores
 
 __version__ = "0.2.0"
 __all__ = [

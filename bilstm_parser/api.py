@@ -13,15 +13,15 @@ from bilstm_parser.integrations.spacy import load_spacy
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.notebook import ParsedSentences
 from bilstm_parser.pipeline.evaluation import evaluate_model
-from bilstm_parser.pipeline.formats import InputOptions
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options, chosen_columns
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.python_sentences import PythonSentence
-from bilstm_parser.scoring.report import Scores, evaluate_output
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.scoring.scores import Scores, evaluate_output
+from bilstm_parser.stored.model import Model
 from bilstm_parser.treebank.gold import Source, listed
-from bilstm_parser.treebank.reader import Reader
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "train"]
 

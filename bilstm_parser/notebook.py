@@ -5,8 +5,8 @@ from typing import Self
 
 from conllu import TokenList
 
+from bilstm_parser.document.probabilities import key_for, read_probability
 from bilstm_parser.errors import counted
-from bilstm_parser.treebank.confidence import key_for, read_probability
 
 _SHOWN = 10
 # A wide tree scrolls, and MathJax leaves dollar signs alone.

@@ -12,12 +12,12 @@ from click.testing import CliRunner
 
 from bilstm_parser.cli import cli
 from bilstm_parser.config import architectures, resolve
-from bilstm_parser.pipeline.model import Model, build_network, weight_shapes
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import DEPREL, HEAD, Sentence
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, Sentence
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.stored.model import Model, build_network, weight_shapes
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent

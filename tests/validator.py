@@ -6,7 +6,7 @@ from collections import Counter
 from udtools import Validator
 from udtools.incident import Error
 
-from bilstm_parser.treebank.sentence import FORM
+from bilstm_parser.document.sentence import FORM
 
 
 @functools.cache

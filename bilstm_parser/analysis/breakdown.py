@@ -8,12 +8,12 @@ import numpy as np
 from bilstm_parser.analysis.evaluation import Evaluation
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.table import Table, percent
+from bilstm_parser.document.sentence import FORM
+from bilstm_parser.document.trees import dependents, is_projective
 from bilstm_parser.errors import DataError
 from bilstm_parser.io.files import PathLike, input_name
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scorer import METRICS
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import FORM
-from bilstm_parser.treebank.trees import dependents, is_projective
 from bilstm_parser.vocabulary.vocabulary import word_key
 
 _SENTENCE_BINS = ["1-10", "11-20", "21-30", "31-40", "41-50", "51+"]

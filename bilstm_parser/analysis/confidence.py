@@ -6,7 +6,7 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.table import Percent, Row, Table, percent
 from bilstm_parser.arrays import Bools
-from bilstm_parser.treebank.confidence import key_for, read_probabilities
+from bilstm_parser.document.probabilities import key_for, read_probabilities
 
 _BINS = 10
 _CHECKED = (5, 10, 20, 30, 40, 50, 75, 100)  # percent of the words

@@ -12,12 +12,12 @@ import numpy as np
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import flagged
 from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.document.probabilities import probabilities_if_any
+from bilstm_parser.document.sentence import DEPREL, Sentence
+from bilstm_parser.document.trees import read_heads
 from bilstm_parser.errors import DataError
 from bilstm_parser.scoring.caveats import warn_of_letter_case, warn_of_no_punctuation
 from bilstm_parser.scoring.scorer import METRICS, judge_arc, universal_label
-from bilstm_parser.treebank.confidence import probabilities_if_any
-from bilstm_parser.treebank.sentence import DEPREL, Sentence
-from bilstm_parser.treebank.trees import read_heads
 
 K = TypeVar("K")
 # By whether the head is wrong, and whether the label is.

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from bilstm_parser.arrays import NONE
-from bilstm_parser.treebank.sentence import FORM, Sentence
+from bilstm_parser.document.sentence import FORM, Sentence
 from bilstm_parser.vocabulary.vocabulary import composed, word_key
 
 if TYPE_CHECKING:
-    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.stored.model import Model
 
 
 def has_learned_from(model: "Model", sentences: Iterable[Sentence]) -> bool:

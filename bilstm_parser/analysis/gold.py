@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
+from bilstm_parser.document.trees import read_acyclic_heads
 from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.io.files import PathLike, input_name
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scorer import is_punctuation, unlabelled
 from bilstm_parser.treebank.packed import PackedSentences
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
-from bilstm_parser.treebank.trees import read_acyclic_heads
 
 
 class Gold:

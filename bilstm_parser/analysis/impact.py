@@ -11,15 +11,15 @@ from bilstm_parser.analysis import positions
 from bilstm_parser.analysis.positions import Names
 from bilstm_parser.analysis.systems import parse
 from bilstm_parser.arrays import Floats, Ints
+from bilstm_parser.document.sentence import FORM, Sentence
+from bilstm_parser.document.trees import read_tree
 from bilstm_parser.errors import ModelError
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.parsers.search import Scorer
 from bilstm_parser.runtime.parsers.transition import SlotScorer, TransitionNetwork
+from bilstm_parser.stored.model import Model
 from bilstm_parser.transitions.states import States
-from bilstm_parser.treebank.sentence import FORM, Sentence
-from bilstm_parser.treebank.trees import read_tree
 
 Shares = NDArray[np.float64]  # [target, node]; each row sums to 100, or is 0 without a gradient
 

@@ -11,8 +11,8 @@ from bilstm_parser.analysis.impact import Impacts
 from bilstm_parser.analysis.positions import FARTHEST, OTHER, RELATIONS
 from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.table import FEWEST_SAMPLES, Row, Table
+from bilstm_parser.document.sentence import FORM, Sentence
 from bilstm_parser.errors import ModelError
-from bilstm_parser.treebank.sentence import FORM, Sentence
 
 Treebanks = Sequence[Sequence[Sentence]]
 Advance = Callable[[float], None]

@@ -8,12 +8,12 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.selection import repeat_key
 from bilstm_parser.analysis.suspects import Opinion, opinions
 from bilstm_parser.config import Config
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError, counted
 from bilstm_parser.pipeline.options import check_confidence
 from bilstm_parser.training.data import TrainingData, check_tree
 from bilstm_parser.training.loop import train
 from bilstm_parser.treebank.jackknife import jackknife
-from bilstm_parser.treebank.sentence import Sentence
 
 log = logging.getLogger(__name__)
 

@@ -24,9 +24,9 @@ from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
 from bilstm_parser.analysis.views.page import Link, Section, page
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import counted
 from bilstm_parser.scoring.scorer import METRICS
-from bilstm_parser.treebank.sentence import Sentence
 
 Progress = Callable[[float], AbstractContextManager[impact_tables.Advance]]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.document.probabilities import read_probabilities
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.treebank.splits import text_of
 
 # A mean of few words varies most, so without a limit the shortest sentences would fill the list.

@@ -7,9 +7,9 @@ from bilstm_parser.analysis.breakdown import known_words
 from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import AnalysedSystem, is_model
+from bilstm_parser.document.probabilities import key_for
 from bilstm_parser.errors import ConfigError
-from bilstm_parser.treebank.confidence import key_for
-from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.readers.conllu import Reader
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,15 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.table import Probability, Table
 from bilstm_parser.analysis.trees import Arc, Parses
 from bilstm_parser.arrays import NONE
+from bilstm_parser.document.probabilities import read_probabilities
+from bilstm_parser.document.sentence import BLANK, DEPREL, Sentence
+from bilstm_parser.document.trees import read_heads
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
-from bilstm_parser.treebank.trees import read_heads
 
 if TYPE_CHECKING:
-    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.stored.model import Model
 
 # Those for people. Programs also get the word's place, and each value in a column of its own.
 READABLE_COLUMNS = (

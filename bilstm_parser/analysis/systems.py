@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.io.catalogue import locate
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.io.files import input_name, is_stream, open_input
 from bilstm_parser.io.storage import starts_archive
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.pairing import NamedSentences, pair_sentences
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.stored.catalogue import locate
 
 if TYPE_CHECKING:
-    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.stored.model import Model
 
 _READS_GOLD = " (reads gold)"
 log = logging.getLogger(__name__)
@@ -103,6 +103,6 @@ def is_model(path: str) -> bool:
 
 
 def _load(path: str) -> "Model":
-    from bilstm_parser.pipeline.model import Model  # late: files alone need no runtime
+    from bilstm_parser.stored.model import Model  # late: files alone need no runtime
 
     return Model.load(path)

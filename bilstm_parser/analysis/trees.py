@@ -8,7 +8,7 @@ import numpy as np
 
 from bilstm_parser.analysis.evaluation import Evaluation
 from bilstm_parser.analysis.table import Table, percent
-from bilstm_parser.treebank.confidence import key_for, probabilities_if_any
+from bilstm_parser.document.probabilities import key_for, probabilities_if_any
 
 # By their errors alone long sentences would be the worst, and by their share of errors fragments.
 EXTRA_WORDS = 5

@@ -80,8 +80,8 @@ def distill(
     from bilstm_parser.cli.progress import ProgressMonitor
     from bilstm_parser.distillation import stages
     from bilstm_parser.distillation.recipe import Recipe
-    from bilstm_parser.pipeline.card import Card
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers.conllu import Reader
+    from bilstm_parser.stored.card import Card
 
     recipe = Recipe.read(recipe_file, data) if recipe_file else Recipe()
     teacher, student = dict(recipe.teacher), dict(recipe.student)

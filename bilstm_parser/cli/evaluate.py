@@ -8,7 +8,7 @@ from bilstm_parser.cli.messages import print_json, print_pairs
 from bilstm_parser.io.overwriting import check_outputs
 
 if TYPE_CHECKING:
-    from bilstm_parser.scoring.report import EvalReport
+    from bilstm_parser.scoring.scores import EvalReport
 
 _SHARED_TASK_LABELS = {
     "tokens": "Token F1",
@@ -67,15 +67,15 @@ def evaluate(
       bparse eval --model model test.conllu --json
       bparse eval --model model test.conllu --input text
     """
-    from bilstm_parser.scoring.report import evaluate_output
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers.conllu import Reader
+    from bilstm_parser.scoring.scores import evaluate_output
 
     check_outputs(["-"], [gold, predicted, model])
     reader = Reader(encoding)
     if model is not None and predicted is None:
         from bilstm_parser.pipeline.evaluation import evaluate_model
-        from bilstm_parser.pipeline.model import Model
         from bilstm_parser.pipeline.options import Options
+        from bilstm_parser.stored.model import Model
 
         chosen = Options(tags or "predicted", beam, precision, ud_rules=ud_rules)
         report = evaluate_model(Model.load(model), chosen, gold, reader, not no_punct, input_format)

@@ -83,7 +83,7 @@ def run(
     from bilstm_parser.experiments.plan import make_plan
     from bilstm_parser.extras import require_training
     from bilstm_parser.parallel.workers import check_workers, executor
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers.conllu import Reader
 
     check_workers(jobs, scheduler)
     overrides, folder = options.read_assignments(assignments), Path(out).absolute()

@@ -21,13 +21,12 @@ def info(model: str, as_json: bool) -> None:
       bparse info model
     """
     from bilstm_parser import native
-    from bilstm_parser.io.catalogue import locate
-    from bilstm_parser.io.storage import read_archive
-    from bilstm_parser.pipeline.model import Model, holds_parser, stored_tagger
     from bilstm_parser.runtime.layers.quantized import chosen_precision
+    from bilstm_parser.stored.catalogue import archive_named, locate
+    from bilstm_parser.stored.model import Model, holds_parser, stored_tagger
 
     check_outputs(["-"], [locate(model)])
-    archive = read_archive(model)
+    archive = archive_named(model)
     facts: dict[str, Any] = {"format_version": archive.version, "kernels": native.kernels()}
     if holds_parser(archive):
         loaded = Model.from_archive(archive, model)

@@ -53,8 +53,8 @@ def jackknife(
       bparse jackknife train.conllu --arch gbmin --epochs 10 -o parsed.conllu
     """
     from bilstm_parser.config import DEFAULT_ARCH
+    from bilstm_parser.readers.conllu import Reader
     from bilstm_parser.training.jackknifing import jackknife_files
-    from bilstm_parser.treebank.reader import Reader
 
     config = options.resolve_config(arch, config_files, assignments, flags)
     has_parser_flags = any(flags[name] is not None for name in ("epochs", "seed", "tags"))

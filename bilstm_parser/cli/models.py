@@ -23,7 +23,7 @@ def models(as_json: bool) -> None:
       bparse models
       echo "Der Hund schläft." | bparse parse german --input text
     """
-    from bilstm_parser.io.catalogue import packaged_cards, packaged_files
+    from bilstm_parser.stored.catalogue import packaged_cards, packaged_files
 
     found = [
         {"code": code, **card, "bytes": os.path.getsize(packaged_files()[code])}

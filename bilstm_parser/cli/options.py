@@ -9,7 +9,7 @@ import click
 from bilstm_parser import limits
 from bilstm_parser.cli.messages import show_messages
 from bilstm_parser.errors import ConfigError, quote
-from bilstm_parser.pipeline.formats import TOKENIZED_FORMATS
+from bilstm_parser.readers import TOKENIZED_FORMATS
 
 if TYPE_CHECKING:
     from bilstm_parser.config import Config

@@ -6,7 +6,7 @@ import click
 
 from bilstm_parser.cli import options
 from bilstm_parser.errors import DataError, counted
-from bilstm_parser.pipeline.formats import FORMATS, InputOptions
+from bilstm_parser.readers import FORMATS, InputOptions
 
 log = logging.getLogger(__name__)
 
@@ -91,10 +91,10 @@ def parse(
       bparse parse en --input text texts/ --tsv -o words.tsv
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
-    from bilstm_parser.pipeline.model import Model
     from bilstm_parser.pipeline.options import Options, chosen_columns
     from bilstm_parser.pipeline.parsing import parse_files
     from bilstm_parser.pipeline.pipeline import Pipeline
+    from bilstm_parser.stored.model import Model
 
     if output_dir is None and scheduler is not None:
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
@@ -109,7 +109,7 @@ def parse(
     if output_dir is None:
         counts = parse_files(pipeline, model, given, files, output, force, jobs)
     else:
-        from bilstm_parser.pipeline.folders import Parsing, parse_into_folder  # slow to import
+        from bilstm_parser.pipeline.output_dir import Parsing, parse_into_folder  # slow to import
 
         parsing = Parsing(model, given, pipeline.options)
         counts, failed = parse_into_folder(parsing, files, output_dir, force, jobs, scheduler)

@@ -6,7 +6,7 @@ import click
 from bilstm_parser.cli import options
 from bilstm_parser.errors import FileError, counted
 from bilstm_parser.io.files import is_stream
-from bilstm_parser.io.folders import files_in
+from bilstm_parser.io.input_files import files_in
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
@@ -34,9 +34,9 @@ def select(files: tuple[str, ...], count: int, output: str, force: bool, encodin
       bparse parse model new.conllu --confidence | bparse select --least-confident 100
     """
     from bilstm_parser.analysis.selection import least_confident
-    from bilstm_parser.pipeline.binary_files import check_all_are_text
-    from bilstm_parser.treebank.reader import Reader
-    from bilstm_parser.treebank.sentence import to_bytes
+    from bilstm_parser.document.sentence import to_bytes
+    from bilstm_parser.readers.binary_files import check_all_are_text
+    from bilstm_parser.readers.conllu import Reader
 
     paths = [file.path for file in files_in(files or ["-"], output)]
     check_outputs([output], paths)

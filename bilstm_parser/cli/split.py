@@ -54,7 +54,7 @@ def split(
       bparse split all.conllu --fold 2/5 --train-out rest --test-out fold
       bparse split all.conllu --train-out train --dev-out dev --test-out test
     """
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers.conllu import Reader
     from bilstm_parser.treebank.splits import drawn_parts, fold_parts, write_parts
 
     outputs = {name: path for name in _USUAL_SHARES if (path := paths[name]) is not None}

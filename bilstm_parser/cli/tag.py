@@ -51,10 +51,10 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
-    from bilstm_parser.io.catalogue import locate
-    from bilstm_parser.pipeline.formats import InputOptions
     from bilstm_parser.pipeline.tagging import CrfStage, tag_files, tagging_stage
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers import InputOptions
+    from bilstm_parser.readers.conllu import Reader
+    from bilstm_parser.stored.catalogue import locate
 
     given, guards_tags = InputOptions(input_format, encoding, skip_invalid), not (keep or force)
     if train_files:

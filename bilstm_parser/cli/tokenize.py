@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
+from bilstm_parser.readers import RAW_FORMATS, InputOptions
 
 
 @click.command()

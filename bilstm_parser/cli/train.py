@@ -143,9 +143,9 @@ def train(
     """
     from bilstm_parser.cli.progress import ProgressMonitor
     from bilstm_parser.parallel.workers import workers
+    from bilstm_parser.readers.conllu import Reader
     from bilstm_parser.training.data import Further
     from bilstm_parser.training.setup import set_up_and_train
-    from bilstm_parser.treebank.reader import Reader
 
     settings = bist_settings(flags) | {key: flags[key] for key in _SETTING_FLAGS}
     if outdir:

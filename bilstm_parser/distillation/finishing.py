@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bilstm_parser.config import from_stored
+from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.evaluation import evaluate_model
-from bilstm_parser.pipeline.formats import InputOptions
-from bilstm_parser.pipeline.model import Model, build_network
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.pieces import Piece
+from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.training.checkpoint import without_imitation
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.parts import learn_lemmas, learn_tokenizer
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.pieces import Piece
-from bilstm_parser.treebank.reader import Reader
 
 _TAGGED_CHARACTERS = 15_000_000
 _CARD_METRICS = "words", "sentences", "upos", "ufeats", "lemmas", "uas", "las"

@@ -9,7 +9,7 @@ from bilstm_parser.config.presets import read_mapping
 from bilstm_parser.config.rules import Rule, checked, name_or_path, whole
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name
-from bilstm_parser.pipeline.card import Card
+from bilstm_parser.stored.card import Card
 
 Sources = Mapping[str, str]  # each file or folder, with its credit
 ROLES = "train", "dev", "test", "related", "text", "respaced_text", "lexicon"

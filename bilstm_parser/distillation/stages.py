@@ -15,28 +15,28 @@ from bilstm_parser.distillation.finishing import finished, scores_from_text
 from bilstm_parser.distillation.recipe import Recipe
 from bilstm_parser.distillation.settings import student_config, teacher_config
 from bilstm_parser.distillation.work_folder import WorkFolder
+from bilstm_parser.document.sentence import Sentence
+from bilstm_parser.document.surface import raw_text
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.extras import require_training
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
-from bilstm_parser.pipeline.formats import InputOptions
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.runtime.inputs.transformer import source_for
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import Further, TrainingData, check_tree
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.training.plain_text import sample_paragraphs
 from bilstm_parser.training.setup import files_of, related_files, treebank_files
 from bilstm_parser.training.silver import read_further_trees
-from bilstm_parser.treebank.folders import treebank_part
 from bilstm_parser.treebank.gold import read_into
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence
-from bilstm_parser.treebank.surface import raw_text
+from bilstm_parser.treebank.part_files import treebank_part
 
 _PART_WORDS = 100_000  # of silver data, in one file
 log = logging.getLogger(__name__)

@@ -15,7 +15,7 @@ from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.experiments.jobs import Job, VectorFile, data_folder, key, run_job
 from bilstm_parser.experiments.stored import StoredRuns
 from bilstm_parser.experiments.treebanks import Treebank, find
-from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.readers.conllu import Reader
 
 _PLANS = "grids"
 log = logging.getLogger(__name__)

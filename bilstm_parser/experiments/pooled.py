@@ -7,7 +7,7 @@ from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.views.page import Section
 from bilstm_parser.experiments.results import GridResults
-from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.readers.conllu import Reader
 
 
 class PooledDevSets:

@@ -5,11 +5,11 @@ import statistics
 
 from bilstm_parser.errors import DataError, FileError, ModelError
 from bilstm_parser.experiments.results import FinishedRun, GridResults
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scorer import score
-from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.stored.model import Model
 
 log = logging.getLogger(__name__)
 

@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path
 
 from bilstm_parser import limits
+from bilstm_parser.document.sentence import BLANK, HEAD, UPOS, Sentence, to_bytes
 from bilstm_parser.errors import DataError, FileError, counted, quote, suggest
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.io.output import make_folder, write_file
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.training.dev_split import hold_out
-from bilstm_parser.treebank.folders import part_files
 from bilstm_parser.treebank.gold import read_into
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, HEAD, UPOS, Sentence, to_bytes
+from bilstm_parser.treebank.part_files import part_files
 
 PARTS = ("train", "dev", "test")
 UNTAGGED = "no UPOS in the training set"  # a remark

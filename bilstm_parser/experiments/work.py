@@ -13,21 +13,21 @@ from typing import Any
 
 from bilstm_parser import limits
 from bilstm_parser.config import Config, from_stored
+from bilstm_parser.document.sentence import Sentence, to_bytes
 from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task, VectorFile
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.storage import read_archive
-from bilstm_parser.pipeline.model import stored_tagger
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scorer import score
+from bilstm_parser.stored.model import stored_tagger
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import save_tagger
 from bilstm_parser.training.data import Tagging, TrainingData
 from bilstm_parser.training.monitor import Monitor
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence, to_bytes
 from bilstm_parser.treebank.splits import folds
 
 Result = dict[str, Any]

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from bilstm_parser.errors import FileError
 from bilstm_parser.io.files import PathLike, open_input
-from bilstm_parser.io.folders import RECORD_NAME
+from bilstm_parser.io.input_files import RECORD_NAME
 from bilstm_parser.io.locks import locked
 from bilstm_parser.io.output import check_writable, make_folder, replace_file, write_file, writing
 

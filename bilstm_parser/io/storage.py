@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 from bilstm_parser import limits
 from bilstm_parser.errors import ConfigError, ModelError, quote
-from bilstm_parser.io.catalogue import CARD, advice_on_unknown, locate
 from bilstm_parser.io.files import PathLike, open_input
 from bilstm_parser.io.output import atomic_output
 
@@ -30,6 +29,7 @@ Tensors = dict[str, NDArray[Any]]
 
 FORMAT_VERSION = 4
 _STAMP = "bparse"  # the one metadata key: with several, their order would vary between runs
+CARD = "card"  # a tensor of its own, so that it can be read without the rest of the model
 _DESCRIPTION = "description"
 _COMPRESSED = "compressed"  # a tensor that holds all the others but the card
 _COMPRESSION_LEVEL = 19
@@ -91,7 +91,7 @@ def write_archive(path: PathLike, archive: Archive) -> None:
 
 
 def read_archive(path: PathLike) -> Archive:
-    name = locate(os.fspath(path))
+    name = os.fspath(path)
     with _unpacked(name) as plain, reading(name), safetensors.safe_open(plain, "numpy") as file:
         stamp = json.loads(file.metadata()[_STAMP])
         version = stamp["format_version"]
@@ -211,7 +211,7 @@ def starts_archive(start: bytes) -> bool:
 def _unpacked(name: str) -> Iterator[str]:
     """A path that safetensors can map, once the file's first bytes show that it is ours."""
     if not os.path.exists(name):
-        raise ModelError(f"there is no model file {name}; {advice_on_unknown(name)}")
+        raise ModelError(f"there is no model file {name}; check the path")
     if not os.path.isfile(name):
         raise ModelError(f"{name} is not a bparse model: a model is one regular file")
     with open_input(name, decompress=False) as stream:

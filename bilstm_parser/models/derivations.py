@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.models.examples import Examples
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.lazy_swap import SwapOracle
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import System
-from bilstm_parser.treebank.corpus import Corpus
 
 Steps = dict[str, NDArray[Any]]  # named arrays with a row for each step
 Observer = Callable[[States], Mapping[str, NDArray[Any]]]

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Bools, Floats, Ints
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import column_named
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Network
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import column_named
 from bilstm_parser.vocabulary.vocabulary import MISSING, ROOT
 
 RELATED = MISSING  # a row of the tag table that a parser which tags has no other use for

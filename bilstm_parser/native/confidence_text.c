@@ -1,4 +1,4 @@
-/* Confidences written into the bytes of tidy CoNLL-U, as treebank/confidence.py writes them into
+/* Confidences written into the bytes of tidy CoNLL-U, as document/probabilities.py writes them into
    sentences. */
 #include <math.h>
 #include <string.h>

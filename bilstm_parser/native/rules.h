@@ -1,4 +1,4 @@
-/* Checking and repairing trees under the rules of treebank/ud_rules.py, which explains them. */
+/* Checking and repairing trees under the rules of ud/rules.py, which explains them. */
 #ifndef BPARSE_RULES_H
 #define BPARSE_RULES_H
 

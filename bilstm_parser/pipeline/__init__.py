@@ -1,1 +1,1 @@
-"""A stored model, and running it over sentences, streams and folders."""
+"""Running a model over documents, streams and folders."""

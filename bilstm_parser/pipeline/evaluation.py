@@ -5,21 +5,21 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bilstm_parser.document.sentence import Sentence, column_named
+from bilstm_parser.document.surface import raw_text, surface_tokens
 from bilstm_parser.errors import ConfigError, quote
-from bilstm_parser.pipeline.formats import InputOptions
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import FURTHER_COLUMNS, Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.pieces import Piece
 from bilstm_parser.scoring.pairing import NamedSentences
-from bilstm_parser.scoring.report import EvalReport, read_named, report
+from bilstm_parser.scoring.scores import EvalReport, read_named, report
+from bilstm_parser.stored.model import Model
 from bilstm_parser.treebank.gold import Source
 from bilstm_parser.treebank.packed import PackedSentences
-from bilstm_parser.treebank.pieces import Piece
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence, column_named
-from bilstm_parser.treebank.surface import raw_text, surface_tokens
 
 _OUTPUT = "the model's output"
 log = logging.getLogger(__name__)

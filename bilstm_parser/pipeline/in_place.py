@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.pipeline.stage import Counts, Stage
-from bilstm_parser.treebank.sentence import (
+from bilstm_parser.document.sentence import (
     BLANK,
     COLUMNS,
     DEPREL,
@@ -14,6 +12,8 @@ from bilstm_parser.treebank.sentence import (
     Sentence,
     column_named,
 )
+from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.pipeline.stage import Counts, Stage
 
 
 @dataclass(frozen=True)

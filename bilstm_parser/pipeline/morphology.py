@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from bilstm_parser.arrays import Ints, distinct
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.document.columns import Columns
+from bilstm_parser.document.sentence import BLANK, FORM, LEMMA
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Prediction
-from bilstm_parser.runtime.valid_trees import kinds_of
+from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.tagged_words import TaggedWords, Trees
-from bilstm_parser.treebank.columns import Columns
-from bilstm_parser.treebank.sentence import BLANK, FORM, LEMMA
-from bilstm_parser.treebank.ud_morphology import RuledTrees
+from bilstm_parser.ud.morphology import RuledTrees
+from bilstm_parser.ud.repair import kinds_of
 
 
 def write_morphology(
@@ -35,12 +35,14 @@ def fit_morphology(
     columns: Columns, batch: Batch, found: Prediction, model: Model, names: Collection[str]
 ) -> None:
     """Mend what `write_morphology` wrote, where UD's rules tie it to the tree."""
-    if not batch.demands or not names or not model.vocabulary.tags:
+    if not batch.constraints or not names or not model.vocabulary.tags:
         return
     label_kinds, tag_kinds = kinds_of(model.vocabulary)
-    labels, tags = batch.demands.kinds(label_kinds[found.labels], tag_kinds[found.classes["upos"]])
+    labels, tags = batch.constraints.kinds(
+        label_kinds[found.labels], tag_kinds[found.classes["upos"]]
+    )
     rows = batch.layout.word_rows
-    rulebook, heads = batch.demands.rulebook, found.heads[rows]
+    rulebook, heads = batch.constraints.rulebook, found.heads[rows]
     trees = RuledTrees(rulebook, batch.layout, heads, labels[rows], tags[rows])
     if "lemma" in names and model.lemmas:
         trees.fit_lemmas(columns)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
 from bilstm_parser.errors import ConfigError, quote
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.network import check_beam
+from bilstm_parser.stored.model import Model
 
 TAG_MODES = ("auto", "given", "predicted")
 FURTHER_COLUMNS = ("lemma", "xpos", "feats")

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from bilstm_parser.document.columns import TextColumns
 from bilstm_parser.errors import ConfigError, quote
-from bilstm_parser.io.catalogue import locate
 from bilstm_parser.io.files import STANDARD_STREAM
-from bilstm_parser.io.folders import InputFile, files_in
+from bilstm_parser.io.input_files import InputFile, files_in
 from bilstm_parser.io.overwriting import check_outputs
-from bilstm_parser.pipeline.binary_files import check_all_are_text
-from bilstm_parser.pipeline.formats import RAW_FORMATS, InputOptions
 from bilstm_parser.pipeline.in_place import guarded
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.pipeline.streaming import annotate_files, annotate_pieces
-from bilstm_parser.treebank.columns import TextColumns
+from bilstm_parser.readers import RAW_FORMATS, InputOptions
+from bilstm_parser.readers.binary_files import check_all_are_text
+from bilstm_parser.stored.catalogue import locate
+from bilstm_parser.stored.model import Model
 
 _CHUNK_CHARACTERS = 1 << 16
 
@@ -53,7 +53,7 @@ def parse_text(
     pipeline: Pipeline, text: str, given: InputOptions, counts: Counts | None = None
 ) -> Iterator[str]:
     """Yield the CoNLL-U of a raw text, many whole sentences at a time."""
-    from bilstm_parser.pipeline.formats.raw_text import TextFormat  # late: most input is not raw
+    from bilstm_parser.readers.raw_text import TextFormat  # late: most input is not raw
 
     input_format = given.open(pipeline.model.tokenizer)
     if not isinstance(input_format, TextFormat):

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bilstm_parser.arrays import Bools, Ints
+from bilstm_parser.document.columns import ArrayColumns, Columns, SentenceColumns, TextColumns
+from bilstm_parser.document.sentence import DEPREL, HEAD, MISC, UPOS, Sentence, column_named
+from bilstm_parser.document.trees import read_tree
 from bilstm_parser.errors import DataError
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.prediction import annotation_probabilities, predict_into, words_to_tag
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.pipeline.stale import drop_stale, stale_sentences, without_deps
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.kept_arcs import fixed_heads
-from bilstm_parser.treebank.columns import ArrayColumns, Columns, SentenceColumns, TextColumns
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS, Sentence, column_named
-from bilstm_parser.treebank.trees import read_tree
+from bilstm_parser.stored.model import Model
 
 log = logging.getLogger(__name__)
 

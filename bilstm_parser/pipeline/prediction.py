@@ -8,7 +8,10 @@ import numpy as np
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Floats, Layout
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.document.columns import Columns, SentenceColumns, TextColumns
+from bilstm_parser.document.probabilities import write_confidence
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
+from bilstm_parser.document.trees import read_heads
 from bilstm_parser.pipeline.morphology import fit_morphology, write_morphology
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stage import Counts
@@ -16,12 +19,9 @@ from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import BLOCK_ROWS
 from bilstm_parser.runtime.network import Prediction
-from bilstm_parser.runtime.valid_trees import Demands
+from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.tagged_words import Trees
-from bilstm_parser.treebank.columns import Columns, SentenceColumns, TextColumns
-from bilstm_parser.treebank.confidence import write_confidence
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
-from bilstm_parser.treebank.trees import read_heads
+from bilstm_parser.ud.repair import Constraints
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN
 
 _HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
@@ -98,7 +98,9 @@ def _encode(
         given = [DEPREL] if options.keep_arcs else []
         if options.tags != "predicted" and model.vocabulary.tags:
             given.append(UPOS)
-        batch = replace(batch, demands=Demands.of(model.rules, columns, batch.layout, given))
+        batch = replace(
+            batch, constraints=Constraints.of(model.rules, columns, batch.layout, given)
+        )
     if not options.keep_arcs:
         return batch
     fixed = [head for sentence in sentences for head in fixed_heads(sentence, model.vocabulary)]

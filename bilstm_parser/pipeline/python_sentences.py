@@ -8,13 +8,13 @@ from conllu import Metadata, Token, TokenList
 from conllu.parser import DEFAULT_FIELD_PARSERS, parse_dict_value
 
 from bilstm_parser import limits
+from bilstm_parser.document.probabilities import SENTENCE_KEY, WORD_KEYS, misc_values
+from bilstm_parser.document.sentence import BLANK, DEPREL, HEAD, MISC, UPOS, Sentence, column_named
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.stale import loses_deps, replaced_arcs
-from bilstm_parser.treebank.confidence import SENTENCE_KEY, WORD_KEYS, misc_values
-from bilstm_parser.treebank.reader import TOO_MANY_WORDS
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD, MISC, UPOS, Sentence, column_named
-from bilstm_parser.treebank.token_lists import by_name, cell
+from bilstm_parser.readers.conllu import TOO_MANY_WORDS
+from bilstm_parser.readers.token_lists import by_name, cell
 
 
 class PythonSentence:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bilstm_parser.treebank.columns import TextColumns
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.document.columns import TextColumns
+from bilstm_parser.document.sentence import Sentence
 
 
 @dataclass

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Bools
+from bilstm_parser.document.columns import TextColumns
+from bilstm_parser.document.probabilities import clear_confidence, misc_values
+from bilstm_parser.document.sentence import BLANK, DEPREL, DEPS, HEAD, MISC, Sentence
 from bilstm_parser.pipeline.options import Options
-from bilstm_parser.treebank.columns import TextColumns
-from bilstm_parser.treebank.confidence import clear_confidence, misc_values
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, DEPS, HEAD, MISC, Sentence
 
 _EMPTY_NODE = re.compile(rb"\n[0-9]+\.[^\n]*")  # with the line end before it
 _MEAN_CONFIDENCE = re.compile(rb"#\s*confidence\s*[=\n]")

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError, counted
 from bilstm_parser.io.files import check_readable, is_stream
-from bilstm_parser.io.folders import InputFile
+from bilstm_parser.io.input_files import InputFile
 from bilstm_parser.io.output import atomic_output, write_all
-from bilstm_parser.pipeline.formats.base import Format, P
 from bilstm_parser.pipeline.stage import Counts, Stage
+from bilstm_parser.readers.base import Format, P
 from bilstm_parser.runtime.batches import windows
-from bilstm_parser.treebank.sentence import Sentence
 
 _LARGE_BLOCK = 31 << 20
 log = logging.getLogger(__name__)

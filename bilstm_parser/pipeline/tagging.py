@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bilstm_parser.document.sentence import UPOS, Sentence
 from bilstm_parser.errors import ModelError
 from bilstm_parser.io.files import check_readable
-from bilstm_parser.io.storage import read_archive
-from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.in_place import InPlace
-from bilstm_parser.pipeline.model import Model, stored_tagger
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import checked_files
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.stage import Counts, Stage
 from bilstm_parser.pipeline.streaming import annotate_files
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.stored.catalogue import archive_named
+from bilstm_parser.stored.model import Model, stored_tagger
 from bilstm_parser.tagging.tagger import Tagger
-from bilstm_parser.treebank.sentence import UPOS, Sentence
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class CrfStage(Stage):
 
 def tagging_stage(path: str, keep: bool) -> Stage:
     """From a tagger saved alone, the one inside a parser's model, or a parser that tags."""
-    archive = read_archive(path)
+    archive = archive_named(path)
     if "tagger" in archive.description:
         return CrfStage(stored_tagger(archive, path), keep)
     model = Model.from_archive(archive, path)

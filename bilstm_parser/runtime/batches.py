@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout, distinct
 from bilstm_parser.config import Config
+from bilstm_parser.document.columns import ReadableColumns, SentenceColumns
+from bilstm_parser.document.sentence import DEPREL, FORM, Sentence
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.inputs import inputs_of
 from bilstm_parser.runtime.inputs.input import Input, Kind
-from bilstm_parser.runtime.valid_trees import Demands
-from bilstm_parser.treebank.columns import ReadableColumns, SentenceColumns
-from bilstm_parser.treebank.sentence import DEPREL, FORM, Sentence
+from bilstm_parser.ud.repair import Constraints
 from bilstm_parser.vocabulary.vocabulary import ROOT, UNKNOWN, Vocabulary
 
 _WINDOW_LINES = 20_000
@@ -34,7 +34,7 @@ class Batch:
     heads: Ints
     labels: Ints
     targets: Mapping[str, Ints]  # the gold classes, by the name of each `ColumnHead`
-    demands: Demands | None = None  # of UD's rules
+    constraints: Constraints | None = None  # of UD's rules
     imitated: Floats | None = None  # [word, value], in training; `select` drops it
 
     @classmethod
@@ -97,7 +97,7 @@ class Batch:
             heads=self.heads[rows],
             labels=self.labels[rows],
             targets={name: classes[rows] for name, classes in self.targets.items()},
-            demands=self.demands and self.demands.select(rows),
+            constraints=self.constraints and self.constraints.select(rows),
         )
 
     def untagged(self) -> "Batch":

@@ -1,9 +1,9 @@
 """What the HEAD and DEPREL of a partly annotated sentence demand of its tree."""
 
 from bilstm_parser.arrays import NONE, NOT_ROOT
+from bilstm_parser.document.sentence import BLANK, DEPREL, Sentence
+from bilstm_parser.document.trees import read_acyclic_heads
 from bilstm_parser.errors import quote
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, Sentence
-from bilstm_parser.treebank.trees import read_acyclic_heads
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from bilstm_parser.treebank.sentence import Sentence
-from bilstm_parser.treebank.trees import read_acyclic_heads, read_heads
+from bilstm_parser.document.sentence import Sentence
+from bilstm_parser.document.trees import read_acyclic_heads, read_heads
 
 Word = list[str]
 Span = tuple[int, int]  # characters of a stretch's text without its spaces

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
+from bilstm_parser.document.trees import word_in_cycle
 from bilstm_parser.errors import quote
 from bilstm_parser.scoring.alignment import Alignment, Stretch
 from bilstm_parser.scoring.scorer import is_punctuation
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
-from bilstm_parser.treebank.trees import word_in_cycle
 
 _WORD_COLUMNS = (LEMMA, UPOS, XPOS, FEATS)
 log = logging.getLogger(__name__)

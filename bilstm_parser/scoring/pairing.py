@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from bilstm_parser.document.sentence import FORM, Sentence
 from bilstm_parser.errors import DataError, quote
-from bilstm_parser.treebank.sentence import FORM, Sentence
 
 _SAME_WORDS = "both files must hold the same sentences and words (only eval aligns other tokens)"
 

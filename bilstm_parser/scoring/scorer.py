@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from bilstm_parser.document.sentence import BLANK, DEPREL, UPOS, XPOS, Sentence
 from bilstm_parser.errors import DataError
 from bilstm_parser.scoring.alignment import UNALIGNED, Alignment
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, XPOS, Sentence
 
 METRICS = {"uas": "UAS", "las": "LAS (official)", "las_full": "LAS (whole labels)"}
 _PUNCTUATION_TAGS = frozenset({"PUNCT", "``", "''", ",", ".", ":"})

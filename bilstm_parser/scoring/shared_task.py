@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
 from bilstm_parser.scoring.alignment import Alignment, Span, Stretch, Word
 from bilstm_parser.scoring.scorer import judge_arc, universal_label
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
 
 _OF_WORDS = ("words", "upos", "xpos", "ufeats", "alltags", "lemmas", "uas", "las")
 _OF_CONTENT_WORDS = ("clas", "mlas", "blex")

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from bilstm_parser.document.sentence import FORM, Sentence
+from bilstm_parser.document.surface import surface_tokens
+from bilstm_parser.document.trees import read_acyclic_heads, read_heads
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.scoring.alignment import UNALIGNED, Alignment, Stretch
 from bilstm_parser.scoring.pairing import NamedSentences, have_same_words
 from bilstm_parser.scoring.spans import WordSpan, aligned_nodes
-from bilstm_parser.treebank.sentence import FORM, Sentence
-from bilstm_parser.treebank.surface import surface_tokens
-from bilstm_parser.treebank.trees import read_acyclic_heads, read_heads
 
 _SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")  # Unicode's category Zs
 _SAME_TEXT = "both files must hold the same text, apart from white space"

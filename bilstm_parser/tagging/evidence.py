@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.tagging.inflections import Inflection
-from bilstm_parser.treebank.corpus import Corpus
 
 
 @dataclass(frozen=True)

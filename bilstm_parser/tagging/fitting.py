@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.config import Config
+from bilstm_parser.document.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.errors import DataError, FileError
 from bilstm_parser.extras import require_training
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.tagging.tagger import Tagger
-from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.vocabulary.hashed import HashedTexts
 from bilstm_parser.vocabulary.vocabulary import check_class_count
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.errors import DataError, counted, fault, quote
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.io.text import BYTE_ORDER_MARK, read_characters
-from bilstm_parser.treebank.sentence import BLANK
 from bilstm_parser.vocabulary.vocabulary import composed
 
 _UNIMORPH_COLUMNS = ["lemma", "form", "features"]

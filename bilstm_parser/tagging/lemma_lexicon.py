@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.io.storage import Archive, require, require_cells, require_shapes
 from bilstm_parser.tagging.edits import Edit, EditStep
 from bilstm_parser.tagging.evidence import LemmaEvidence
 from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.tagged_words import WordTags
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
 Entry = tuple[str, str, WordTags]  # a form, its lemma and its tags

@@ -15,6 +15,7 @@ import numpy as np
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Ints, distinct, where
+from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.tagging.lemma_lexicon import (
     CASINGS,
     LemmaLexicon,
@@ -25,7 +26,6 @@ from bilstm_parser.tagging.lemma_lexicon import (
 )
 from bilstm_parser.tagging.listed_lemmas import ListedLemmas
 from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags
-from bilstm_parser.treebank.sentence import BLANK
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 

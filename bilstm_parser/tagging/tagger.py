@@ -7,6 +7,7 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Floats, Layout
+from bilstm_parser.document.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.storage import (
     Archive,
@@ -15,7 +16,6 @@ from bilstm_parser.io.storage import (
     write_archive,
 )
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
-from bilstm_parser.treebank.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.vocabulary.hashed import HashedTexts
 
 TAGGER_FEATURES = "tagger/features"

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from bilstm_parser.arrays import Bools
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError
 from bilstm_parser.tokenizer import boundaries, multiword, sentences
 from bilstm_parser.tokenizer.boundaries import Gaps, boundary_questions
@@ -29,7 +30,6 @@ from bilstm_parser.tokenizer.variants import (
     with_guessed_spacing,
     with_invented_abbreviations,
 )
-from bilstm_parser.treebank.sentence import Sentence
 
 _FOLDS = 10
 _MOST_SHUFFLES = 3

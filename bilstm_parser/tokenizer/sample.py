@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from sys import intern
 from typing import NamedTuple
 
-from bilstm_parser.treebank.sentence import BLANK, FEATS, FORM, UPOS, XPOS, Sentence
-from bilstm_parser.treebank.surface import starts_paragraph, surface_tokens
+from bilstm_parser.document.sentence import BLANK, FEATS, FORM, UPOS, XPOS, Sentence
+from bilstm_parser.document.surface import starts_paragraph, surface_tokens
 
 MOST_TOKENS = 400_000
 _RUN_TOKENS = 1_000  # sentences are kept in runs, since their order is what a splitter learns

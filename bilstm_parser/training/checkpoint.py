@@ -18,9 +18,9 @@ from bilstm_parser.io.locks import lock_beside, locked
 from bilstm_parser.io.output import remove_leftovers
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.io.storage import read_archive, reading, require, require_shapes, write_archive
-from bilstm_parser.pipeline.card import Card
-from bilstm_parser.pipeline.model import Model, build_network, weight_shapes
 from bilstm_parser.runtime.weights import Weights
+from bilstm_parser.stored.card import Card
+from bilstm_parser.stored.model import Model, build_network, weight_shapes
 from bilstm_parser.training.fine_tuning import kept_model
 from bilstm_parser.training.monitor import Record
 from bilstm_parser.training.rounds import ends_epoch

@@ -11,10 +11,14 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
+from bilstm_parser.document.trees import has_stand_in_heads, read_acyclic_heads
 from bilstm_parser.errors import ConfigError, counted
 from bilstm_parser.io.files import PathLike, input_name
-from bilstm_parser.pipeline.card import Card
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.stored.card import Card
+from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.fitting import tag_unseen
 from bilstm_parser.tagging.inflections import Inflection, read_inflections
 from bilstm_parser.tagging.tagger import Tagger
@@ -22,13 +26,9 @@ from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2, war
 from bilstm_parser.training.plain_text import sample_paragraphs
 from bilstm_parser.training.related import warn_of_disagreement
 from bilstm_parser.training.silver import read_further_trees
-from bilstm_parser.treebank.corpus import Corpus
 from bilstm_parser.treebank.gold import Source, listed, paths_in, read_into
 from bilstm_parser.treebank.jackknife import jackknife
 from bilstm_parser.treebank.packed import PackedSentences
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
-from bilstm_parser.treebank.trees import has_stand_in_heads, read_acyclic_heads
 from bilstm_parser.vocabulary.vectors import Vectors, read_vectors
 from bilstm_parser.vocabulary.vocabulary import Vocabulary, composed
 

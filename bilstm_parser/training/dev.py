@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bilstm_parser.arrays import NONE
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, UPOS, Sentence
 from bilstm_parser.errors import DataError
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.valid_trees import Demands
 from bilstm_parser.scoring.scorer import score
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training.monitor import TAGS_USED, Record
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, UPOS, Sentence
+from bilstm_parser.ud.repair import Constraints
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,10 @@ class DevSet:
 
     def calibrated(self, model: Model) -> Model:
         columns, layout = self.corpus, self.trees.layout
-        demands = Demands.of(model.rules, columns, layout, given=()) if model.rules else None
-        trees = replace(self.trees, demands=demands)
+        constraints = (
+            Constraints.of(model.rules, columns, layout, given=()) if model.rules else None
+        )
+        trees = replace(self.trees, constraints=constraints)
         return replace(model, weights=model.network.calibrated(model.weights, trees))
 
 

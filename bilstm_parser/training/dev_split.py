@@ -4,8 +4,8 @@ import logging
 import random
 from collections.abc import Sequence
 
+from bilstm_parser.document.sentence import BLANK, HEAD, Sentence
 from bilstm_parser.treebank.packed import PackedSentences
-from bilstm_parser.treebank.sentence import BLANK, HEAD, Sentence
 from bilstm_parser.treebank.splits import divide, text_of
 
 _DEV_SHARE = 0.1

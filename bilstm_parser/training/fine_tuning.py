@@ -15,16 +15,16 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.arrays import Floats
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
 from bilstm_parser.errors import counted, quote
-from bilstm_parser.pipeline.card import Card
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
+from bilstm_parser.stored.card import Card
+from bilstm_parser.stored.model import Model
 from bilstm_parser.transitions.system import System
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
 _COLUMNS = {"labels": DEPREL, "upos": UPOS}

@@ -4,10 +4,10 @@ import numpy as np
 
 from bilstm_parser.arrays import Floats
 from bilstm_parser.config import Config
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.runtime.inputs.transformer import sentence_forms, source_for
 from bilstm_parser.runtime.parsers.biaffine import IMITATED_VALUES
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import FORM
 
 _SAMPLE_WORDS = 25_000
 _LEAST_VARIANCE = 1e-6

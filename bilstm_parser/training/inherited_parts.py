@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from bilstm_parser.arrays import Bools
+from bilstm_parser.document.sentence import FORM, UPOS, Sentence
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.tokenizer.sample import GoldSentence, sample_sentences
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.tokenizer.variants import shows_spacing
-from bilstm_parser.treebank.sentence import FORM, UPOS, Sentence
 
 log = logging.getLogger(__name__)
 

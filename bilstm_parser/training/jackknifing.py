@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from bilstm_parser.config import Config
+from bilstm_parser.document.sentence import DEPREL, HEAD, MISC, UPOS, to_bytes
 from bilstm_parser.io.output import write_file
 from bilstm_parser.parallel.workers import check_workers, workers
 from bilstm_parser.pipeline.options import check_confidence
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.tagging.fitting import tag_unseen
 from bilstm_parser.training.data import check_tree
 from bilstm_parser.treebank.gold import read_into
 from bilstm_parser.treebank.jackknife import jackknife
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS, to_bytes
 from bilstm_parser.treebank.splits import warn_of_repeats_in_folds
 
 

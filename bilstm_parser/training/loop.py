@@ -9,10 +9,12 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from bilstm_parser.config import Config
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.models.backend import using_dynet
-from bilstm_parser.pipeline.model import Model, build_network
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.training.checkpoint import RunFiles, without_imitation
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import final_scores
@@ -21,8 +23,6 @@ from bilstm_parser.training.monitor import Monitor, Record, place_name
 from bilstm_parser.training.rounds import ends_epoch
 from bilstm_parser.training.trainer import Trainer
 from bilstm_parser.training.transformer import features_kept, measure_features
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import Sentence
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 _SMALL_BATCH = 8  # sentences

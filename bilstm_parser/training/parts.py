@@ -13,7 +13,7 @@ from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.inherited_parts import better_tagger, better_tokenizer
-from bilstm_parser.treebank.rulebook import Rulebook
+from bilstm_parser.ud.rulebook import Rulebook
 
 _PARAGRAPHS_AT_ONCE = 500
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from bilstm_parser.errors import DataError, fault
 from bilstm_parser.io.files import PathLike, check_readable
-from bilstm_parser.io.folders import files_in
-from bilstm_parser.treebank.lines import line_problem, read_text
+from bilstm_parser.io.input_files import files_in
+from bilstm_parser.readers.lines import line_problem, read_text
 
 
 def sample_paragraphs(paths: Iterable[PathLike], encoding: str, characters: float) -> list[str]:

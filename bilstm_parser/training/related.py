@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from operator import attrgetter
 
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, XPOS, Sentence
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, XPOS, Sentence
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 # A value shows a convention if one file has it this often, and another should but never does.

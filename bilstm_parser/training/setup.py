@@ -13,19 +13,19 @@ from typing import Any
 from bilstm_parser.config import overlay_file, resolve
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.extras import require_training
-from bilstm_parser.io.catalogue import locate
 from bilstm_parser.io.files import STANDARD_STREAM, PathLike
-from bilstm_parser.io.folders import files_in
+from bilstm_parser.io.input_files import files_in
 from bilstm_parser.io.overwriting import check_outputs
-from bilstm_parser.pipeline.card import Card
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.stored.card import Card
+from bilstm_parser.stored.catalogue import locate
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import Further, TrainingData
 from bilstm_parser.training.fine_tuning import inherited_card
 from bilstm_parser.training.monitor import Monitor
-from bilstm_parser.treebank.folders import treebank_part
 from bilstm_parser.treebank.gold import Source, listed, paths_in
-from bilstm_parser.treebank.reader import Reader
+from bilstm_parser.treebank.part_files import treebank_part
 
 log = logging.getLogger(__name__)
 

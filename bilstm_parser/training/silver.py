@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FORM, Sentence
 from bilstm_parser.errors import counted
 from bilstm_parser.io.files import PathLike
-from bilstm_parser.treebank.corpus import Corpus
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.treebank.gold import read_into
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import FORM, Sentence
 from bilstm_parser.vocabulary.vocabulary import composed
 
 log = logging.getLogger(__name__)

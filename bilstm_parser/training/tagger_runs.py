@@ -7,11 +7,11 @@ from contextlib import nullcontext
 from bilstm_parser.config import Config
 from bilstm_parser.io.files import is_stream
 from bilstm_parser.io.locks import lock_beside, locked
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.tagging.fitting import require_tagger
 from bilstm_parser.tagging.tagger import Tagger, save_tagger
 from bilstm_parser.training.checkpoint import check_replaceable
 from bilstm_parser.treebank.gold import read_into
-from bilstm_parser.treebank.reader import Reader
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ import numpy as np
 from bilstm_parser import __version__
 from bilstm_parser.config import Config
 from bilstm_parser.errors import TrainingError
-from bilstm_parser.pipeline.model import Model, stored_weights
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import VECTORS, Weights
+from bilstm_parser.stored.model import Model, stored_weights
 from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint, run_id
 from bilstm_parser.training.data import TrainingData

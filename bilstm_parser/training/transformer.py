@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.config import Config
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.runtime.batches import windows
 from bilstm_parser.runtime.inputs.transformer import sentence_forms, source_for, unopened_source
 from bilstm_parser.training.data import TrainingData
-from bilstm_parser.treebank.sentence import FORM
 from bilstm_parser.vocabulary.vocabulary import composed
 
 _SPREAD = 0.25  # of each standardised value, so that these many do not drown the embeddings

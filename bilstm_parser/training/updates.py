@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, HEAD
 from bilstm_parser.errors import DataError
 from bilstm_parser.models import build_learner
 from bilstm_parser.models.examples import Examples
@@ -18,8 +20,6 @@ from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.imitation import Imitation
 from bilstm_parser.training.related import in_own_labels
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, HEAD
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN
 
 _GRAPH_ROWS = 2500  # a larger minibatch is split, and its gradients are added up

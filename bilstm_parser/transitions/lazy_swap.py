@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Ints, Layout
+from bilstm_parser.document.trees import dependents, projective_ranks
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.states import States
 from bilstm_parser.transitions.system import LEFT, RIGHT, SHIFT, SWAP
-from bilstm_parser.treebank.trees import dependents, projective_ranks
 
 
 def projective_components(heads: Sequence[int]) -> list[int]:

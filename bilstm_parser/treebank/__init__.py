@@ -1,1 +1,1 @@
-"""Treebanks: sentences, reading and writing, tree checks, splits and attachment scores."""
+"""Gold data for training and scoring: reading it whole, finding its files, and splitting it."""

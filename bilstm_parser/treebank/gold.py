@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 from conllu import TokenList
 
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import ConfigError, DataError, counted
 from bilstm_parser.io.files import PathLike, input_name
-from bilstm_parser.treebank.pieces import Piece
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import Sentence
-from bilstm_parser.treebank.token_lists import serialized
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.pieces import Piece
+from bilstm_parser.readers.token_lists import serialized
 
 Source = PathLike | TokenList | Iterable[PathLike] | Iterable[TokenList]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import TypeVar
 
-from bilstm_parser.treebank.sentence import Sentence
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.treebank.splits import folds
 
 T = TypeVar("T")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, overload
 
-from bilstm_parser.treebank.reader import parse_block
-from bilstm_parser.treebank.sentence import ColumnOrder, Sentence
+from bilstm_parser.document.sentence import ColumnOrder, Sentence
+from bilstm_parser.readers.conllu import parse_block
 
 
 class _Block(NamedTuple):

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 
+from bilstm_parser.document.sentence import FORM, Sentence, write_sentences
 from bilstm_parser.errors import DataError, counted
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.output import atomic_output, writing
+from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.treebank.gold import Source, read_into
 from bilstm_parser.treebank.packed import PackedSentences
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import FORM, Sentence, write_sentences
 
 Indices = list[int]  # of the sentences of one part
 Text = bytes  # the words of a sentence; equal for its repeats

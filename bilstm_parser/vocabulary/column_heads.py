@@ -5,8 +5,8 @@ from functools import cached_property
 
 from bilstm_parser.arrays import Bools, Floats, Ints
 from bilstm_parser.decoders import best_in_mask
-from bilstm_parser.treebank.columns import Columns, ReadableColumns
-from bilstm_parser.treebank.sentence import column_named
+from bilstm_parser.document.columns import Columns, ReadableColumns
+from bilstm_parser.document.sentence import column_named
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,8 @@ from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Floats, Ints
 from bilstm_parser.config import BiaffineConfig, Config
 from bilstm_parser.decoders import best_in_mask
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, column_named
 from bilstm_parser.errors import DataError
 from bilstm_parser.io.storage import (
     Archive,
@@ -22,8 +24,6 @@ from bilstm_parser.io.storage import (
     require_classes,
     require_strings,
 )
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, column_named
 from bilstm_parser.vocabulary.column_heads import ColumnHead
 from bilstm_parser.vocabulary.hashed import HashedTexts
 from bilstm_parser.vocabulary.spelling import grams, text_hashes

@@ -8,9 +8,9 @@ import pytest
 from bilstm_parser.analysis.impact import Impacts, gradient_cost, measure
 from bilstm_parser.analysis.impact_tables import GroupMeans
 from bilstm_parser.decoders import best_allowed
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import embed
-from bilstm_parser.treebank.sentence import FORM
 
 from support import DEV, bparse, random_model, read, sentence_of
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bilstm_parser.analysis.selection import least_confident
-from bilstm_parser.treebank.sentence import FORM, MISC, Sentence
+from bilstm_parser.document.sentence import FORM, MISC, Sentence
 
 from support import DEV, bparse, sentence_of
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from bilstm_parser.analysis.familiarity import has_learned_from
-from bilstm_parser.pipeline.model import Model
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD
+from bilstm_parser.document.sentence import DEPREL, FORM, HEAD
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.stored.model import Model
 
 from support import DEV, TRAIN, bparse, read, shared, small_flags
 

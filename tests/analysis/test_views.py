@@ -14,7 +14,7 @@ from rich.cells import cell_len
 
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots
-from bilstm_parser.treebank.sentence import MISC
+from bilstm_parser.document.sentence import MISC
 
 from support import DEV, TRAIN, bparse, conllu_text, read, sentence_of
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bilstm_parser.treebank.sentence import DEPREL, FORM, UPOS
+from bilstm_parser.document.sentence import DEPREL, FORM, UPOS
 
 from support import DEV, ROOT, bparse, bparse_process, conllu_text, read, sentence_of, small_flags
 

@@ -9,8 +9,8 @@ import click
 import pytest
 
 from bilstm_parser.cli import cli
+from bilstm_parser.document.sentence import DEPREL, HEAD, UPOS
 from bilstm_parser.io.locks import lock_beside, locked
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS
 
 from support import BPARSE, DEV, blanked, bparse, conllu_text, read
 

@@ -12,8 +12,8 @@ from udtools.validator import Validator
 
 from bilstm_parser import limits
 from bilstm_parser.cli import cli
-from bilstm_parser.pipeline.formats.tokens import TokensFormat
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS
+from bilstm_parser.document.sentence import DEPREL, HEAD, UPOS
+from bilstm_parser.readers.tokens import TokensFormat
 
 from support import (
     BPARSE,

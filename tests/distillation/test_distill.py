@@ -10,7 +10,7 @@ import pytest
 
 from bilstm_parser.distillation import stages
 from bilstm_parser.distillation.recipe import ROLES, Recipe
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import RunFiles
 
 from support import DEV, ROOT, SAMPLE, SHARED, bparse, shared, small_settings

@@ -6,12 +6,12 @@ import pytest
 
 from bilstm_parser.config import resolve
 from bilstm_parser.config.schema import GRAPH_POSITIONS, TRANSITION_POSITIONS
+from bilstm_parser.document.sentence import HEAD, UPOS
 from bilstm_parser.experiments import jobs
 from bilstm_parser.experiments.grid import read_grid
 from bilstm_parser.experiments.plan import make_plan, read_plans
 from bilstm_parser.experiments.treebanks import UNTAGGED, Treebank, find
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import HEAD, UPOS
+from bilstm_parser.readers.conllu import Reader
 
 from grids import planned, write_grid, write_treebank
 from support import ROOT, TEST, blanked, bparse, conllu_text, read, sentence_of

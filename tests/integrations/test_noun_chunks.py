@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc
 
 from bilstm_parser import load_spacy
-from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD, UPOS
+from bilstm_parser.document.sentence import DEPREL, FORM, HEAD, UPOS
 
 from support import read, shared
 

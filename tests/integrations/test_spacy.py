@@ -17,13 +17,13 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 from bilstm_parser import ModelError, limits, load, load_spacy
+from bilstm_parser.document.sentence import DEPREL
+from bilstm_parser.document.surface import raw_text
 from bilstm_parser.integrations.spacy import component, texts
 from bilstm_parser.integrations.spacy.doc_maker import MULTIWORD_KEY
 from bilstm_parser.io.storage import read_archive
-from bilstm_parser.pipeline.card import Card
-from bilstm_parser.pipeline.model import Model
-from bilstm_parser.treebank.sentence import DEPREL
-from bilstm_parser.treebank.surface import raw_text
+from bilstm_parser.stored.card import Card
+from bilstm_parser.stored.model import Model
 
 from support import DEV, ROOT, TEST, TRAIN, bparse, is_tree, read
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from bilstm_parser.errors import ConfigError, FileError
-from bilstm_parser.io.folders import RECORD_NAME, files_in
-from bilstm_parser.pipeline.folders import output_name_of
-from bilstm_parser.pipeline.formats import InputOptions
+from bilstm_parser.io.input_files import RECORD_NAME, files_in
+from bilstm_parser.pipeline.output_dir import output_name_of
+from bilstm_parser.readers import InputOptions
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 

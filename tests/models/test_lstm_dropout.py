@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 
 from support import DEV, bparse, small_flags
 

@@ -5,6 +5,8 @@ import pytest
 
 from bilstm_parser import decoders
 from bilstm_parser.config.schema import SCHEMAS
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import DEPREL, HEAD, UPOS, XPOS
 from bilstm_parser.models import build_learner
 from bilstm_parser.models.backend import dy, values
 from bilstm_parser.models.biaffine import BiaffineScorer
@@ -16,8 +18,6 @@ from bilstm_parser.runtime.ablation import ReadingWithGaps
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.transitions.lazy_swap import SwapOracle
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, UPOS, XPOS
 
 from support import (
     NO_DROPOUT,

@@ -7,7 +7,7 @@ from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Layout
 from bilstm_parser.decoders import best_tree
 from bilstm_parser.runtime.arc_scores import ArcScores
-from bilstm_parser.runtime.confidence import Choices
+from bilstm_parser.runtime.calibration import Choices
 
 ONE = np.array([1])
 

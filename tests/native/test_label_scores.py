@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bilstm_parser import native
-from bilstm_parser.runtime.valid_trees import LabelScorer
+from bilstm_parser.ud.repair import LabelScorer
 
 ROWS, BINS = 9, 4
 

@@ -11,16 +11,16 @@ import pytest
 from bilstm_parser import decoders
 from bilstm_parser.arrays import NONE, NOT_ROOT, Layout
 from bilstm_parser.decoders.completion import complete
-from bilstm_parser.runtime.valid_trees import (
+from bilstm_parser.ud.repair import (
     EFFORT,
     Analysis,
-    Demands,
+    Constraints,
     LabelScorer,
     Repairer,
     Scores,
 )
-from bilstm_parser.treebank.rulebook import Rulebook
-from bilstm_parser.treebank.ud_rules import LABELS, RULES, TAGS, label_kind, tag_kind
+from bilstm_parser.ud.rulebook import Rulebook
+from bilstm_parser.ud.rules import LABELS, RULES, TAGS, label_kind, tag_kind
 
 from support import all_trees, has_crossing_arcs, is_tree
 
@@ -59,7 +59,7 @@ class Case:
         labeller = LabelScorer(*roles, *weights, random.integers(BINS, size=2 * length + 1))
         self.scores = Scores((2 * normal(nodes, nodes),), labeller, 2 * normal(nodes, len(tags)))
         self.kept, *given = np.full((3, nodes), NONE)
-        self.given = Demands(BOOK, *given)
+        self.given = Constraints(BOOK, *given)
 
     def label_scores(self, heads, words):
         head, dependent, matrix, bias, distance, bins = self.scores.labeller

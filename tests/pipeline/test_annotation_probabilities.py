@@ -4,10 +4,10 @@ import itertools
 
 import pytest
 
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.document.probabilities import read_probabilities
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.treebank.confidence import read_probabilities
+from bilstm_parser.stored.model import Model
 
 from support import DEV, read, sentence_of
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import bilstm_parser
-from bilstm_parser.treebank.sentence import FORM, LEMMA, MISC
-from bilstm_parser.treebank.surface import raw_text
+from bilstm_parser.document.sentence import FORM, LEMMA, MISC
+from bilstm_parser.document.surface import raw_text
 
 from support import DEV, TRAIN, blanked, bparse, conllu_text, read, small_flags
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bilstm_parser.document.columns import SentenceColumns, TextColumns
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.models.examples import Examples
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.morphology import write_morphology
+from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.pieces import Piece
 from bilstm_parser.runtime.batches import Batch
+from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.training import loop
 from bilstm_parser.training.data import TrainingData
-from bilstm_parser.treebank.columns import SentenceColumns, TextColumns
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.pieces import Piece
-from bilstm_parser.treebank.reader import Reader
-from bilstm_parser.treebank.sentence import FEATS, FORM, LEMMA, UPOS, XPOS
 
 from support import (
     NO_DROPOUT,

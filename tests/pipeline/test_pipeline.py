@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from bilstm_parser.document.sentence import UPOS
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.inputs import cache
-from bilstm_parser.treebank.sentence import UPOS
 
 from support import DEV, blanked, conllu_text, random_model, read
 

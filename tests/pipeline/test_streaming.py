@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 from bilstm_parser import native
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.scoring.scorer import score
+from bilstm_parser.stored.model import Model
 
 from support import BPARSE, DEV, TRAIN, bparse, bparse_process, parsed, random_model, read
 

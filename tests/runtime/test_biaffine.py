@@ -10,15 +10,15 @@ import pytest
 
 import bilstm_parser
 from bilstm_parser.config import resolve
-from bilstm_parser.io.catalogue import locate
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.document.columns import SentenceColumns
+from bilstm_parser.document.probabilities import read_probabilities
+from bilstm_parser.document.sentence import DEPREL, HEAD, MISC, UPOS
 from bilstm_parser.runtime.batches import Batch
-from bilstm_parser.runtime.confidence import Choices, best_log_temperature
+from bilstm_parser.runtime.calibration import Choices, best_log_temperature
 from bilstm_parser.runtime.inputs import cache
 from bilstm_parser.runtime.parsers.biaffine import TEMPERATURES
-from bilstm_parser.treebank.columns import SentenceColumns
-from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import DEPREL, HEAD, MISC, UPOS
+from bilstm_parser.stored.catalogue import locate
+from bilstm_parser.stored.model import Model
 from bilstm_parser.vocabulary.spelling import grams
 
 from support import (

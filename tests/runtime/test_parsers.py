@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from bilstm_parser import limits
 from bilstm_parser.config import architectures
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.document.sentence import DEPREL, FORM, HEAD, UPOS
+from bilstm_parser.document.trees import read_tree
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.scoring.scorer import score
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training import loop
 from bilstm_parser.training.data import TrainingData
-from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD, UPOS
-from bilstm_parser.treebank.trees import read_tree
 from bilstm_parser.vocabulary.vectors import Vectors
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from bilstm_parser.arrays import NONE, Layout
+from bilstm_parser.document.sentence import HEAD
 from bilstm_parser.errors import DataError
 from bilstm_parser.runtime import ablation
 from bilstm_parser.runtime.batches import Batch
@@ -14,7 +15,6 @@ from bilstm_parser.runtime.parsers.stack_lstm import StackLstm
 from bilstm_parser.runtime.parsers.stack_memory import GUARD
 from bilstm_parser.transitions.arc_standard import ArcStandard
 from bilstm_parser.transitions.system import LEFT, RIGHT, SHIFT, SWAP
-from bilstm_parser.treebank.sentence import HEAD
 
 from support import DEV, parsed, random_model, read, sentence_of
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bilstm_parser.treebank.sentence import UPOS
+from bilstm_parser.document.sentence import UPOS
 
 from support import bparse, sentence_of
 

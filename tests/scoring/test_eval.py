@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bilstm_parser.treebank.sentence import UPOS, XPOS
+from bilstm_parser.document.sentence import UPOS, XPOS
 
 from support import DEV, bparse, conllu_text, sentence_of
 

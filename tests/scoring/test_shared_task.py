@@ -11,9 +11,9 @@ import pytest
 from udtools import udeval
 
 import bilstm_parser
+from bilstm_parser.document.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, XPOS
+from bilstm_parser.document.surface import surface_tokens
 from bilstm_parser.scoring import texts
-from bilstm_parser.treebank.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, XPOS
-from bilstm_parser.treebank.surface import surface_tokens
 
 from support import DEV, bparse, conllu_text, read, sentence_of, shared
 

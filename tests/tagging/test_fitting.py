@@ -6,9 +6,9 @@ import pycrfsuite
 import pytest
 
 from bilstm_parser.config import resolve
+from bilstm_parser.document.sentence import FORM, UPOS
 from bilstm_parser.tagging.features import OFFSETS, pair_features, word_features
 from bilstm_parser.tagging.fitting import fit_tagger
-from bilstm_parser.treebank.sentence import FORM, UPOS
 
 from support import DEV, TRAIN, read
 

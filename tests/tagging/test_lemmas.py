@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FEATS, LEMMA, UPOS
 from bilstm_parser.tagging.edits import Edit
 from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.lemmatizer import Lemmatizer
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import FEATS, LEMMA, UPOS
 
 from support import sentence_of
 

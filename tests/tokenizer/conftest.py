@@ -1,7 +1,7 @@
 import pytest
 
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
-from bilstm_parser.treebank.sentence import Sentence
 
 from support import TRAIN, read
 

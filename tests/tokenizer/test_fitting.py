@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from bilstm_parser.document.sentence import FORM, MISC, Sentence
 from bilstm_parser.errors import DataError
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 from bilstm_parser.tokenizer import sample
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.tokenizer.variants import is_shuffled
-from bilstm_parser.treebank.sentence import FORM, MISC, Sentence
 
 from support import DEV, TRAIN, blanked, bparse, read, small_flags
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bilstm_parser.treebank.sentence import UPOS
+from bilstm_parser.document.sentence import UPOS
 
 from support import DEV, TEST, blanked, bparse, conllu_text, read, small_flags
 

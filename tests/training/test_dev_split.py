@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from bilstm_parser.config import resolve
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.document.sentence import DEPREL, FORM, HEAD
+from bilstm_parser.document.trees import has_stand_in_heads
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training import data
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2
-from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD
-from bilstm_parser.treebank.trees import has_stand_in_heads
 
 from support import DEV, TRAIN, blanked, bparse, conllu_text, read, sentence_of, shared, small_flags
 

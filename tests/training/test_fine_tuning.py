@@ -9,10 +9,10 @@ import pytest
 
 import bilstm_parser
 from bilstm_parser.config import resolve
-from bilstm_parser.pipeline.model import Model, build_network
+from bilstm_parser.document.sentence import DEPREL, UPOS, XPOS
+from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.trainer import initial_weights
-from bilstm_parser.treebank.sentence import DEPREL, UPOS, XPOS
 
 from support import DEV, VARIANTS, bparse, conllu_text, parsed, random_model, read, sentence_of
 

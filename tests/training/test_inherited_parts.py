@@ -1,12 +1,12 @@
 from dataclasses import replace
 
 from bilstm_parser.config import resolve
+from bilstm_parser.document.sentence import MISC, UPOS
 from bilstm_parser.tagging.fitting import fit_tagger
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.inherited_parts import better_tagger, better_tokenizer
 from bilstm_parser.training.parts import learn_parts
-from bilstm_parser.treebank.sentence import MISC, UPOS
 
 from support import DEV, TRAIN, random_model, read, sentence_of
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import bilstm_parser
+from bilstm_parser.document.probabilities import read_probabilities
+from bilstm_parser.document.sentence import DEPREL, FORM, HEAD
+from bilstm_parser.document.trees import is_projective
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.scoring.scorer import score
-from bilstm_parser.treebank.confidence import read_probabilities
-from bilstm_parser.treebank.sentence import DEPREL, FORM, HEAD
-from bilstm_parser.treebank.trees import is_projective
 
 from support import (
     DEV,

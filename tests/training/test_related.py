@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bilstm_parser.pipeline.model import Model
-from bilstm_parser.treebank.sentence import DEPREL, LEMMA, XPOS
+from bilstm_parser.document.sentence import DEPREL, LEMMA, XPOS
+from bilstm_parser.stored.model import Model
 
 from support import DEV, TRAIN, bparse, conllu_text, read, small_flags
 

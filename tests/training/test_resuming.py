@@ -8,7 +8,7 @@ import pytest
 
 from bilstm_parser.config import presets
 from bilstm_parser.io import storage
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 
 from support import DEV, TEST, bparse, small_flags
 

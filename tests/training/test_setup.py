@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import bilstm_parser
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 
 from support import BPARSE, DEV, TEST, bparse, bparse_process, small_flags, small_settings
 

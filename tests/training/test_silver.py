@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bilstm_parser.pipeline.model import Model
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import DEPREL, FORM
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import DEPREL, FORM
+from bilstm_parser.stored.model import Model
 
 from support import DEV, TRAIN, bparse, conllu_text, read, sentence_of, small_flags
 

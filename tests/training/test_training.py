@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 
 from bilstm_parser.config import architectures, resolve
+from bilstm_parser.document.sentence import UPOS
 from bilstm_parser.models.parameters import Optimizer, Parameters
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.weights import Spec
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training import checkpoint
 from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint
 from bilstm_parser.training.minibatches import minibatches
-from bilstm_parser.treebank.sentence import UPOS
 
 from support import (
     BPARSE,

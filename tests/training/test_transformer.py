@@ -10,19 +10,19 @@ import numpy as np
 import pytest
 
 from bilstm_parser.config import resolve
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.errors import ModelError
 from bilstm_parser.io.storage import read_archive, write_archive
 from bilstm_parser.models.backend import values
 from bilstm_parser.models.parameters import Parameters
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import embed
 from bilstm_parser.runtime.parsers.biaffine import IMITATION
 from bilstm_parser.runtime.transformer.features import FeatureSource, feature_source
+from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.imitation import Imitation
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import FORM
 
 from support import DEV, TRAIN, bparse, read, small_flags
 from tiny_encoder import LETTERS, PIECES, WINDOW, save_encoder

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from bilstm_parser.arrays import NONE, Layout
+from bilstm_parser.document.trees import inner_siblings, is_projective, projective_ranks, read_tree
 from bilstm_parser.transitions.arc_hybrid import ArcHybrid, DynamicOracle
 from bilstm_parser.transitions.arc_standard import SWAPS_PER_WORD, ArcStandard
 from bilstm_parser.transitions.lazy_swap import SwapOracle, projective_components
 from bilstm_parser.transitions.slots import Slots
 from bilstm_parser.transitions.system import LEFT, RIGHT, SHIFT, SWAP
-from bilstm_parser.treebank.trees import inner_siblings, is_projective, projective_ranks, read_tree
 
 from support import (
     TREEBANKS,

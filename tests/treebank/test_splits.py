@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bilstm_parser.treebank.sentence import FORM
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.treebank.splits import divide
 
 from support import bparse, conllu_text, read, sentence_of

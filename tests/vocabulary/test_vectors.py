@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bilstm_parser import BparseError, DataError
 from bilstm_parser.config import architectures
-from bilstm_parser.pipeline.model import Model
+from bilstm_parser.stored.model import Model
 from bilstm_parser.vocabulary.vectors import read_vectors
 
 from support import DEV, TRAIN, bparse, sentence_of, small_flags

@@ -93,8 +93,8 @@ def open_subjects(
     """`treebanks` holds, for each, the gold file and then a file for each system."""
     from bilstm_parser.analysis.subjects import Subjects, open_gold
     from bilstm_parser.analysis.systems import AnalysedSystem
-    from bilstm_parser.io.catalogue import locate
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers.conllu import Reader
+    from bilstm_parser.stored.catalogue import locate
 
     sizes, paths = set(map(len, treebanks)), list(itertools.chain(*treebanks, train))
     if min(sizes) <= fewest_systems:

@@ -69,8 +69,8 @@ def suspects(
         opinions,
     )
     from bilstm_parser.parallel.workers import check_workers, workers
-    from bilstm_parser.pipeline.model import Model
-    from bilstm_parser.treebank.reader import Reader
+    from bilstm_parser.readers.conllu import Reader
+    from bilstm_parser.stored.model import Model
 
     has_flags = any(value is not None for value in flags.values())
     if model and (has_flags or config_files or assignments or documents or jobs > 1 or scheduler):

@@ -21,7 +21,7 @@ def load_spacy(model: PathLike, lang: str | None = None, **options: Any) -> "Lan
 
     from bilstm_parser.integrations.spacy.doc_maker import NO_TOKENIZER
     from bilstm_parser.integrations.spacy.stored import NO_PATH
-    from bilstm_parser.pipeline.model import Model
+    from bilstm_parser.stored.model import Model
 
     loaded = Model.load(model)
     if loaded.tokenizer is None:

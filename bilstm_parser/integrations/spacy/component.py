@@ -10,17 +10,17 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from bilstm_parser.arrays import Ints
+from bilstm_parser.document.columns import ReadableColumns
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
 from bilstm_parser.errors import BparseError
 from bilstm_parser.integrations.spacy.noun_chunks import noun_chunks
 from bilstm_parser.integrations.spacy.stored import Stored
 from bilstm_parser.integrations.spacy.texts import batched
 from bilstm_parser.integrations.spacy.words import Words, find_words
 from bilstm_parser.io.files import PathLike
-from bilstm_parser.pipeline.model import Model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.treebank.columns import ReadableColumns
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
+from bilstm_parser.stored.model import Model
 
 Attributes = dict[str, NDArray[np.uint64]]  # by spaCy's names, as `Doc.from_array` takes them
 _WORDS_AT_ONCE = 20_000

@@ -13,8 +13,9 @@ from bilstm_parser.integrations.spacy.norms import Norms
 from bilstm_parser.integrations.spacy.stored import Stored
 from bilstm_parser.integrations.spacy.texts import CHARACTERS_AT_ONCE, batched, tokenize_texts
 from bilstm_parser.io.files import PathLike
-from bilstm_parser.io.storage import Archive, read_archive, reading, write_archive
-from bilstm_parser.pipeline.migrations import migrated
+from bilstm_parser.io.storage import Archive, reading, write_archive
+from bilstm_parser.stored.catalogue import archive_named
+from bilstm_parser.stored.migrations import migrated
 from bilstm_parser.tokenizer.tokenizer import Tokenizer, Tokens
 
 MULTIWORD_KEY = "bparse_multiword"  # in `Doc.user_data`: (start, end, words) of each such token
@@ -40,7 +41,7 @@ class DocMaker(Stored[Tokenizer]):
             yield from map(self._doc, batch, tokenize_texts(self.content, batch))
 
     def _read(self, path: PathLike) -> Tokenizer:
-        archive = read_archive(path)
+        archive = archive_named(path)
         if "tokenizer" not in archive.description:
             raise ModelError(NO_TOKENIZER)
         with reading(path):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from bilstm_parser.pipeline.formats.passages import BLANK_LINE, PassageCutter, for_tokenizer
+from bilstm_parser.readers.passages import BLANK_LINE, PassageCutter, for_tokenizer
 from bilstm_parser.tokenizer.tokenizer import Tokenizer, Tokens
 
 T = TypeVar("T")

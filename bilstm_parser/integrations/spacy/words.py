@@ -14,7 +14,7 @@ from bilstm_parser import limits
 from bilstm_parser.arrays import Bools, Ints
 from bilstm_parser.integrations.spacy.doc_maker import MULTIWORD_KEY
 from bilstm_parser.integrations.spacy.texts import tokenize_texts
-from bilstm_parser.pipeline.formats.passages import for_tokenizer
+from bilstm_parser.readers.passages import for_tokenizer
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 Multiword = tuple[int, int, Sequence[str]]  # a token's start and end in the text, and its words

@@ -8,9 +8,9 @@ import numpy as np
 
 from bilstm_parser.arrays import Floats, Ints, Layout
 from bilstm_parser.config import Config
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.runtime.inputs.cache import IdCache
 from bilstm_parser.runtime.weights import Shapes, Specs
-from bilstm_parser.treebank.sentence import FORM
 from bilstm_parser.vocabulary.vocabulary import ROOT, Vocabulary
 
 

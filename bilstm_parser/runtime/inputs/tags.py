@@ -4,9 +4,9 @@ import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.config import Config
+from bilstm_parser.document.sentence import UPOS
 from bilstm_parser.runtime.inputs.input import TableInput
 from bilstm_parser.runtime.weights import Specs, table
-from bilstm_parser.treebank.sentence import UPOS
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
 

@@ -10,13 +10,13 @@ from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import BiaffineConfig
 from bilstm_parser.runtime.arc_scores import ArcScores
 from bilstm_parser.runtime.batches import Batch, group_by_size
-from bilstm_parser.runtime.confidence import Choices, best_log_temperature
+from bilstm_parser.runtime.calibration import Choices, best_log_temperature
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.quantized import Shared
 from bilstm_parser.runtime.network import Prediction
-from bilstm_parser.runtime.valid_trees import Analysis, LabelScorer, Repairer, Scores
 from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense, dense_specs
 from bilstm_parser.transitions.system import Trees
+from bilstm_parser.ud.repair import Analysis, LabelScorer, Repairer, Scores
 from bilstm_parser.vocabulary.vocabulary import RESERVED, Vocabulary
 
 ROLES = ("arcs.head", "arcs.dependent", "labels.head", "labels.dependent")
@@ -169,10 +169,10 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         labels = np.full(layout.size, NONE, np.int64)
         label_scores = self.label_scores(weights, roles, layout, words, heads[words])
         labels[words] = vocabulary.best_labels(label_scores, heads[words])
-        if batch.demands:
+        if batch.constraints:
             scores = Scores(tuple(arc_scores), self._labeller(weights, roles, layout), tag_scores)
             analysis = Analysis(heads, labels, tags, label_scores)
-            self._repairer.repair(analysis, layout, scores, batch.demands, batch.fixed)
+            self._repairer.repair(analysis, layout, scores, batch.constraints, batch.fixed)
         tags = np.where(batch.tags >= RESERVED, batch.tags - RESERVED, tags)  # a given one wins
         classes = {"upos": tags} if vocabulary.tags else {}
         for head in vocabulary.column_heads:

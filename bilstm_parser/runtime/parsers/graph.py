@@ -10,12 +10,12 @@ from bilstm_parser import decoders
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout
 from bilstm_parser.config import GraphConfig
 from bilstm_parser.decoders.completion import complete, complete_siblings
+from bilstm_parser.document.trees import inner_siblings
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
 from bilstm_parser.runtime.layers.mlp import ProjectedMlp, mlp_specs
 from bilstm_parser.runtime.weights import Specs, Weights, matrix, table
 from bilstm_parser.transitions.system import Trees
-from bilstm_parser.treebank.trees import inner_siblings
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 

@@ -1,0 +1,1 @@
+"""Annotated text in memory: many sentences as columns, or one as its lines."""

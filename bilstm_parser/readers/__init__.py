@@ -1,0 +1,65 @@
+"""The formats of `--input`. A new one is a file in this folder and a line below."""
+
+import pkgutil
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from bilstm_parser.errors import ConfigError, ModelError, quote
+
+if TYPE_CHECKING:
+    from bilstm_parser.readers.base import Format
+    from bilstm_parser.tokenizer.tokenizer import Tokenizer
+
+# By name, so that a command imports only the one that it reads.
+TOKENIZED_FORMATS = {
+    "conllu": "conllu_format:ConlluFormat",
+    "tokens": "tokens:TokensFormat",
+}
+RAW_FORMATS = {
+    "text": "raw_text:TextFormat",
+    "paragraphs": "raw_text:ParagraphsFormat",
+    "sentences": "raw_text:SentencesFormat",
+}
+FORMATS = TOKENIZED_FORMATS | RAW_FORMATS
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    format: str = "conllu"
+    encoding: str = "utf-8"
+    skip_invalid: bool = False
+    ranges: bool = False
+    tsv: bool = False  # write a table of words, not CoNLL-U
+    given_path: str | None = None  # for that table, where a worker opens the file by another path
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.format, str) or self.format not in FORMATS:
+            raise ConfigError(f"input is {quote(self.format)}; choose from {', '.join(FORMATS)}")
+        if self.ranges and not self.is_raw:
+            raise ConfigError("only raw text has ranges; pass --input text, or leave out --ranges")
+
+    @property
+    def is_raw(self) -> bool:
+        return self.format in RAW_FORMATS
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether the words may come with columns of their own."""
+        return self.format == "conllu"
+
+    def check(self, tokenizer: "Tokenizer | None") -> None:
+        if self.is_raw and tokenizer is None:
+            raise ModelError(
+                "this model cannot read raw text: it is from an earlier release, or was trained "
+                "without a tokeniser. Train it again, or tokenise with another model, as in: "
+                "bparse tokenize en FILE | bparse parse MODEL"
+            )
+
+    def open(self, tokenizer: "Tokenizer | None" = None) -> "Format[Any]":
+        self.check(tokenizer)
+        kind = pkgutil.resolve_name(f"{__name__}.{FORMATS[self.format]}")
+        if not self.tsv:
+            return kind(self, tokenizer)
+        from bilstm_parser.readers.word_table import WordTable
+
+        return WordTable(self, source_format=kind(replace(self, ranges=self.is_raw), tokenizer))

@@ -1,0 +1,1 @@
+"""A stored model, with its card, the catalogue of packaged ones, and its migrations."""

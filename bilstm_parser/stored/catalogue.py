@@ -1,0 +1,60 @@
+"""The packaged models, and the one place where a model's name becomes a file."""
+
+import difflib
+import json
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import safetensors
+
+from bilstm_parser.errors import ModelError
+from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.storage import CARD, Archive, read_archive
+
+_FOLDER = Path(__file__).parents[1] / "pretrained"
+
+
+@cache
+def packaged_files() -> dict[str, str]:
+    """By language code."""
+    return {path.stem: str(path) for path in sorted(_FOLDER.glob("*.model"))}
+
+
+@cache
+def packaged_cards() -> dict[str, dict[str, Any]]:
+    """By language code."""
+    cards = {}
+    for code, path in packaged_files().items():
+        with safetensors.safe_open(path, "numpy") as file:
+            names = file.keys()
+            if CARD in names:
+                cards[code] = json.loads(file.get_tensor(CARD).tobytes())
+    return cards
+
+
+def locate(name: str) -> str:
+    """The file of that name or, if there is none, the packaged model of that language."""
+    if os.path.isfile(name):
+        return name
+    return packaged_files().get(name.lower()) or _files_by_name().get(name.lower(), name)
+
+
+def archive_named(name: PathLike) -> Archive:
+    path = locate(os.fspath(name))
+    if not os.path.exists(path):
+        raise ModelError(f"there is no model file {path}; {_advice_on_unknown(path)}")
+    return read_archive(path)
+
+
+def _advice_on_unknown(name: str) -> str:
+    known = [*packaged_files(), *_files_by_name()]
+    if nearest := difflib.get_close_matches(name.lower(), known, cutoff=0.5):
+        return f"did you mean {' or '.join(nearest)}? `bparse models` lists the packaged ones"
+    return "check the path, train one first, or choose from `bparse models`"
+
+
+def _files_by_name() -> dict[str, str]:
+    cards = packaged_cards().items()
+    return {card["name"].lower(): packaged_files()[code] for code, card in cards}

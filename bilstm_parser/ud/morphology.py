@@ -1,0 +1,87 @@
+"""What UD's rules demand of the LEMMA and FEATS of a word, once its place in the tree is known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bilstm_parser.arrays import NONE, Bools, Ints, Layout
+from bilstm_parser.document.columns import Columns
+from bilstm_parser.document.sentence import BLANK, FEATS, LEMMA
+from bilstm_parser.ud.rulebook import Rulebook
+from bilstm_parser.ud.rules import FUNCTIONS, LABELS, label_kind, tag_kind
+
+_EXTERNAL_TAG = "ExtPos"  # the part of speech that a word or expression acts as
+_TYPO = "Typo"
+
+
+@dataclass(frozen=True)
+class RuledTrees:
+    """Parsed sentences, with a value for each word. Labels and tags are kinds."""
+
+    rulebook: Rulebook
+    layout: Layout
+    heads: Ints
+    labels: Ints
+    tags: Ints
+
+    def fit_lemmas(self, columns: Columns) -> None:
+        columns.write(LEMMA, [BLANK], np.where(self._later_parts, 0, NONE))
+
+    def fit_feats(self, columns: Columns, values: Sequence[str], places: Ints) -> None:
+        """Rewrite the predicted FEATS that do not fit. No feature is used that `values` lacks."""
+        has_external = np.array([f"{_EXTERNAL_TAG}=" in value for value in values])
+        knows_typos = any(f"{_TYPO}=Yes" in value for value in values)
+        knows_external = bool(has_external.any())
+        split = self._heads_of(self._later_parts) & knows_typos
+        expressions = self._heads_of(self.labels == label_kind("fixed")) & knows_external
+        words = np.flatnonzero(split | expressions | has_external[places] | self._later_parts)
+        cases = zip(*(own[words].tolist() for own in (places, self.labels, self.tags)), strict=True)
+        fitted = []
+        for word, (place, label, tag) in zip(words.tolist(), cases, strict=True):
+            features = {} if self._later_parts[word] else _features(values[place])
+            if split[word]:
+                features[_TYPO] = "Yes"
+            self._fit_external_tag(features, LABELS[label], tag, bool(expressions[word]))
+            fitted.append(_joined(features))
+        changed = np.full(len(places), NONE, np.int64)
+        changed[words] = np.arange(len(words))
+        columns.write(FEATS, fitted, changed)
+
+    def _fit_external_tag(
+        self, features: dict[str, str], label: str, tag: int, in_expression: bool
+    ) -> None:
+        """The validator judges a word by its ExtPos, if it has one, and no longer by its UPOS."""
+        function = FUNCTIONS.get(label) if f"{label}-tag" in self.rulebook.names else None
+        external = features.get(_EXTERNAL_TAG)
+        if external and (
+            label == "punct"
+            or (external == "PROPN" and (in_expression or label == "fixed"))
+            or (function and not function.suits(tag_kind(external)))
+        ):
+            del features[_EXTERNAL_TAG]
+        if in_expression and function and not function.suits(tag):
+            features.setdefault(_EXTERNAL_TAG, function.usual_tag)
+
+    @cached_property
+    def _later_parts(self) -> Bools:
+        """Of a word that was wrongly split. Older treebanks use goeswith in other ways."""
+        current = {"goeswith-tag", "goeswith-adjacent"} <= set(self.rulebook.names)
+        return np.logical_and(self.labels == label_kind("goeswith"), current)
+
+    def _heads_of(self, words: Bools) -> Bools:
+        rows = self.layout.word_rows
+        is_head = np.zeros(self.layout.size, np.bool_)
+        is_head[self.layout.start_of[rows[words]] + self.heads[words]] = True
+        return is_head[rows]
+
+
+def _features(cell: str) -> dict[str, str]:
+    pairs = [] if cell == BLANK else [feature.partition("=") for feature in cell.split("|")]
+    return {name: value for name, _, value in pairs}
+
+
+def _joined(features: dict[str, str]) -> str:
+    written = [f"{name}={value}" if value else name for name, value in features.items()]
+    return "|".join(sorted(written, key=str.lower)) or BLANK
