@@ -20,10 +20,8 @@ def has_learned_from(model: "Model", sentences: Iterable[Sentence]) -> bool:
     """
     forms = {composed(form) for sentence in sentences for form in sentence.column(FORM)}
     if model.lemmas:
-        counts: Counter[str] = Counter()
-        for (form, _, _), count in model.lemmas.analyses():
-            counts[form] += count
-        rare, unknown = sum(counts[form] == 1 for form in forms), len(forms.difference(counts))
+        counts = Counter(map(model.lemmatizer.times_seen, forms))
+        rare, unknown = counts[1], counts[0]
     else:  # the vocabulary has no counts, but it is sorted by them
         known = model.vocabulary.words
         places = known.places(list({word_key(own, model.config.normalize_words) for own in forms}))

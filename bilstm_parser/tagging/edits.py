@@ -1,6 +1,16 @@
-"""Edit rules, which turn a word into its lemma apart from letter case."""
+"""Edit rules, which turn a word into its lemma apart from letter case, and the cases."""
 
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import pairwise
+from os.path import commonprefix
 from typing import NamedTuple
+
+SPELLINGS = "lower", "title", "upper", "mixed"
+CASINGS: dict[str, Callable[[str], str]] = {"own": str, "lower": str.lower, "title": str.capitalize}
+_LONGEST_EDITED = 64  # aligning a word with its lemma takes quadratic time
+_Match = tuple[int, int, int]  # its start in the word, its start in the lemma, and its size
 
 
 class EditStep(NamedTuple):
@@ -21,20 +31,27 @@ class Edit(NamedTuple):
 
     @classmethod
     def between(cls, word: str, lemma: str) -> "Edit | None":
-        """For a word and a lemma in lower case. None if the two share no letter."""
-        from difflib import SequenceMatcher  # late: only training needs it
-
-        stem, *later = SequenceMatcher(None, word, lemma, autojunk=False).get_matching_blocks()
-        if not stem.size:
+        """For a word and a lemma in lower case. None if the two share no letter, or are long."""
+        if word == lemma:
+            return UNCHANGED
+        if max(len(word), len(lemma)) > _LONGEST_EDITED:
             return None
-        steps, before = [], stem
-        for block in later:
-            removed = word[before.a + before.size : block.a]
-            added = lemma[before.b + before.size : block.b]
-            if removed or added:
-                steps.append(EditStep(removed, added, block.size))
-            before = block
-        return cls(word[: stem.a], lemma[: stem.b], tuple(steps))
+        shared = shared_start(word, lemma)
+        if shared > max(2, len(lemma) // 2):  # the stem, as nearly always: the rest recurs often
+            return _after_stem(word[shared:], lemma[shared:])
+        stem, *later = _matches(word, lemma)
+        if not stem[2]:
+            return None
+        return cls(word[: stem[0]], lemma[: stem[1]], _steps(word, lemma, [stem, *later]))
+
+    @property
+    def texts(self) -> list[str]:
+        """All that it removes or adds."""
+        return [self.removed, self.added, *(text for step in self.steps for text in step[:2])]
+
+    def halves(self) -> tuple["Edit", "Edit"]:
+        """The change before the stem, and those after it."""
+        return Edit(self.removed, self.added, ()), Edit("", "", self.steps)
 
     def apply(self, word: str) -> str | None:
         """None if the word lacks the letters to remove, or would have no stem left."""
@@ -47,3 +64,37 @@ class Edit(NamedTuple):
         if end <= stem_start or word[:stem_start].lower() != self.removed:
             return None
         return self.added + word[stem_start:end] + ending
+
+
+UNCHANGED = Edit("", "", ())
+
+
+def casing_of(form: str) -> str:
+    """One of `SPELLINGS`."""
+    if form == form.lower():
+        return "lower"
+    if form == form.capitalize():
+        return "title"
+    return "upper" if form == form.upper() else "mixed"
+
+
+def shared_start(word: str, other: str) -> int:
+    return len(commonprefix([word, other]))  # noqa: RUF071 (these are no paths)
+
+
+@lru_cache(100_000)
+def _after_stem(ending: str, new_ending: str) -> Edit:
+    return Edit("", "", _steps(ending, new_ending, [(0, 0, 0), *_matches(ending, new_ending)]))
+
+
+def _matches(word: str, lemma: str) -> Sequence[_Match]:
+    """The last is empty, and lies at the end of both."""
+    return SequenceMatcher(None, word, lemma, autojunk=False).get_matching_blocks()
+
+
+def _steps(word: str, lemma: str, matches: Sequence[_Match]) -> tuple[EditStep, ...]:
+    steps = (
+        EditStep(word[start + size : end], lemma[lemma_start + size : lemma_end], kept)
+        for (start, lemma_start, size), (end, lemma_end, kept) in pairwise(matches)
+    )
+    return tuple(step for step in steps if step.removed or step.added)

@@ -4,8 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bilstm_parser.arrays import Ints
+from bilstm_parser.treebank.sentence import BLANK
 
 WordTags = tuple[str, str, str]  # UPOS, XPOS and FEATS
+_TYPO = "Typo=Yes"
+
+
+def is_typo(tags: WordTags) -> bool:
+    return _TYPO in tags[2]
+
+
+def without_typo(tags: WordTags) -> WordTags:
+    upos, xpos, feats = tags
+    return upos, xpos, "|".join(own for own in feats.split("|") if own != _TYPO) or BLANK
+
+
+def only_upos(upos: str) -> WordTags:
+    """For a word from outside the treebank. No tagged word has these tags."""
+    return upos, "", ""
 
 
 @dataclass(frozen=True)

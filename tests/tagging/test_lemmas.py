@@ -38,11 +38,16 @@ WORDS = [
 ]
 
 
-def corpus_of(words):
+def sentence_with(words):
     sentence = sentence_of([0] + [1] * (len(words) - 1), forms=[form for form, _, _ in words])
     for row, (_, lemma, tags) in zip(sentence.words, words, strict=True):
         row[LEMMA], row[UPOS : FEATS + 1] = lemma, tags
-    return Corpus.of([sentence])
+    return sentence
+
+
+def corpus_of(words):
+    """Each word is a sentence."""
+    return Corpus.of(sentence_with([word]) for word in words)
 
 
 LEMMATIZER = Lemmatizer(LemmaLexicon.learn(corpus_of(WORDS)))
