@@ -34,7 +34,9 @@ def attested_words(words: Counter[str], lower_counts: Counter[str]) -> Attested:
         if count < _LEAST_COUNT or len(flags) == _MOST_WORDS:
             break
         if word.isalpha():
-            capitalised = words[word.capitalize()] > _CAPITALS_TO_SMALL * words[word] + words[word.upper()]
+            capitalised = (
+                words[word.capitalize()] > _CAPITALS_TO_SMALL * words[word] + words[word.upper()]
+            )
             flags[word] = attested.IN_TEXT | attested.CAPITALISED * capitalised
     return Attested.of(flags)
 

@@ -55,6 +55,8 @@ class Edit(NamedTuple):
 
     def apply(self, word: str) -> str | None:
         """None if the word lacks the letters to remove, or would have no stem left."""
+        if not (self.steps or self.removed):
+            return self.added + word
         stem_start, end, ending = len(self.removed), len(word), ""
         for removed, added, kept in reversed(self.steps):
             start = end - kept - len(removed)

@@ -33,12 +33,14 @@ _CACHE_SIZE = 10_000
 _COMMON_LEMMA = attested.LEMMA_OF_ANY_UPOS & ~attested.lemma_of("PROPN")
 
 
-def casing_kinds(form: str, upos: str, flags: int) -> list[str]:
-    """What decides the letter case of a lemma with these flags, the most telling first."""
-    kind = f"{upos} {casing_of(form)}"
+def casing_kinds(form: str, upos: str, flags: int) -> tuple[str, str]:
+    """What decides the letter case of a lemma with these flags, the more telling first."""
     if flags & attested.IN_TEXT:
-        return [f"{kind} {'capitalised' if flags & attested.CAPITALISED else 'small'}", kind]
-    return [f"{kind} {'digits' if any(map(str.isdigit, form)) else 'new'}", kind]
+        use = "capitalised" if flags & attested.CAPITALISED else "small"
+    else:
+        use = "digits" if not form.isalpha() and any(map(str.isdigit, form)) else "new"
+    kind = f"{upos} {casing_of(form)}"
+    return f"{kind} {use}", kind
 
 
 class Guesser:

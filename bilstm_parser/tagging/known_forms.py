@@ -9,7 +9,7 @@ import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.io.storage import Archive, require
-from bilstm_parser.tagging.edits import CASINGS, SPELLINGS, Edit, casing_of
+from bilstm_parser.tagging.edits import CASINGS, SPELLINGS, UNCHANGED, Edit, casing_of
 from bilstm_parser.tagging.hashed_words import packed, sealed, unpacked, word_hash
 from bilstm_parser.tagging.tagged_words import WordTags
 
@@ -34,6 +34,8 @@ class KnownForm(NamedTuple):
     ) -> "KnownForm":
         lower = form.lower()
         start = word_hash(lower), casing_of(form), tags, min(times, _MOST_TIMES)
+        if form == lemma:
+            return cls(*start, (UNCHANGED, "own"))
         if edit and (edited := edit.apply(form)):
             for name, change in CASINGS.items():
                 if change(edited) == lemma:

@@ -18,7 +18,7 @@ from bilstm_parser.tagging.analyses import (
 )
 from bilstm_parser.tagging.attested import Attested
 from bilstm_parser.tagging.compounds import Joint
-from bilstm_parser.tagging.edits import CASINGS, UNCHANGED, Edit
+from bilstm_parser.tagging.edits import CASINGS, Edit
 from bilstm_parser.tagging.evidence import LemmaEvidence
 from bilstm_parser.tagging.guessing import Guesser, casing_kinds
 from bilstm_parser.tagging.habits import Habits
@@ -148,21 +148,22 @@ def _exceptions(lexicon: LemmaLexicon, examples: Sequence[Analysis]) -> Iterator
 
 
 def _known_form(own: Analysis, regular: set[Edit]) -> KnownForm:
-    edit = UNCHANGED if own.form == own.lemma else own.edit if own.edit in regular else None
+    edit = own.edit if own.edit in regular else None
     return KnownForm.of(own.form, own.lemma, own.tags, own.times, edit)
 
 
 def _casings(gold: Sequence[Analysis], attested: Attested) -> dict[str, str]:
-    flags_of = attested.reader()
-    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    widest = set()
+    flags_of, cases = attested.reader(), Counter[tuple[tuple[str, ...], str]]()
     for form, lemma, tags, edit, *_ in gold:
         if edited := edit and edit.apply(form):
-            right = [name for name, change in CASINGS.items() if change(edited) == lemma]
             kinds = casing_kinds(form, tags[0], flags_of(lemma.lower()))
-            widest.add(kinds[-1])
-            for kind in kinds:
-                votes[kind].update(right)
+            for name, change in CASINGS.items():
+                cases[kinds, name] += change(edited) == lemma
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for (kinds, name), count in cases.items():
+        for kind in kinds:
+            votes[kind][name] += count
+    widest = {kinds[-1] for kinds, _ in cases}
     return {
         kind: max(CASINGS, key=own.__getitem__)
         for kind, own in votes.items()
