@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser.arrays import NONE, distinct
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.tagging.edits import Edit
 from bilstm_parser.tagging.tagged_words import TaggedWords, Trees, WordTags, is_typo
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.vocabulary.vocabulary import composed
 
 _USUAL_LEMMA_COUNT = 10

@@ -9,7 +9,7 @@ import numpy as np
 from bilstm_parser.arrays import Ints
 from bilstm_parser.io.storage import Archive
 from bilstm_parser.tagging.hashed_words import packed, unpacked, word_hash
-from bilstm_parser.treebank.ud_rules import TAGS, tag_kind
+from bilstm_parser.ud.rules import TAGS, tag_kind
 
 # These bits are part of the model format.
 LEMMA_OF_ANY_UPOS = (1 << len(TAGS)) - 1  # a bit for each, in a treebank or a lexicon

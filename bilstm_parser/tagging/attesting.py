@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FEATS, FORM, UPOS, XPOS
 from bilstm_parser.tagging import attested
 from bilstm_parser.tagging.analyses import Analysis
 from bilstm_parser.tagging.attested import Attested
 from bilstm_parser.tagging.compounds import Joint
 from bilstm_parser.tagging.guessing import PIECES, Guesser
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import FEATS, FORM, UPOS, XPOS
 from bilstm_parser.vocabulary.punctuation import plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 

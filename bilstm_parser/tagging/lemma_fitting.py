@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.tagging import attesting, lemma_tuning
 from bilstm_parser.tagging.affix_fitting import count_beginnings, count_endings, regular_edits
 from bilstm_parser.tagging.analyses import (
@@ -27,8 +29,6 @@ from bilstm_parser.tagging.known_forms import KnownForm
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon, numbered_tables
 from bilstm_parser.tagging.outside_lemmas import Conventions, in_same_language
 from bilstm_parser.tagging.tree_lemmas import learn_tree_lemmas
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import FORM
 
 _MOST_EXAMPLES = 150_000  # from outside the treebank
 _MOST_EXCEPTIONS = 15_000
@@ -153,7 +153,7 @@ def _known_form(own: Analysis, regular: set[Edit]) -> KnownForm:
 
 
 def _casings(gold: Sequence[Analysis], attested: Attested) -> dict[str, str]:
-    flags_of, cases = attested.reader(), Counter[tuple[tuple[str, ...], str]]()
+    flags_of, cases = attested.reader(), Counter[tuple[tuple[str, str], str]]()
     for form, lemma, tags, edit, *_ in gold:
         if edited := edit and edit.apply(form):
             kinds = casing_kinds(form, tags[0], flags_of(lemma.lower()))

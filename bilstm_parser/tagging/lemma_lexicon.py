@@ -15,8 +15,8 @@ from bilstm_parser.tagging.tree_lemmas import TreeLemmas
 from bilstm_parser.vocabulary.vocabulary import numbered
 
 if TYPE_CHECKING:
+    from bilstm_parser.document.corpus import Corpus
     from bilstm_parser.tagging.evidence import LemmaEvidence
-    from bilstm_parser.treebank.corpus import Corpus
 
 Listed = tuple[str, str, str]  # a user's form, lemma and UPOS, as in an `Inflection`
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Ints, distinct, where
+from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.tagging.edits import casing_of
 from bilstm_parser.tagging.guessing import Guesser
 from bilstm_parser.tagging.known_forms import KnownForm
@@ -16,7 +17,6 @@ from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.listed_lemmas import ListedLemmas
 from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags, is_typo, without_typo
 from bilstm_parser.tagging.tree_lemmas import lemmas_by_tree
-from bilstm_parser.treebank.sentence import BLANK
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 

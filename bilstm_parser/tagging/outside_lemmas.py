@@ -11,13 +11,13 @@ from functools import cache
 import numpy as np
 
 from bilstm_parser.arrays import NONE, where
+from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import FORM
 from bilstm_parser.tagging.analyses import Analysis, analyses_of, gold_lemmas, tagged_words
 from bilstm_parser.tagging.compounds import Joint
 from bilstm_parser.tagging.edits import UNCHANGED, Edit
 from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.tagged_words import is_typo, only_upos
-from bilstm_parser.treebank.corpus import Corpus
-from bilstm_parser.treebank.sentence import FORM
 
 _Row = tuple[str, str, str, str]  # form, lemma, UPOS and FEATS
 _LEAST_AGREEMENT = 0.75

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bilstm_parser.arrays import Ints
-from bilstm_parser.treebank.sentence import BLANK
+from bilstm_parser.document.sentence import BLANK
 
 WordTags = tuple[str, str, str]  # UPOS, XPOS and FEATS
 _TYPO = "Typo=Yes"

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator, Sequence
 import numpy as np
 
 from bilstm_parser.arrays import where
+from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.tagging.tagged_words import TaggedWords, is_typo
-from bilstm_parser.treebank.sentence import BLANK
 from bilstm_parser.vocabulary.punctuation import plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 
