@@ -1,16 +1,17 @@
-"""URLs, e-mail addresses and Penn Treebank brackets, which are never cut."""
+"""What is one token in every language: addresses, hashtags, handles and names from computing."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints, where
+from bilstm_parser.arrays import where
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 
 # Quick to search for, and found in everything that _ADDRESS matches.
 _HINT = re.compile(
-    r"[-.:@](?:(?<=\.)[^\W\d]{2}|(?<=:)//|(?<=@)[\w\[]|(?<=-)[LR][RSC]B-|(?<=[wW]\.)\w)"
+    r"[-.:@#_+](?:(?<=\.)[^\W\d][^\W_]|(?<=:)//|(?<=@)[\w\[]|(?<=-)[LR][RSC]B-|(?<=[wW]\.)\w"
+    r"|(?<=#)|(?<=[^\W_]_)[^\W_]|(?<=\+)\+)"
 )
 
 # An attempt that can fail reads only a bounded stretch, so the search is linear. Letters are those
@@ -20,17 +21,29 @@ _LETTER = rf"{_ASCII}_\xc0-\u060b\u0620-\u0963\u0966-\u0dff\u1e00-\u1fff"
 _LABEL = rf"[\w{_LETTER}-]{{1,63}}+"
 _HOST = rf"(?:(?:{_LABEL}\.(?=\w)){{0,12}}+(?:[{_LETTER}-]++|{_LABEL})|\[[0-9a-fA-F:.]{{2,45}}\])"
 _AFTER_PATH = r"\s<>\"“”„«»…—\u3000-\u3003\u3008-\u301f\uff01-\uff20"
-_PATH = rf"(?::[0-9]{{1,5}})?(?:[/?#][^{_AFTER_PATH}]*+)?"
+_LINK_TEXT_END = r"\]\("  # in Markdown
+_PATH = rf"(?::[0-9]{{1,5}})?(?:[/?#](?:(?!{_LINK_TEXT_END})[^{_AFTER_PATH}])*+)?"
 _MAILBOX = rf"(?:[{_LETTER}][{_LETTER}%+=&~.'’-]{{0,63}}+|[^\W{_ASCII}]{{1,64}}+)"
 _ENDING = (
     rf"(?:(?:com|org|net|edu|gov|info|io)(?:\.[a-z]{{2}})?(?![{_LETTER}])|[a-z]{{2,6}}(?=/\w))"
 )
+# None of these is a common word, which could follow a full stop that lacks its space.
+_FILE_TYPES = (
+    "avi|bak|bmp|bz2|cfg|conf|cpp|css|csv|dll|docx?|epub|exe|gif|gz|html?|ini|ipynb|iso|java|jpe?g"
+    "|js|jsonl?|md|mkv|mov|mp[34g]|od[pst]|pdf|php|png|pptx?|py|rar|rb|rs|rtf|sh|sql|svg|tar|tex"
+    "|tgz|tiff?|tmp|toml|tsv|txt|wav|webp|xlsx?|xml|xz|ya?ml|zip"
+)
+_NAME = rf"(?:(?!_)[{_LETTER}]){{1,63}}+"
 _ADDRESS = rf"""(?x)
     (?<![{_LETTER}]) (?:
         [a-zA-Z][{_ASCII}+]{{0,31}}+ :// (?:[\w.%:+~-]{{1,128}}+@)? {_HOST}? {_PATH}
         | (?:mailto:)? {_MAILBOX} @ {_HOST}
         | (?:www|WWW)\. {_HOST} {_PATH}
         | (?:[{_LETTER}][{_LETTER}-]{{0,62}}+\.){{1,6}} {_ENDING} {_PATH}
+        | (?:{_NAME}[-._]){{0,8}} {_NAME} \. (?:{_FILE_TYPES}|{_FILE_TYPES.upper()}) (?![{_LETTER}])
+        | {_NAME} (?:_{_NAME}){{1,12}}+  # snake_case
+        | (?<![&#@]) [#@] (?![0-9]++(?![{_LETTER}])) [{_LETTER}]{{2,99}}+  # a hashtag or a handle
+        | [A-Zg] (?:\+\+|\#) (?![{_LETTER}+])  # a programming language, or a musical note
     )
     | -[LR][RSC]B-
 """
@@ -49,11 +62,7 @@ def find_addresses(clusters: Clusters) -> Spans:
         for start, end in zip(starts, ends, strict=True)
         for span in _addresses_in(clusters.text[start:end], start)
     ]
-    offsets: Ints = np.array(found, np.int64).reshape(-1, 2)
-    return Spans(
-        np.searchsorted(clusters.starts, offsets[:, 0], "right") - 1,
-        np.searchsorted(clusters.starts, offsets[:, 1]),
-    )
+    return clusters.covering(found)
 
 
 def _addresses_in(chunk: str, offset: int) -> Iterator[tuple[int, int]]:

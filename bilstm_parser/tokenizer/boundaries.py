@@ -6,7 +6,7 @@ or open divide the text into *segments*: runs of letters and single signs in Eng
 Vietnamese, and single clusters in Thai.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,12 @@ from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Ints, where
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.addresses import find_addresses
-from bilstm_parser.tokenizer.characters import SIGN
+from bilstm_parser.tokenizer.characters import DIGIT, SIGN
 from bilstm_parser.tokenizer.classifier import Classifier, Questions
-from bilstm_parser.tokenizer.clusters import Clusters, Spans, first_after, last_before
+from bilstm_parser.tokenizer.clusters import Clusters, Spans, among, first_after, last_before
 from bilstm_parser.tokenizer.lexicon import CAPITAL, COUNT, OPENS, TAG, Lexicon
+from bilstm_parser.tokenizer.marks import find_emphasis, find_notes
+from bilstm_parser.tokenizer.usage import COHESION, TEXT_FACTS, segment_pairs, stop_kinds
 
 # A position is a segment, and the question is whether a token begins with it.
 TEMPLATES = """
@@ -46,7 +48,14 @@ TEMPLATES = """
     left_word cross_size, right_word cross_size, cross_word cross_left, left_word right_word,
     left_word right_tag, left_tag right_word,
     right_size@-1 right_size cross_size, left_size left_size@1 cross_size,
-    cross_count@-1 cross_count cross_count@1, cross_size@-1 cross_size cross_size@1
+    cross_count@-1 cross_count cross_count@1, cross_size@-1 cross_size cross_size@1,
+    stop space@1, stop outline@1 space@1, stop outline@1 text_capital@1, stop length@-1 outline@-1,
+    stop outline@1 text_capital@1 stop@2, stop form@1 outline@1, stop@-1 outline text_capital,
+    text_count@-1 text_count outline@-1 outline, after_number outline@-1 outline,
+    text_count@-2 outline@-1 text_count, stop text_count@-1 outline@-1 outline@1,
+    after_number outline@-1 outline length, stop text_capital@-1 outline@1,
+    cohesion outline@-1 outline, cohesion@-1 cohesion cohesion@1, cohesion cross_size,
+    cohesion@-1 cohesion, cohesion cohesion@1, cohesion left_size right_size
 """
 MOST_OPEN_KINDS = 256
 _WORD_SEGMENTS = 12  # the longest word that is looked up
@@ -59,12 +68,29 @@ def gap_kinds(clusters: Clusters, gaps: Ints) -> Ints:
     return before << 32 | clusters.shapes[gaps] << 1 | clusters.spaced[gaps]
 
 
+def signs_within_words(clusters: Clusters) -> tuple[Ints, Ints]:
+    """The signs that touch a letter or digit on each side, and their kinds.
+
+    A kind is the sign's shape, and whether it lies between two digits.
+    """
+    shapes = clusters.shapes
+    signs = 1 + where(shapes[1:-1] >= SIGN)
+    before, after = shapes[signs - 1], shapes[signs + 1]
+    within = (
+        (before < SIGN) & (after < SIGN) & ~clusters.spaced[signs] & ~clusters.spaced[signs + 1]
+    )
+    kinds = 2 * shapes[signs].astype(np.int64) + ((before == DIGIT) & (after == DIGIT))
+    return signs[within], kinds[within]
+
+
 @dataclass(frozen=True)
 class Gaps:
     """Which gaps the treebank leaves open."""
 
     open_kinds: Ints  # those that hold white space, or lie between letters or digits
     inner_signs: Ints  # the shapes of the signs that can be a part of a longer token
+    lone_signs: Ints  # the code points of dashes that are not, unlike the hyphen that they resemble
+    paired_signs: Ints  # the `sign_kinds` that the treebank cuts on both sides or on neither
 
     def segments(self, clusters: Clusters) -> tuple[Spans, Bools]:
         """The segments, and whether the gap before each is open."""
@@ -75,10 +101,16 @@ class Gaps:
         is_open |= self._has_open_kind(clusters)
         is_cut = clusters.spaced | beside_sign
         signs = where(is_sign)
-        alone = signs[~self._is_inner_sign(clusters.shapes[signs])]
-        is_open[alone] = is_open[alone[alone + 1 < clusters.size] + 1] = False
+        is_inner = among(clusters.shapes[signs], self.inner_signs)
+        is_inner &= ~among(clusters.points[signs], self.lone_signs)
+        alone = np.append(signs[~is_inner], find_emphasis(clusters))
+        is_open[alone] = False
+        is_open[alone[alone < clusters.size - 1] + 1] = False
         is_open &= ~clusters.opens_paragraph
         starts_segment = is_cut | is_open
+        notes = find_notes(clusters)
+        edges = np.concatenate([notes.starts, notes.ends[notes.ends < clusters.size]])
+        starts_segment[edges], is_open[edges] = True, False
         addresses = find_addresses(clusters)
         for start, end in zip(addresses.starts.tolist(), addresses.ends.tolist(), strict=True):
             starts_segment[start + 1 : end] = False
@@ -88,18 +120,13 @@ class Gaps:
         return Spans.tiling(starts, clusters.size), is_open[starts]
 
     def to_archive(self) -> Archive:
-        return Archive({}, {"open_kinds": self.open_kinds, "inner_signs": self.inner_signs})
+        return Archive({}, dict(vars(self)))
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Gaps":
-        kinds = archive.array("open_kinds", np.int64, None)
-        require(len(kinds) <= MOST_OPEN_KINDS, "the tokeniser has too many kinds of gap")
-        return cls(kinds, archive.array("inner_signs", np.int64, None))
-
-    def _is_inner_sign(self, shapes: NDArray[np.int32]) -> Bools:
-        """Not by `np.isin`, which has a slow import."""
-        known = np.sort(self.inner_signs)
-        return np.searchsorted(known, shapes) < np.searchsorted(known, shapes, "right")
+        gaps = cls(*(archive.array(field.name, np.int64, None) for field in fields(cls)))
+        require(len(gaps.open_kinds) <= MOST_OPEN_KINDS, "the tokeniser has too many kinds of gap")
+        return gaps
 
     def _has_open_kind(self, clusters: Clusters) -> Bools:
         found = np.zeros(clusters.size, bool)
@@ -110,16 +137,38 @@ class Gaps:
         return found
 
 
-def find_tokens(clusters: Clusters, gaps: Gaps, lexicon: Lexicon, classifier: Classifier) -> Spans:
+def find_tokens(
+    clusters: Clusters, gaps: Gaps, lexicon: Lexicon, usage: Lexicon, classifier: Classifier
+) -> Spans:
     segments, is_open = gaps.segments(clusters)
-    questions = boundary_questions(clusters, segments, is_open, lexicon)
-    starts_token = ~is_open
-    starts_token[questions.positions] = classifier.scores(questions) > 0
+    questions = boundary_questions(clusters, segments, is_open, lexicon, usage)
+    scores = np.zeros(len(is_open), np.int64)
+    scores[questions.positions] = classifier.scores(questions)
+    _pool_paired_scores(scores, clusters, segments, is_open, gaps)
+    starts_token = ~is_open | (scores > 0)
     return _cut_long_tokens(clusters, Spans.tiling(segments.starts[starts_token], clusters.size))
 
 
+def _pool_paired_scores(
+    scores: Ints, clusters: Clusters, segments: Spans, is_open: Bools, gaps: Gaps
+) -> None:
+    """Both sides of a paired sign get their sum, and so do all the signs of a date like 1/2/03."""
+    signs, kinds = signs_within_words(clusters)
+    places = np.searchsorted(segments.starts, signs, "right") - 1
+    paired = among(kinds, gaps.paired_signs) & (segments.starts[places] == signs)
+    places, kinds = places[paired], kinds[paired]
+    undecided = is_open[places] & np.append(is_open, False)[places + 1]
+    places, kinds = places[undecided], kinds[undecided]
+    goes_on = np.zeros(len(places), bool)
+    goes_on[1:] = (np.diff(places) == 2) & (np.diff(kinds) == 0) & (kinds[1:] % 2 == 1)
+    groups = np.cumsum(~goes_on)
+    scores[places] = scores[places + 1] = np.bincount(groups, scores[places] + scores[places + 1])[
+        groups
+    ]
+
+
 def boundary_questions(
-    clusters: Clusters, segments: Spans, is_open: Bools, lexicon: Lexicon
+    clusters: Clusters, segments: Spans, is_open: Bools, lexicon: Lexicon, usage: Lexicon
 ) -> Questions:
     starts, ends = segments
     spaced = clusters.spaced[starts]
@@ -139,7 +188,11 @@ def boundary_questions(
         "capital": facts[CAPITAL],
         "before": clusters.endings(before, _CHUNK_CLUSTERS),
         "after": clusters.beginnings(after, _CHUNK_CLUSTERS),
+        "stop": stop_kinds(clusters, usage)[starts],
     }
+    attributes |= zip(TEXT_FACTS, usage.look_up(forms), strict=True)
+    seconds, pairs = segment_pairs(clusters, segments, is_open)
+    attributes["cohesion"][seconds] = 1 + usage.look_up(pairs)[COHESION]
     for size in (2, 3, 4):
         attributes[f"before{size}"] = clusters.endings(before, size)
         attributes[f"after{size}"] = clusters.beginnings(after, size)
@@ -155,25 +208,27 @@ def _known_words(
     is_open = np.append(is_open, False)
     sides = ("left", "right", "cross")
     entries = {side: np.full(count + 1, NONE) for side in sides}
+    words = {side: np.zeros(count + 1, np.int64) for side in sides}
     sizes = {side: np.zeros(count + 1, np.int8) for side in sides}
     cross_left = np.zeros(count + 1, np.int8)
     firsts = where(is_open[:-1] | is_open[1:])
     for size in range(1, _WORD_SEGMENTS + 1):
         hashes = clusters.hashes(segments.starts[firsts], segments.ends[firsts + size - 1])
-        found = lexicon.index.find(hashes)
-        known, found = firsts[found != NONE], found[found != NONE]
+        found = lexicon.find(hashes)
+        is_known = where(found != NONE)
+        known, found, hashes = firsts[is_known], found[is_known], hashes[is_known]
         for place in range(size + 1):
             side = "right" if place == 0 else "left" if place == size else "cross"
             entries[side][known + place] = found
+            words[side][known + place] = hashes
             sizes[side][known + place] = size
             if side == "cross":
                 cross_left[known + place] = place
         firsts = firsts[is_open[firsts + size]]
-    keys = np.append(lexicon.index.keys, 0)
     attributes = {"cross_left": cross_left, "cross_right": sizes["cross"] - cross_left}
     for side in sides:
         attributes[f"{side}_size"] = sizes[side]
-        attributes[f"{side}_word"] = keys[entries[side]]
+        attributes[f"{side}_word"] = words[side]
         attributes[f"{side}_count"] = lexicon.facts[COUNT][entries[side]]
         attributes[f"{side}_tag"] = lexicon.facts[TAG][entries[side]]
     return {name: values[:count] for name, values in attributes.items()}

@@ -2,18 +2,20 @@
 
 import unicodedata
 import zlib
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import Ints
+from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.vocabulary.punctuation import plain_form
 
 # Shapes. A letter without case has CASELESS plus a number for its script. Anything else that is
 # visible is a sign, and has SIGN plus its code point.
 NO_SHAPE, LOWER, UPPER, DIGIT, CASELESS = range(5)
 SIGN = 1 << 13
+FULL_STOP, COMMA, HYPHEN, QUOTE = (SIGN + ord(sign) for sign in '.,-"')
 
 # Flags. Those for grapheme clusters join a little more than Unicode's annex 29, and never less.
 DESCRIBED = 1
@@ -24,6 +26,10 @@ LINKS = 16  # the same, unless that is punctuation: joiners and viramas
 PUNCTUATION = 32
 REGIONAL = 64  # two of these are a flag
 INVISIBLE = 128
+LINE_END = 256
+TERMINAL = 512  # can end a sentence
+WIDE = 1024  # Chinese or Japanese, whose lines break anywhere
+LIGATURE = 2048
 
 HASH_BASE = 0x2545F4914F6CDD1D  # odd, so that it has an inverse modulo 2**64
 
@@ -59,6 +65,16 @@ _LINKING = ((0x1CF5, 0x1CF6), (0x200D, 0x200D))
 _REGIONAL = ((0x1F1E6, 0x1F1FF),)
 _EMOJI_BLOCKS = ((0x1F000, 0x1FFFF),)
 _EMOJI_PUNCTUATION = "‼⁉〰〽"
+_LIGATURES = ((0xFB00, 0xFB06),)
+_LINE_ENDS = "\n\r\v\x85\u2028\u2029"
+# Unicode's property Sentence_Terminal, which Python lacks, for the scripts in common use.
+_TERMINALS = (
+    ".!?\u0589\u061d\u061e\u061f\u06d4\u0700\u0701\u0702\u07f9\u0964\u0965\u104b\u1362\u1367\u1368"
+    "\u166e\u17d4\u17d5\u1803\u1809\u1944\u1945\u1c7e\u1c7f\u203c\u203d\u2047\u2048\u2049\u2e2e"
+    "\u3002\ua4ff\ua60e\ua60f\ua6f3\ua6f7\uabeb\ufe52\ufe56\ufe57\uff01\uff0e\uff1f\uff61"
+)
+_WIDTH_FORMS = range(0xFF01, 0xFFA0)  # full-width ASCII and half-width katakana
+_ACUTE, _GRAVE, _PRIME = map(ord, "´`′")
 _VIRAMA_CLASS = 9
 _MYANMAR_ASAT = "\u103a"  # has a virama's class, but ends a syllable
 
@@ -66,7 +82,7 @@ _MYANMAR_ASAT = "\u103a"  # has a virama's class, but ends a syllable
 class Characters(NamedTuple):
     """By code point."""
 
-    flags: NDArray[np.uint8]
+    flags: NDArray[np.uint16]
     shapes: NDArray[np.int32]
     codes: Ints  # hashes that ignore case and typography, and add up alike in NFC and NFD
 
@@ -74,12 +90,30 @@ class Characters(NamedTuple):
 # Filled as characters turn up, since describing them all would take seconds.
 _POINTS = 0x110000
 _TABLE = Characters(
-    np.zeros(_POINTS, np.uint8), np.zeros(_POINTS, np.int32), np.zeros(_POINTS, np.int64)
+    np.zeros(_POINTS, np.uint16), np.zeros(_POINTS, np.int32), np.zeros(_POINTS, np.int64)
 )
 
 
 def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
+
+
+def usual_variants(points: Ints, spaced: Bools) -> Ints:
+    """With full-width and half-width forms in the usual width, and lone accents as apostrophes."""
+    usual = _usual_variants()
+    respelled = np.where(points < len(usual), usual.take(points, mode="clip"), points)
+    graves = where(points == _GRAVE)
+    doubled = where((np.diff(graves) == 1) & ~spaced[graves[1:]])  # two of them open a quotation
+    respelled[np.delete(graves, np.append(doubled, doubled + 1))] = ord("'")
+    return respelled
+
+
+@cache
+def _usual_variants() -> NDArray[np.uint16]:
+    usual = np.arange(_WIDTH_FORMS.stop, dtype=np.uint16)
+    usual[_WIDTH_FORMS] = [ord(unicodedata.normalize("NFKC", chr(n))) for n in _WIDTH_FORMS]
+    usual[[_ACUTE, _PRIME]] = ord("'")
+    return usual
 
 
 def described(points: Ints) -> Characters:
@@ -118,7 +152,7 @@ def _within(character: str, ranges: tuple[tuple[int, int], ...]) -> bool:
 def _flags(character: str) -> int:
     category, flags = unicodedata.category(character), DESCRIBED
     if character.isspace():
-        return flags | SPACE
+        return flags | SPACE | (LINE_END if character in _LINE_ENDS else 0)
     if _within(character, _PREPENDING):
         return flags | PREPENDS
     if category == "Cf":
@@ -134,7 +168,27 @@ def _flags(character: str) -> int:
         flags |= PUNCTUATION
     if _within(character, _REGIONAL):
         flags |= REGIONAL
+    if character in _TERMINALS:
+        flags |= TERMINAL
+    if _within(character, _LIGATURES):
+        flags |= LIGATURE
+    if _is_wide(character):
+        flags |= WIDE
     return flags
+
+
+def _is_wide(character: str) -> bool:
+    """Korean is as wide, but is written with spaces."""
+    is_east_asian = unicodedata.east_asian_width(character) in ("W", "F", "H")
+    return (
+        is_east_asian and unicodedata.category(character) != "So" and script(character) != "HANGUL"
+    )
+
+
+def spelled_out(character: str) -> str:
+    """The letters of a ligature, or the plain form of a typographic sign."""
+    is_ligature = _within(character, _LIGATURES)
+    return unicodedata.normalize("NFKC", character) if is_ligature else plain_form(character)
 
 
 def _shape(character: str) -> int:
@@ -154,7 +208,7 @@ def _shape(character: str) -> int:
 def _code(character: str) -> int:
     """A dash gets the hash of the two hyphens that stand for it, and so on."""
     code = 0
-    for plain in reversed(plain_form(character)):
+    for plain in reversed(spelled_out(character)):
         parts = unicodedata.normalize("NFD", plain.lower())
         code = code * HASH_BASE + sum(_scrambled(ord(part)) for part in parts)
     return signed(code)

@@ -12,10 +12,12 @@ from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Ints
 from bilstm_parser.io.storage import Archive, require, require_strings
 
+CERTAIN = 1 << 32  # above any sum of weights
 _TEMPLATE_CELLS = 4
 _CELL = r"\w+(@-?[0-9])?"
 _TEMPLATE = re.compile(rf"{_CELL}( {_CELL}){{0,{_TEMPLATE_CELLS - 1}}}")
 _MOST_TEMPLATES = 256
+_LARGEST_UNIT = 127
 
 
 class Questions(NamedTuple):
@@ -62,13 +64,15 @@ class Templates:
 class Classifier:
     templates: Templates
     weights: NDArray[np.int8]  # by slot
+    unit: int  # the score that multiplies the odds by e
 
     def scores(self, questions: Questions) -> Ints:
         """Positive for yes. They are whole numbers, and so the same on every machine."""
         return self.templates.sums(questions, self.weights)
 
     def to_archive(self) -> Archive:
-        return Archive({"templates": self.templates.texts}, {"weights": self.weights})
+        description = {"templates": self.templates.texts, "unit": self.unit}
+        return Archive(description, {"weights": self.weights})
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Classifier":
@@ -76,4 +80,6 @@ class Classifier:
         require_strings(templates, "the tokeniser's templates")
         sound = 0 < len(templates) <= _MOST_TEMPLATES and all(map(_TEMPLATE.fullmatch, templates))
         require(sound, "the tokeniser's templates are malformed")
-        return cls(Templates(templates), archive.array("weights", np.int8, None))
+        unit = archive.description["unit"]
+        require(type(unit) is int and 0 < unit <= _LARGEST_UNIT, "the tokeniser's unit is unsound")
+        return cls(Templates(templates), archive.array("weights", np.int8, None), unit)

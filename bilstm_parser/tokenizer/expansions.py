@@ -1,12 +1,13 @@
 """Learning the rules that expand multiword tokens."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from bilstm_parser.arrays import Bools
-from bilstm_parser.hash_index import Index
 from bilstm_parser.tokenizer.characters import folded
 from bilstm_parser.tokenizer.clusters import Clusters
 from bilstm_parser.tokenizer.gold import GoldText
@@ -25,6 +26,7 @@ from bilstm_parser.tokenizer.multiword import (
 )
 
 _LEAST_STEMS = 2  # a rule that served this many forms is also tried on unknown ones
+_ADDRESS_OR_NUMBER = re.compile(r"@|://|\w\.\w\w|(?:\d\D?){4}")
 
 
 class _Analysis(NamedTuple):
@@ -43,6 +45,7 @@ class ExpansionCounts:
             if 0 < len(token.words) <= MOST_WORDS and all(map(is_word, map(folded, token.words)))
         }
         places = {case: place for place, case in self._cases.items()}
+        may_store = _privacy_check(text)
         analyses = {
             case: _analyses(
                 text.clusters, text.tokens.starts[place], text.tokens.ends[place], case[1]
@@ -51,7 +54,16 @@ class ExpansionCounts:
         }
         uses = Counter(analysis for options in analyses.values() for analysis in options)
         self._analysis_of = {
-            case: max(options, key=uses.__getitem__) for case, options in analyses.items()
+            case: max(stored, key=uses.__getitem__)
+            for case, options in analyses.items()
+            if (stored := [option for option in options if all(map(may_store, option.rule.words))])
+        }
+        self._cases = {n: case for n, case in self._cases.items() if case in self._analysis_of}
+        # A typo of one letter, such as an `s` for `'s`, looks like many words that are right.
+        self._general = {
+            case
+            for place, case in self._cases.items()
+            if not text.gold[place].is_misspelled or self._analysis_of[case].rule.size > 1
         }
 
     def rules(self, counted: Bools) -> Rules:
@@ -65,15 +77,30 @@ class ExpansionCounts:
                 table[form_key(form, ranks[form])] = self._analysis_of[case].rule
                 ranks[form] += 1
         affixes = set()
-        uses = Counter(self._analysis_of[case] for case in cases)
+        uses = Counter(self._analysis_of[case] for case in cases if case in self._general)
         for (rule, affix), stems in uses.most_common():
             if rule.side != WHOLE and stems >= _LEAST_STEMS:
                 table.setdefault(affix_key(affix, rule.side), rule)
                 affixes.add((rule.side, rule.size))
-        numbers = {rule: number for number, rule in enumerate(sorted(set(table.values())))}
-        keys = sorted(table)
-        rule_of_key = np.array([numbers[table[key]] for key in keys], np.int64)
-        return Rules(list(numbers), Index(np.array(keys, np.int64)), rule_of_key, sorted(affixes))
+        return Rules.of(table, affixes)
+
+
+def _privacy_check(text: GoldText) -> Callable[[str], bool]:
+    """Rules spell out their words, so none may be an address, a number or a rare name."""
+    sentences_of: defaultdict[str, set[int]] = defaultdict(set)
+    names = set()
+    for token, sentence in zip(text.gold, text.sentence_of.tolist(), strict=True):
+        tags = token.tag.split("+")
+        for word, tag in zip(token.words or (token.form,), tags, strict=False):
+            sentences_of[folded(word)].add(sentence)
+            if tag == "PROPN" or word != word.lower():
+                names.add(folded(word))
+
+    def may_store(word: str) -> bool:
+        is_rare_name = word in names and len(sentences_of[word]) < 2
+        return not is_rare_name and not _ADDRESS_OR_NUMBER.search(word)
+
+    return may_store
 
 
 def _analyses(clusters: Clusters, start: int, end: int, words: tuple[str, ...]) -> list[_Analysis]:
@@ -84,7 +111,7 @@ def _analyses(clusters: Clusters, start: int, end: int, words: tuple[str, ...]) 
             (ENDING, (end - size, end), (start, end - size), words[0], words[1:]),
             (BEGINNING, (start, start + size), (start + size, end), words[-1], words[:-1]),
         ):
-            if folded(clusters.text[clusters.starts[stem[0]] : clusters.ends[stem[1] - 1]]) == kept:
+            if folded(clusters.spelling(*stem)) == kept:
                 (hashed,) = clusters.hashes(np.array(affix[:1]), np.array(affix[1:])).tolist()
                 found.append(_Analysis(Rule(side, size, others), hashed))
     return found or [_Analysis(Rule(WHOLE, 0, words), 0)]

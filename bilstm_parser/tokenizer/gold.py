@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints, where
-from bilstm_parser.hash_index import Index
 from bilstm_parser.tokenizer import lexicon
-from bilstm_parser.tokenizer.boundaries import MOST_OPEN_KINDS, Gaps, gap_kinds
+from bilstm_parser.tokenizer.boundaries import MOST_OPEN_KINDS, Gaps, gap_kinds, signs_within_words
 from bilstm_parser.tokenizer.characters import LOWER, SIGN, UPPER
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import ENDING_SIZES, Lexicon, ending_keys
@@ -20,6 +19,8 @@ _LEAST_ENDING_COUNT = 6
 _MOST_TAGS = 127
 _LEAST_EXCEPTIONS = 2
 _LEAST_EXCEPTION_RATE = 0.002
+_MOST_ONE_SIDED = 0.1  # of the uses of a paired sign
+_DASHES = "‒–"  # they have the shape of a hyphen
 
 
 class GoldText:
@@ -55,7 +56,27 @@ def learn_gaps(text: GoldText) -> Gaps:
     exceptions = np.bincount(kind_of, text.starts_token[gaps] != clusters.spaced[gaps])
     least = np.maximum(_LEAST_EXCEPTIONS, _LEAST_EXCEPTION_RATE * np.bincount(kind_of))
     commonest = np.argsort(-exceptions, kind="stable")[:MOST_OPEN_KINDS]
-    return Gaps(kinds[commonest[exceptions[commonest] >= least[commonest]]], inner_signs)
+    open_kinds = kinds[commonest[exceptions[commonest] >= least[commonest]]]
+    return Gaps(open_kinds, inner_signs, _lone_dashes(text), _paired_signs(text, inner_signs))
+
+
+def _lone_dashes(text: GoldText) -> Ints:
+    """Those that the treebank lacks, or nearly always cuts off from the words that they touch."""
+    signs, _ = signs_within_words(text.clusters)
+    joined = text.clusters.points[signs[~text.starts_token[signs]]]
+    lone = [dash for dash in map(ord, _DASHES) if (joined == dash).sum() < _LEAST_EXCEPTIONS]
+    return np.array(lone, np.int64)
+
+
+def _paired_signs(text: GoldText, inner_signs: Ints) -> Ints:
+    signs, kinds = signs_within_words(text.clusters)
+    one_sided = text.starts_token[signs] != text.starts_token[signs + 1]
+    paired = [
+        kind
+        for kind in np.append(2 * inner_signs, 2 * inner_signs + 1).tolist()
+        if one_sided[kinds == kind].sum() <= _MOST_ONE_SIDED * (kinds == kind).sum()
+    ]
+    return np.array(paired, np.int64)
 
 
 class FormCounts:
@@ -72,6 +93,9 @@ class FormCounts:
         self._multiword = np.array([bool(token.words) for token in text.gold])
         self._opens = text.starts_sentence
         self._closes = np.append(text.starts_sentence[1:], True)
+        # The entry of a word list says nothing of how sentences begin and end.
+        opens_paragraph = np.append(text.clusters.opens_paragraph[text.tokens.starts], True)
+        self._in_context = ~(opens_paragraph[:-1] & opens_paragraph[1:])
         self._shapes = text.clusters.shapes[text.tokens.starts]
         words = where(self._shapes < SIGN)
         self._last_words = np.zeros(len(text.gold), bool)
@@ -85,14 +109,14 @@ class FormCounts:
         facts[lexicon.TAG] = self._commonest(self._tags, counted)
         facts[lexicon.FINE_TAG] = self._commonest(self._fine_tags, counted)
         facts[lexicon.VERB] = 2 * self._count(self._verbs & counted) > counts
-        facts[lexicon.OPENS] = self._rate(self._opens, counted)
-        facts[lexicon.CLOSES] = self._rate(self._closes, counted)
-        facts[lexicon.LAST_WORD] = self._rate(self._last_words, counted)
+        facts[lexicon.OPENS] = self._rate(self._opens, counted & self._in_context)
+        facts[lexicon.CLOSES] = self._rate(self._closes, counted & self._in_context)
+        facts[lexicon.LAST_WORD] = self._rate(self._last_words, counted & self._in_context)
         facts[lexicon.MULTIWORD] = self._rate(self._multiword, counted)
         inner = counted & ~self._opens & np.isin(self._shapes, (LOWER, UPPER))
         facts[lexicon.CAPITAL] = self._rate(self._shapes == UPPER, inner)
         seen = counts >= self._least_count
-        return Lexicon(Index(self._keys[seen]), np.pad(facts[:, seen], ((0, 0), (0, 1))))
+        return Lexicon.of(self._keys[seen], facts[:, seen])
 
     def _count(self, tokens: Bools) -> Ints:
         return np.bincount(self._key_of[:, tokens].ravel(), minlength=len(self._keys))

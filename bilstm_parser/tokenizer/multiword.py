@@ -1,7 +1,7 @@
 """Multiword tokens: rules propose how to expand a token, and a classifier accepts one or none."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -23,14 +23,16 @@ from bilstm_parser.tokenizer.lexicon import (
     NEVER,
     TAG,
     Lexicon,
-    stored_index,
+    ordered_index,
 )
+from bilstm_parser.tokenizer.usage import TEXT_COUNT
 
 WHOLE, ENDING, BEGINNING = SIDES = ("whole", "ending", "beginning")
 EXPANSIONS_OF_A_FORM = 3
 MOST_AFFIX_CLUSTERS = 10
 MOST_WORDS = 16  # of one token
 _MOST_WORD_CHARACTERS = 100
+_MOSTLY = 7  # on the lexicon's scale of rates: over 30%, which one sure case reaches
 _Hashes = TypeVar("_Hashes", int, Ints)
 
 # A position is a rule proposed for a token.
@@ -41,7 +43,8 @@ TEMPLATES = """
     rule previous_form, rule next_form, rule previous_tag, rule next_tag,
     rule previous_tag next_tag, form rule previous_form, form rule next_form,
     form rule previous_tag, form rule next_tag, form rule outline, form rule next_fine_tag,
-    form rule next_ending, rule next_ending known
+    form rule next_ending, rule next_ending known,
+    rule text_count stem_text_count known, text_count stem_text_count known
 """
 
 
@@ -89,7 +92,22 @@ class Rules:
     rule_of_key: Ints
     affixes: Sequence[tuple[str, int]]  # the sides and sizes that are in the index
 
-    def propose(self, clusters: Clusters, tokens: Spans, lexicon: Lexicon) -> Proposals:
+    @classmethod
+    def of(cls, table: dict[int, Rule], affixes: set[tuple[str, int]]) -> "Rules":
+        numbers = {rule: number for number, rule in enumerate(sorted(set(table.values())))}
+        keys = sorted(table)
+        rule_of_key = np.array([numbers[table[key]] for key in keys], np.int64)
+        affixes = affixes & {(rule.side, rule.size) for rule in numbers}
+        return cls(list(numbers), Index(np.array(keys, np.int64)), rule_of_key, sorted(affixes))
+
+    def table(self) -> dict[int, Rule]:
+        """By key."""
+        rules = [self.rules[number] for number in self.rule_of_key]
+        return dict(zip(self.index.keys.tolist(), rules, strict=True))
+
+    def propose(
+        self, clusters: Clusters, tokens: Spans, lexicon: Lexicon, usage: Lexicon
+    ) -> Proposals:
         forms = clusters.hashes(*tokens)
         facts = lexicon.look_up(forms)
         chosen, rules = self._matches(clusters, tokens, forms, facts)
@@ -97,7 +115,8 @@ class Rules:
         spans = tokens.select(chosen)
         stems = Spans(spans.starts + cut_before, spans.ends - cut_after)
         attributes = _neighbours(clusters, tokens, chosen, lexicon)
-        stem_facts = lexicon.look_up(clusters.hashes(*stems))
+        stem_forms = clusters.hashes(*stems)
+        stem_facts = lexicon.look_up(stem_forms)
         attributes |= {
             "rule": names,
             "form": forms[chosen],
@@ -109,6 +128,8 @@ class Rules:
             "stem_tag": stem_facts[TAG],
             "stem_count": stem_facts[COUNT],
             "stem_ending": clusters.endings(stems, 2),
+            "text_count": usage.look_up(forms[chosen])[TEXT_COUNT],
+            "stem_text_count": usage.look_up(stem_forms)[TEXT_COUNT],
         }
         positions = np.arange(len(chosen))
         return Proposals(chosen, rules, Questions(attributes, positions, positions))
@@ -136,6 +157,21 @@ class Rules:
             expansions.append(done[key])
         return expansions
 
+    def expand_stems(
+        self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints, lexicon: Lexicon
+    ) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """The tokens that lose an ending and leave a multiword token, with the words of that."""
+        cut_after = self._arrays[2, rules]
+        stems = Spans(tokens.starts[chosen], tokens.ends[chosen] - cut_after)
+        forms = clusters.hashes(*stems)
+        stacked = where((cut_after > 0) & (lexicon.look_up(forms)[MULTIWORD] >= _MOSTLY))
+        stacked, inner = self._find(stacked, form_key(forms[stacked], 0))
+        leaves_stem = (stems.ends - stems.starts)[stacked] > self._arrays[1:, inner].sum(axis=0)
+        stacked, inner = stacked[leaves_stem], inner[leaves_stem]
+        return zip(
+            chosen[stacked].tolist(), self.expand(clusters, stems, stacked, inner), strict=True
+        )
+
     def to_archive(self) -> Archive:
         description = {
             "rules": [[side, size, list(words)] for side, size, words in self.rules],
@@ -148,7 +184,7 @@ class Rules:
         rules = [_stored_rule(*rule) for rule in archive.description["rules"]]
         possible = {(rule.side, rule.size) for rule in rules if rule.side != WHOLE}
         affixes = set(map(tuple, archive.description["affixes"]))
-        index = stored_index(archive)
+        index = ordered_index(archive.array("keys", np.int64, None))
         numbers = archive.array("rule_of_key", np.int64, len(index.keys))
         exist = affixes <= possible and ((numbers >= 0) & (numbers < len(rules))).all()
         require(exist, "the tokeniser refers to rules that it does not have")
@@ -236,15 +272,22 @@ def is_word(form: str) -> bool:
 
 
 def find_multiword_tokens(
-    clusters: Clusters, tokens: Spans, lexicon: Lexicon, rules: Rules, classifier: Classifier
+    clusters: Clusters,
+    tokens: Spans,
+    lexicon: Lexicon,
+    usage: Lexicon,
+    rules: Rules,
+    classifier: Classifier,
 ) -> dict[int, tuple[str, ...]]:
     if not rules.rules:
         return {}
-    proposals = rules.propose(clusters, tokens, lexicon)
+    proposals = rules.propose(clusters, tokens, lexicon, usage)
     scores = classifier.scores(proposals.questions)
     order = np.lexsort((-scores, proposals.tokens))
     order = order[scores[order] > 0]
     best = order[np.diff(proposals.tokens[order], prepend=NONE) > 0]
-    chosen = proposals.tokens[best]
-    expansions = rules.expand(clusters, tokens, chosen, proposals.rules[best])
-    return dict(zip(chosen.tolist(), expansions, strict=True))
+    chosen, used = proposals.tokens[best], proposals.rules[best]
+    found = dict(zip(chosen.tolist(), rules.expand(clusters, tokens, chosen, used), strict=True))
+    for token, words in rules.expand_stems(clusters, tokens, chosen, used, lexicon):
+        found[token] = (*words, *found[token][1:])
+    return found

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import Bools, Ints, where
-from bilstm_parser.tokenizer.characters import LOWER, SIGN, UPPER
+from bilstm_parser.tokenizer.characters import LOWER, QUOTE, SIGN, UPPER
 from bilstm_parser.tokenizer.classifier import Questions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, first_after, last_before
 from bilstm_parser.tokenizer.lexicon import (
@@ -21,6 +21,7 @@ from bilstm_parser.tokenizer.lexicon import (
     Lexicon,
     look_up_endings,
 )
+from bilstm_parser.tokenizer.usage import TEXT_FACTS, stop_kinds
 
 # A position is a token, and the question is whether a sentence begins with it.
 TEMPLATES = """
@@ -50,7 +51,13 @@ TEMPLATES = """
     ending_last_word@-1 ending_last_word, ending_last_word@-1 opens,
     ending_last_word@-1 ending_opens,
     ending_last_word@-2 outline@-1, last_word@-2 outline@-1 outline, ending_tag@-1 ending_tag,
-    ending_last_word@-1 until, ending_last_word@-1 since
+    ending_last_word@-1 until, ending_last_word@-1 since,
+    stop@-1 outline@-1 outline, stop@-1 outline@-1 outline text_capital,
+    stop@-1 outline text_capital stop, text_capital outline closes@-1,
+    sign@-2 sign@-1 outline form@1, sign@-2 sign@-1 outline form@2,
+    sign@-2 sign@-1 text_capital until, outline@-2 text_capital@-2 form@-1 outline,
+    sign@-1 space@-1 space in_quotation, sign space space@1 in_quotation,
+    tag@-3 outline@-2 form@-1 outline
 """
 _REACH = 30  # tokens
 _DISTANCES = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 20, _REACH], np.arange(_REACH + 1), "right")
@@ -58,7 +65,7 @@ _STOP_RATE = 7  # on the lexicon's scale: the form ends a sentence in over 30% o
 
 
 def sentence_questions(
-    clusters: Clusters, tokens: Spans, lexicon: Lexicon, endings: Lexicon
+    clusters: Clusters, tokens: Spans, lexicon: Lexicon, endings: Lexicon, usage: Lexicon
 ) -> Questions:
     forms = clusters.hashes(*tokens)
     facts, ending_facts = lexicon.look_up(forms), look_up_endings(endings, clusters, tokens)
@@ -77,7 +84,9 @@ def sentence_questions(
         "ending_last_word": ending_facts[LAST_WORD],
         "ending_opens": ending_facts[OPENS],
         "ending_tag": ending_facts[FINE_TAG],
+        "stop": stop_kinds(clusters, usage)[tokens.ends - 1],
     }
+    attributes |= zip(TEXT_FACTS, usage.look_up(forms), strict=True)
     opens_paragraph = clusters.opens_paragraph[tokens.starts]
     attributes |= _surroundings(attributes, clusters.shapes[tokens.starts], opens_paragraph)
     return Questions(attributes, clusters.paragraphs(tokens), where(~opens_paragraph))
@@ -104,7 +113,7 @@ def _surroundings(
     first = np.maximum(np.roll(last_before(opens_stretch), 1), behind)
     end = np.minimum(first_after(opens_stretch), ahead)
 
-    verbs, quotes = _counts_before(own["verb"] > 0), _counts_before(shapes == SIGN + ord('"'))
+    verbs, quotes = _counts_before(own["verb"] > 0), _counts_before(shapes == QUOTE)
     depth = _counts_before(shapes == SIGN + ord("(")) - _counts_before(shapes == SIGN + ord(")"))
     return {
         "outline": outlines,
@@ -117,6 +126,7 @@ def _surroundings(
         "last_stop": np.where(opens_paragraph[first], 0, outlines[first - 1]),
         "next_stop": outlines[end - 1],
         "quoted": (quotes[:-1] - quotes[first]) % 2,
+        "in_quotation": (quotes[:-1] - quotes[behind]) % 2,
         "bracketed": np.sign(depth[:-1] - depth[behind]),
         "from_start": _distances(places - paragraph_start),
         "to_end": _distances(paragraph_end - places),

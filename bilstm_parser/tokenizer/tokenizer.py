@@ -1,33 +1,38 @@
 """A fitted tokeniser. docs/tokenizer.md says how it works."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.arrays import Ints, where
-from bilstm_parser.io.storage import Archive
+from bilstm_parser.arrays import NONE, Bools, Ints, where
+from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.boundaries import Gaps, find_tokens
 from bilstm_parser.tokenizer.characters import single_spaced
-from bilstm_parser.tokenizer.classifier import Classifier
+from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
+from bilstm_parser.tokenizer.lines import Lines, read_lines
+from bilstm_parser.tokenizer.listed import ListedForms
+from bilstm_parser.tokenizer.marks import outside_notes, settle_marks
 from bilstm_parser.tokenizer.multiword import Rules, find_multiword_tokens
 from bilstm_parser.tokenizer.sentences import cut_long_sentences, likeliest, sentence_questions
+from bilstm_parser.tokenizer.usage import TEXT_FACTS
 
 _CUT_WINDOW = 4_096  # characters
 _CUT_MARGIN = 256  # a boundary nearer than this to an end of the window lacks its context
-_CERTAIN = 1 << 32  # above any sum of weights
-_PARTS: dict[str, Any] = {
-    "lexicon": Lexicon,
-    "endings": Lexicon,
-    "gaps": Gaps,
-    "rules": Rules,
-    "token_classifier": Classifier,
-    "sentence_classifier": Classifier,
-    "multiword_classifier": Classifier,
+_PART_READERS: dict[str, Callable[[Archive], Any]] = {
+    "lexicon": Lexicon.from_archive,
+    "endings": Lexicon.from_archive,
+    "usage": partial(Lexicon.from_archive, fact_count=len(TEXT_FACTS)),
+    "gaps": Gaps.from_archive,
+    "rules": Rules.from_archive,
+    "token_classifier": Classifier.from_archive,
+    "sentence_classifier": Classifier.from_archive,
+    "multiword_classifier": Classifier.from_archive,
 }
 
 
@@ -53,11 +58,18 @@ class Tokens(NamedTuple):
 class Tokenizer:
     lexicon: Lexicon
     endings: Lexicon
+    usage: Lexicon  # of the plain text
     gaps: Gaps
     rules: Rules
     token_classifier: Classifier
     sentence_classifier: Classifier
     multiword_classifier: Classifier
+    folds_variants: bool = True  # those of format 3 learned each width of a character apart
+    listed: ListedForms | None = None  # the user's, which are not stored
+
+    def keeping_whole(self, forms: Iterable[str]) -> "Tokenizer":
+        """One that neither cuts nor expands these forms, which may hold spaces and punctuation."""
+        return replace(self, listed=ListedForms.of(forms, self.folds_variants))
 
     def tokenize(
         self, text: str, paragraph_starts: Sequence[int] | Ints = (), split_sentences: bool = True
@@ -66,18 +78,20 @@ class Tokenizer:
 
         Without `split_sentences`, each paragraph is one sentence, however long it is.
         """
-        clusters = Clusters(text, paragraph_starts)
+        clusters, lines = self._read(text, paragraph_starts)
         if not clusters.size:
             return Tokens(clusters.starts, clusters.starts, clusters.starts, {})
-        tokens = find_tokens(clusters, self.gaps, self.lexicon, self.token_classifier)
+        tokens = self._tokens(clusters)
         starts, ends = clusters.starts[tokens.starts], clusters.ends[tokens.ends - 1]
         multiword = find_multiword_tokens(
-            clusters, tokens, self.lexicon, self.rules, self.multiword_classifier
+            clusters, tokens, self.lexicon, self.usage, self.rules, self.multiword_classifier
         )
+        if self.listed:
+            multiword = self.listed.not_listed(multiword, clusters, tokens)
         if not split_sentences:
             firsts = where(clusters.opens_paragraph[tokens.starts])
             return Tokens(starts, ends, Spans.tiling(firsts, len(starts)).ends, multiword)
-        scores = self._sentence_scores(clusters, tokens)
+        scores = self._sentence_scores(clusters, tokens, lines)
         found = Tokens(starts, ends, Spans.tiling(where(scores > 0), len(starts)).ends, multiword)
         cut = cut_long_sentences(found.sentence_ends, scores, found.word_counts(), starts, ends)
         return found._replace(sentence_ends=cut)
@@ -89,38 +103,56 @@ class Tokenizer:
         earlier = text[max(start - limits.TOKEN_CHARACTERS, 0) : start]
         if earlier and not earlier[-1].isspace():
             start -= len(earlier.rsplit(maxsplit=1)[-1])
-        clusters = Clusters(text[start:])
+        clusters, lines = self._read(text[start:], ())
         if not clusters.size:
             return len(text)
-        tokens = find_tokens(clusters, self.gaps, self.lexicon, self.token_classifier)
+        tokens = self._tokens(clusters)
         offsets = start + clusters.starts[tokens.starts]
-        scores = self._sentence_scores(clusters, tokens)
+        scores = self._sentence_scores(clusters, tokens, lines)
         has_context = (offsets >= start + _CUT_MARGIN) & (offsets <= len(text) - _CUT_MARGIN)
-        scores[1:] += _CERTAIN * has_context[1:]
-        scores[0] = -_CERTAIN
+        scores[1:] += 4 * CERTAIN * has_context[1:]
+        scores[0] = -4 * CERTAIN
         return int(offsets[likeliest(scores)]) or len(text)
 
     def add_to(self, archive: Archive) -> None:
-        parts = {name: getattr(self, name).to_archive() for name in _PARTS}
+        parts = {name: getattr(self, name).to_archive() for name in _PART_READERS}
         archive.description["tokenizer"] = {name: part.description for name, part in parts.items()}
+        archive.description["tokenizer"]["folds_variants"] = self.folds_variants
         for name, part in parts.items():
             archive.add_group(f"tokenizer/{name}", part.arrays)
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Tokenizer":
         parts = {}
-        for name, kind in _PARTS.items():
+        for name, read in _PART_READERS.items():
             description = archive.description["tokenizer"][name]
-            parts[name] = kind.from_archive(
-                Archive(description, archive.group(f"tokenizer/{name}"))
-            )
-        tokenizer = cls(**parts)
+            parts[name] = read(Archive(description, archive.group(f"tokenizer/{name}")))
+        folds_variants = archive.description["tokenizer"]["folds_variants"]
+        require(type(folds_variants) is bool, "the tokeniser's folds_variants is not true or false")
+        tokenizer = cls(**parts, folds_variants=folds_variants)
         tokenizer.tokenize("a b")  # fails now, and not later, if a template names no attribute
         return tokenizer
 
-    def _sentence_scores(self, clusters: Clusters, tokens: Spans) -> Ints:
+    def _read(self, text: str, paragraph_starts: Sequence[int] | Ints) -> tuple[Clusters, Lines]:
+        clusters_of = partial(Clusters, text, paragraph_starts, self.folds_variants)
+        return read_lines(clusters_of, self._knows)
+
+    def _knows(self, hashes: Ints) -> Bools:
+        return (self.lexicon.find(hashes) != NONE) | (self.usage.find(hashes) != NONE)
+
+    def _tokens(self, clusters: Clusters) -> Spans:
+        tokens = find_tokens(clusters, self.gaps, self.lexicon, self.usage, self.token_classifier)
+        return self.listed.kept_whole(clusters, tokens) if self.listed else tokens
+
+    def _sentence_scores(self, clusters: Clusters, tokens: Spans, lines: Lines) -> Ints:
         """By token: positive if a sentence begins with it."""
-        questions = sentence_questions(clusters, tokens, self.lexicon, self.endings)
-        scores = np.full(len(tokens.starts), _CERTAIN)
-        scores[questions.positions] = self.sentence_classifier.scores(questions)
-        return scores
+        seen = outside_notes(clusters, tokens)
+        prose, classifier = tokens.select(seen), self.sentence_classifier
+        questions = sentence_questions(clusters, prose, self.lexicon, self.endings, self.usage)
+        scores = np.full(len(seen), CERTAIN)
+        scores[questions.positions] = classifier.scores(questions)
+        scores += classifier.unit * lines.log_odds(clusters)[prose.starts].astype(np.int64)
+        settle_marks(scores, clusters, prose, lines, questions.attributes["count"])
+        all_scores = np.full(len(tokens.starts), -CERTAIN)
+        all_scores[seen] = scores
+        return all_scores

@@ -13,6 +13,8 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 _SPACED_SIGN = re.compile(r" ?([^\w\s]) ?")  # inside a token, as in "25 . 000"
 _PASSAGE = 8  # sentences
 _RECASED_SHARES = ((str.upper, 0.03), (str.lower, 0.08))
+_NARROWED_SHARE = 0.1
+_NARROW_SIGNS = {"。": ".", "、": ",", "，": ",", "！": "!", "？": "?"}
 _NEIGHBOURLY = 1.15  # this ratio is about 1 in shuffled treebanks, and about 2 in running text
 _INVENTIONS = 2  # copies of each sentence that has an abbreviation
 
@@ -64,6 +66,24 @@ def recased(sentences: Sequence[GoldSentence], random: Random) -> list[GoldSente
             if random.random() < share:
                 for place, (tokens, _) in enumerate(sentences[start : start + _PASSAGE]):
                     copies.append(GoldSentence(_respelled(tokens, recase), place == 0))
+    return copies
+
+
+def narrowed(sentences: Sequence[GoldSentence], random: Random) -> list[GoldSentence]:
+    """Some Chinese or Japanese passages with Western stops, and spaces after ASCII."""
+    copies = []
+    for start in range(0, len(sentences), _PASSAGE):
+        passage = sentences[start : start + _PASSAGE]
+        if (
+            any(tokens[-1].form == "。" for tokens, _ in passage)
+            and random.random() < _NARROWED_SHARE
+        ):
+            has_spaces = random.random() < 0.5
+            for place, (tokens, _) in enumerate(passage):
+                tokens = _respelled(tokens, lambda form: _NARROW_SIGNS.get(form, form))
+                if has_spaces:
+                    tokens = [t._replace(space_after=t.form.isascii()) for t in tokens]
+                copies.append(GoldSentence(tokens, place == 0))
     return copies
 
 

@@ -1,20 +1,22 @@
-"""Fine-tuning keeps the model's tagger and tokeniser, unless a new one is clearly better on dev."""
+"""Fine-tuning keeps the model's tagger and tunes its tokeniser, unless a new one is better."""
 
 import itertools
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from bilstm_parser.arrays import Bools
+from bilstm_parser.arrays import NONE, Bools
 from bilstm_parser.document.sentence import FORM, UPOS, Sentence
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.tokenizer.clusters import form_spans
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
-from bilstm_parser.tokenizer.sample import GoldSentence, sample_sentences
+from bilstm_parser.tokenizer.sample import GoldSentence, sample_sentences, without_word_lists
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.tokenizer.variants import shows_spacing
 
+_LEAST_KNOWN_SHARE = 0.4  # of the words of a text, for a tokeniser of its language
 log = logging.getLogger(__name__)
 
 
@@ -26,17 +28,30 @@ def better_tagger(old: Tagger, new: Tagger, dev: Sequence[Sentence]) -> Tagger:
 
 
 def better_tokenizer(
-    old: Tokenizer, train: Sequence[Sentence], dev: Sequence[Sentence]
+    old: Tokenizer, train: Sequence[Sentence], dev: Sequence[Sentence], text: Iterable[str] = ()
 ) -> Tokenizer:
-    tests = sample_sentences(dev)
-    # Where every token is followed by a space, one that only cuts at spaces would win.
-    if not (shows_spacing(tests) and shows_spacing(sample_sentences(train))):
-        return old
-    new = fit_tokenizer(train)
-    if not _clearly_better(_words_right(new, tests), _words_right(old, tests)):
-        return old
-    log.info("a new tokeniser finds the dev words clearly better, so it replaces the model's")
-    return new
+    sample, tests = without_word_lists(sample_sentences(train))[0], sample_sentences(dev)
+    paragraphs = list(text)
+    tuned, new = fit_tokenizer(train, paragraphs, before=old), fit_tokenizer(train, paragraphs)
+    tuned_right, new_right = _sentences_right(tuned, tests), _sentences_right(new, tests)
+    if _known_share(old, sample) >= _LEAST_KNOWN_SHARE:
+        # Where every token is followed by a space, one that only cuts at spaces could win.
+        is_replaced = shows_spacing(tests) and _clearly_better(new_right, tuned_right)
+    else:  # probably another language, of which there is nothing to keep
+        is_replaced = bool(new_right.sum() > tuned_right.sum())
+    if is_replaced:
+        log.info("a new tokeniser fits the dev set better, so it replaces the model's")
+        return new
+    log.info("the model's tokeniser has learned from the training set, and keeps the rest")
+    return tuned
+
+
+def _known_share(tokenizer: Tokenizer, sentences: Sequence[GoldSentence]) -> float:
+    words = [token.form for tokens, _ in sentences for token in tokens if token.form.isalpha()]
+    clusters, spans = form_spans(words)
+    return np.count_nonzero(tokenizer.lexicon.find(clusters.hashes(*spans)) != NONE) / max(
+        len(words), 1
+    )
 
 
 def _clearly_better(new: Bools, old: Bools) -> bool:
@@ -52,13 +67,15 @@ def _tags_right(tagger: Tagger, dev: Sequence[Sentence]) -> Bools:
     return np.array([ours == theirs for ours, theirs in zip(found, gold, strict=True)])
 
 
-def _words_right(tokenizer: Tokenizer, dev: Sequence[GoldSentence]) -> Bools:
-    """For each sentence."""
-    right = []
-    for gold, _ in dev:
-        text = "".join(f"{token.form} " if token.space_after else token.form for token in gold)
-        tokens = tokenizer.tokenize(text, split_sentences=False)
-        found = [tokens.multiword.get(n, (form,)) for n, form in enumerate(tokens.forms(text))]
-        wanted = [token.words or (token.form,) for token in gold]
-        right.append(list(itertools.chain(*found)) == list(itertools.chain(*wanted)))
-    return np.array(right)
+def _sentences_right(tokenizer: Tokenizer, dev: Sequence[GoldSentence]) -> Bools:
+    """For each sentence: whether it is found in running text, with all its words."""
+    texts = ["".join(t.form + " " * t.space_after for t in tokens) for tokens, _ in dev]
+    text, starts = "".join(texts), np.cumsum([0, *map(len, texts)])[:-1]
+    tokens = tokenizer.tokenize(text, starts[[sentence.starts_paragraph for sentence in dev]])
+    words = [tokens.multiword.get(n, (form,)) for n, form in enumerate(tokens.forms(text))]
+    found = {
+        tokens.starts[first]: list(itertools.chain(*words[first:end]))
+        for first, end in itertools.pairwise([0, *tokens.sentence_ends])
+    }
+    wanted = [[word for t in gold for word in t.words or (t.form,)] for gold, _ in dev]
+    return np.array([found.get(n) == own for n, own in zip(starts, wanted, strict=True)], bool)

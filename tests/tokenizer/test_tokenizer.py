@@ -16,6 +16,10 @@ PARTS = [
     "n't",
     "http://",
     ". A",
+    *"_#²？中ｶﬁ`\xad–",
+    "a-\nb",
+    ".[1]",
+    "\n1. ",
 ]
 TEXTS = st.lists(st.sampled_from(PARTS) | st.characters(), max_size=60).map("".join)
 

@@ -27,15 +27,40 @@ def without_spaces(path):
     return sentences
 
 
-def test_another_language_gets_its_own_tokeniser_and_the_same_one_does_not():
+def test_another_language_gets_its_own_tokeniser():
     start = replace(random_model("biaffine"), tokenizer=fit_tokenizer(read(TRAIN)))
     train = without_spaces(TRAIN)
     new = learn_parts(start.config, TrainingData(train, train[:20], start=start))["tokenizer"]
     assert new.tokenize("Thedogsleeps.").forms("Thedogsleeps.") == ["The", "dog", "sleeps", "."]
-    assert better_tokenizer(start.tokenizer, read(DEV)[:20], read(DEV)[20:]) is start.tokenizer
 
 
-def test_data_that_shows_no_spacing_never_replaces_the_tokeniser():
-    old, spaced = fit_tokenizer(read(DEV)), [sentence_of([0, 1], forms=["(a)", "b,"])] * 10
-    assert len(old.tokenize("(a) b,").starts) > 2
-    assert better_tokenizer(old, spaced, spaced) is old
+def test_a_correction_is_learned_and_the_rest_is_kept():
+    old = fit_tokenizer(read(TRAIN))
+    corrected = []
+    for name in ("Abel", "Boone", "Cruz", "Dietz"):
+        sentence = sentence_of([0] + [1] * 6, forms=[name, "et", "zq.", "Lee", "is", "here", "."])
+        sentence.set_column(MISC, ["_"] * 5 + ["SpaceAfter=No", "_"])
+        corrected.append(sentence)
+    tuned = better_tokenizer(old, corrected * 3, corrected)
+    text = "Fay et zq. Lee is here. The dog doesn't sleep, does it? No."
+    assert "zq." not in old.tokenize(text).forms(text)
+    tokens = tuned.tokenize(text)
+    assert (
+        " ".join(tokens.forms(text))
+        == "Fay et zq. Lee is here . The dog doesn't sleep , does it ? No ."
+    )
+    assert tokens.sentence_ends.tolist() == [7, 15, 17]
+    assert tokens.multiword == {9: ("does", "n't")}
+
+
+def test_data_that_shows_no_spacing_does_not_undo_the_cutting_of_signs():
+    spaced = [sentence_of([0, 1, 1, 1], forms=["The", "dog", "is", "(a)"])] * 10
+    tuned = better_tokenizer(fit_tokenizer(read(DEV)), spaced, spaced)
+    assert tuned.tokenize("The dog, it is.").forms("The dog, it is.") == [
+        "The",
+        "dog",
+        ",",
+        "it",
+        "is",
+        ".",
+    ]
