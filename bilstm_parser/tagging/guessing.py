@@ -11,7 +11,7 @@ from functools import lru_cache
 from bilstm_parser.tagging import attested
 from bilstm_parser.tagging.affixes import EditChances, beginning_of, ending_of
 from bilstm_parser.tagging.edits import CASINGS, casing_of, shared_start
-from bilstm_parser.tagging.known_forms import KnownForm
+from bilstm_parser.tagging.known_forms import RENAMED, KnownForm
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.tagged_words import WordTags, is_typo
 from bilstm_parser.vocabulary.vocabulary import composed
@@ -88,7 +88,8 @@ class Guesser:
         for row in rows:
             # With this UPOS, the treebank's row has another case. A clitic differs with each UPOS.
             is_other_word = row.times and (row.tags[0] == tags[0] or not form.isalpha())
-            if not is_other_word and not is_typo(row.tags) and (lemma := row.lemma(form)):
+            is_usual = not is_typo(row.tags) and row.tags[1:] != RENAMED
+            if is_usual and not is_other_word and (lemma := row.lemma(form)):
                 written = (joint.removed_from(lemma, form) if joint else lemma).lower()
                 kept = shared_start(form.lower(), written)
                 cased = form[:kept] + written[kept:]

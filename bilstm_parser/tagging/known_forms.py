@@ -13,6 +13,7 @@ from bilstm_parser.tagging.edits import CASINGS, SPELLINGS, UNCHANGED, Edit, cas
 from bilstm_parser.tagging.hashed_words import packed, sealed, unpacked, word_hash
 from bilstm_parser.tagging.tagged_words import WordTags
 
+RENAMED = "", "renamed"  # in place of XPOS and FEATS, in a row that gives the new name of a lemma
 _CASING_NAMES = tuple(CASINGS)
 _SEALED = len(CASINGS)  # in place of a casing
 _MOST_TIMES = 2

@@ -8,6 +8,7 @@ from itertools import islice
 
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.sentence import FORM
+from bilstm_parser.errors import counted
 from bilstm_parser.tagging import attesting, lemma_tuning
 from bilstm_parser.tagging.affix_fitting import count_beginnings, count_endings, regular_edits
 from bilstm_parser.tagging.analyses import (
@@ -53,13 +54,14 @@ def fit_lemmas(
     lexicon = replace(lexicon, by_tree=learn_tree_lemmas(words, lemmas))
     if not before:
         return lexicon
-    dropped = lemma_tuning.harmed_upos(before, gold, lambda part: lexicon_of(part, joint))
+    forgotten = lemma_tuning.harmful_parts(before, gold, lambda part: lexicon_of(part, joint))
     changes = lemma_tuning.changed_lemmas(before, words, all_lemmas)
     log.info(
-        "lemmas: the new data is added to what the model knew%s",
-        f", and replaces it for {', '.join(sorted(dropped))}" if dropped else "",
+        "lemmas: the new data overrules %s of the model, whose other words and rules stay%s",
+        counted(len(changes), "lemma"),
+        f", except for {', '.join(upos)}" if (upos := sorted(set().union(*forgotten))) else "",
     )
-    return lemma_tuning.joined(lexicon, before, dropped, changes)
+    return lemma_tuning.joined(lexicon, before, forgotten, changes)
 
 
 def joint_of(analyses: Sequence[Analysis]) -> Joint | None:

@@ -12,7 +12,7 @@ from bilstm_parser.arrays import NONE, Ints, distinct, where
 from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.tagging.edits import casing_of
 from bilstm_parser.tagging.guessing import Guesser
-from bilstm_parser.tagging.known_forms import KnownForm
+from bilstm_parser.tagging.known_forms import RENAMED, KnownForm
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.listed_lemmas import ListedLemmas
 from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags, is_typo, without_typo
@@ -32,6 +32,7 @@ class Lemmatizer:
         self._listed = ListedLemmas(lexicon.listed)
         self._rows_for = lexicon.forms.reader().rows_for
         self._guesser = Guesser(lexicon)
+        self._renames = any(tags[1:] == RENAMED for tags in lexicon.forms.tags)
         self._cached_lemma = lru_cache(_CACHE_SIZE)(self._lemma)
 
     def __reduce__(self) -> tuple[type, tuple[LemmaLexicon]]:
@@ -70,6 +71,10 @@ class Lemmatizer:
                 lemmas.append(lemma)
         return lemmas, places
 
+    def knows(self, form: str, tags: WordTags) -> bool:
+        """Whether the treebank has it with this UPOS."""
+        return _known(form, tags, self._rows_for(form)) is not None
+
     def times_seen(self, form: str) -> int:
         """How often the treebank has this spelling. It is exact for 0 and 1."""
         spelling = casing_of(form)
@@ -84,8 +89,13 @@ class Lemmatizer:
         if self.lexicon.listed and (listed := self._users_lemma(form, tags)):
             return listed
         rows = self._rows_for(form)
-        if known := _known(form, tags, rows):
-            return known
+        lemma = _known(form, tags, rows) or self._unknown(form, tags, rows)
+        for row in self._rows_for(lemma) if self._renames else ():
+            if row.tags == (tags[0], *RENAMED) and row.spelling == casing_of(lemma):
+                return row.lemma(lemma) or lemma
+        return lemma
+
+    def _unknown(self, form: str, tags: WordTags, rows: list[KnownForm]) -> str:
         if not self.lexicon.forms.tags:
             return BLANK
         if form.isascii() and form.isalpha():
@@ -100,7 +110,7 @@ class Lemmatizer:
         """A row with another UPOS counts too, unless the form is a known word with this one."""
         if found := self._listed.find(form, tags[0]):
             lemma, upos = found
-            if upos in (tags[0], "") or not _known(form, tags, self._rows_for(form)):
+            if upos in (tags[0], "") or not self.knows(form, tags):
                 return lemma
         return None
 

@@ -96,7 +96,7 @@ class Conventions:
         """Where one edit turns most lemmas of a UPOS into ours, as from infinitives to stems."""
         edits: defaultdict[str, Counter[Edit | None]] = defaultdict(Counter)
         for form, lemma, upos, _ in rows:
-            for gold in self._lemmas.get((form, upos), ()):
+            for gold in sorted(self._lemmas.get((form, upos), ())):
                 edits[upos][Edit.between(lemma, gold)] += 1
         usual = {
             upos: [edit for edit, count in own.most_common() if edit and count >= _LEAST_RESPELLED]

@@ -5,29 +5,37 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import FEATS, LEMMA, UPOS
 from bilstm_parser.tagging.edits import Edit
 from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.lemmatizer import Lemmatizer
 
-from support import sentence_of
+from lemma_data import (
+    AUX,
+    BASE,
+    DET,
+    NAME,
+    NOUN,
+    PAST,
+    PLURAL,
+    REGULAR,
+    corpus_of,
+    learned,
+    lemmas_in,
+    sentence_with,
+    stored,
+)
 
-PAST, BASE = ("VERB", "_", "Tense=Past"), ("VERB", "_", "_")
-PLURAL, NOUN = ("NOUN", "_", "Number=Plur"), ("NOUN", "_", "_")
-DET, NAME, AUX = ("DET", "_", "_"), ("PROPN", "_", "_"), ("AUX", "_", "_")
 NAMES = ("PROPN", "_", "Number=Plur")
 MISSPELT = ("DET", "_", "Typo=Yes")
 WORDS = [
-    *((f"{stem}ed", stem, PAST) for stem in ("walk", "jump", "call", "open", "lift")),
-    *((f"{stem}ied", f"{stem}y", PAST) for stem in ("tr", "cr", "carr", "marr", "hurr")),
-    *((stem, stem, BASE) for stem in ("walk", "need", "see", "bake")),
-    *((f"{stem}s", stem, PLURAL) for stem in ("cat", "dog", "hen")),
+    *REGULAR,
     ("baked", "bake", PAST),
     ("COWS", "cow", PLURAL),
     ("saw", "see", PAST),
     ("saw", "saw", NOUN),
     ("went", "go", PAST),
+    ("by-law", "by-law", NOUN),
     ("Anna", "Anna", NAME),
     ("NATOs", "NATO", NAMES),
     ("CDS", "CD", NAMES),
@@ -38,19 +46,7 @@ WORDS = [
 ]
 
 
-def sentence_with(words):
-    sentence = sentence_of([0] + [1] * (len(words) - 1), forms=[form for form, _, _ in words])
-    for row, (_, lemma, tags) in zip(sentence.words, words, strict=True):
-        row[LEMMA], row[UPOS : FEATS + 1] = lemma, tags
-    return sentence
-
-
-def corpus_of(words):
-    """Each word is a sentence."""
-    return Corpus.of(sentence_with([word]) for word in words)
-
-
-LEMMATIZER = Lemmatizer(LemmaLexicon.learn(corpus_of(WORDS)))
+LEMMATIZER = learned(WORDS)
 
 
 @given(st.text("abc+", min_size=1, max_size=8), st.text("abc+", min_size=1, max_size=8))
@@ -84,6 +80,15 @@ def test_an_edit_carries_over_to_stems_of_other_lengths():
         ("teh", MISSPELT, "the"),
         ("teh", DET, "teh"),
         ("any", ("CCONJ", "_", "_"), "any"),
+        ("lif\u00adted", PAST, "lift"),
+        ("ｗｅｎｔ", PAST, "go"),
+        ("ﬂowed", PAST, "flow"),
+        ("´re", AUX, "be"),
+        ("govern- ments", PLURAL, "government"),
+        ("by- law", NOUN, "by-law"),
+        ("1- 2", NOUN, "1- 2"),
+        ("O’Neil", NAME, "O'Neil"),
+        ("\u00ad", NOUN, "\u00ad"),
         ("zorbs", ("NEW", "_", "_"), "zorbs"),
     ],
 )
@@ -120,3 +125,70 @@ def test_the_users_lexicon_overrules(form, tags, lemma):
     rows = ["went wend", "axes axis NOUN", "axes axe VERB", "saw behold VERB", "AIDS AIDS", "cats"]
     lexicon = LEMMATIZER.lexicon.overruled_by([Inflection(*row.split()) for row in rows])
     assert Lemmatizer(lexicon).lemma(form, tags) == lemma
+
+
+def test_the_users_lexicon_is_stored_with_the_model():
+    lexicon = LEMMATIZER.lexicon.overruled_by([Inflection("went", "wend")])
+    assert Lemmatizer(LemmaLexicon.from_archive(stored(lexicon))).lemma("went", PAST) == "wend"
+
+
+def test_an_irregular_edit_stays_with_its_word():
+    lemmatizer = learned([*REGULAR, *[("took", "take", PAST), ("stood", "stand", PAST)] * 3])
+    assert [lemmatizer.lemma(form, PAST) for form in ("took", "book")] == ["take", "book"]
+    assert lemmatizer.lemma("flood", PAST) == "flood"
+
+
+def test_a_prefix_goes_whatever_the_ending():
+    negative = "VERB", "_", "Polarity=Neg"
+    lemmatizer = learned([*REGULAR, *((f"ne{w}ed", w, negative) for w in ("pull", "push", "kick"))])
+    assert lemmatizer.lemma("nehurried", negative) == "hurry"
+
+
+@pytest.mark.parametrize(
+    ("pairs", "form", "lemma"),
+    [
+        ("ёлка елка, лёд лед, мёд мед", "орёл", "орел"),
+        ("ёлка ёлка, лёд лёд, мёд мёд", "орёл", "орёл"),
+        ("kota-kota kota, batu-batu batu, mata-mata mata", "buku-buku", "buku"),
+        ("tam-tam tam-tam, yo-yo yo-yo, so-so so-so", "bon-bon", "bon-bon"),
+        ("м’яч м’яч, б’ю б’ю, сім’я сім’я", "п’ять", "п’ять"),
+    ],
+)
+def test_new_words_follow_the_habits_of_the_treebank(pairs, form, lemma):
+    words = [(*pair.split(), NOUN) for pair in pairs.split(", ")]
+    assert learned([*REGULAR, *words]).lemma(form, NOUN) == lemma
+
+
+def test_the_tree_decides_what_form_and_tags_cannot():
+    def clause(lemma, *words):
+        return sentence_with([("'d", lemma, AUX), *words], ["aux"] * len(words))
+
+    done, do, have = (
+        ("done", "do", PAST),
+        ("do", "do", ("VERB", "_", "VerbForm=Inf")),
+        ("have", "have", ("AUX", "_", "VerbForm=Inf")),
+    )
+    lemmatizer = learned(Corpus.of([clause("have", done)] * 3 + [clause("would", do)] * 4))
+    seen = "seen", "_", ("VERB", "_", "Tense=Past|Voice=Act")
+    assert lemmas_in(lemmatizer, clause("_", seen))[0] == "have"
+    assert lemmas_in(lemmatizer, clause("_", have, seen))[0] == "would"
+    overruled = Lemmatizer(lemmatizer.lexicon.overruled_by([Inflection("'d", "did")]))
+    assert lemmas_in(overruled, clause("_", seen))[0] == "did"
+
+
+def test_compounds_and_particles_get_the_sign_of_the_treebank():
+    firsts = "water", "winter", "garden", "silver", "paper"
+    lasts = "bottle", "house", "flower", "light"
+    nouns = [(f"{a}{b}s", f"{a}_{b}", PLURAL) for a in firsts for b in lasts]
+    nouns += [(f"{a}-mill", f"{a}_mill", NOUN) for a in firsts] + [("summer", "summer", NOUN)]
+
+    def with_particle(particle, form, lemma):
+        return sentence_with([(particle, particle, DET), (form, lemma, PAST)], ["compound:prt"])
+
+    sentences = [sentence_with([word]) for word in (*REGULAR, *nouns)]
+    lemmatizer = learned(Corpus.of(sentences + [with_particle("up", "called", "up_call")] * 5))
+    assert lemmatizer.lemma("summerhouses", PLURAL) == "summer_house"
+    assert lemmatizer.lemma("paper-bag", NOUN) == "paper_bag"
+    assert lemmatizer.lemma("elephants", PLURAL) == "elephant"
+    assert lemmatizer.lemma("called", PAST) == "call"
+    assert lemmas_in(lemmatizer, with_particle("out", "jumped", "_")) == ["out", "out_jump"]
