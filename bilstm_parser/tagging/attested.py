@@ -19,7 +19,7 @@ SHARED_BY_FORMS = 1 << 22  # the likeliest lemma of several words of a tagged te
 STARTS_COMPOUNDS = 1 << 23
 ENDS_COMPOUNDS = 1 << 24
 WHOLE = 1 << 25  # a lemma that the treebank does not mark as a compound
-_TAGGED = {"NOUN": 1 << 26, "VERB": 1 << 27, "ADJ": 1 << 28, "PROPN": 1 << 29}
+_BASE_FORMS = {"NOUN": 1 << 26, "VERB": 1 << 27, "ADJ": 1 << 28, "PROPN": 1 << 29}
 _DROPPED_BITS = 4  # of each hash, to save space: one string in a few thousand passes for a word
 
 
@@ -27,9 +27,9 @@ def lemma_of(upos: str) -> int:
     return 1 << tag_kind(upos)
 
 
-def tagged_as(upos: str) -> int:
-    """The flag of a word that has this UPOS in a tagged text."""
-    return _TAGGED.get(upos, 0)
+def base_form_of(upos: str) -> int:
+    """The flag of a word that a tagged text has with this UPOS, and with the tags of a lemma."""
+    return _BASE_FORMS.get(upos, 0)
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import FEATS, FORM, UPOS, XPOS
 from bilstm_parser.tagging import attested
+from bilstm_parser.tagging.affixes import EditChances
 from bilstm_parser.tagging.analyses import Analysis
 from bilstm_parser.tagging.attested import Attested
 from bilstm_parser.tagging.compounds import Joint
 from bilstm_parser.tagging.guessing import PIECES, Guesser
+from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.vocabulary.punctuation import plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 
@@ -62,17 +62,21 @@ def attested_parts(analyses: Iterable[Analysis], joint: Joint) -> Attested:
     return Attested.of(flags)
 
 
-def tagged_forms(silver: Corpus) -> Attested:
+def base_forms(silver: Counter[tuple[str, ...]], lexicon: LemmaLexicon) -> Attested:
+    """`silver` counts forms with their tags."""
+    unchanged_odds = EditChances(lexicon.endings).unchanged_odds
     flags: defaultdict[str, int] = defaultdict(int)
-    for form, upos in silver.joint_counts(FORM, UPOS):
-        flags[composed(form.lower())] |= attested.tagged_as(upos)
+    for form, upos, xpos, feats in silver:
+        if unchanged_odds((upos, xpos, feats)) > 1:
+            flags[composed(form.lower())] |= attested.base_form_of(upos)
     return Attested.of(flags)
 
 
-def shared_lemmas(silver: Corpus, guesser: Guesser) -> Attested:
+def shared_lemmas(silver: Counter[tuple[str, ...]], lexicon: LemmaLexicon) -> Attested:
     """Those that it guesses for several forms of a tagged text: wrong guesses seldom meet."""
+    guesser = Guesser(lexicon)
     tags_of: dict[str, tuple[str, ...]] = {}
-    for (form, *tags), _ in silver.joint_counts(FORM, UPOS, XPOS, FEATS).most_common():
+    for (form, *tags), _ in silver.most_common():
         if form.isalpha() and len(tags_of) < _MOST_TAGGED_FORMS:
             tags_of.setdefault(composed(form.lower()), tuple(tags))
     guesses = Counter(

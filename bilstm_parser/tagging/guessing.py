@@ -18,14 +18,14 @@ from bilstm_parser.vocabulary.vocabulary import composed
 
 PIECES = re.compile(r"[^\W_]+")  # some treebanks' lemmas list morphemes
 
-# Factors on the chance of a lemma. One that every source has with the word's UPOS has 1.
+# Factors on the chance of a lemma. One that is known with the word's UPOS, and in text, has 1.
 _OF_OTHER_UPOS = 0.11
-_IN_TEXT = 0.025
-_NEW = 0.0025
 _LEMMA_NOT_IN_TEXT = 0.5
-_NOT_TAGGED_SO = 0.4
-_UNCHANGED = 2.0
-_TRUST_IN_TAGS = 0.35
+_IN_TEXT = 0.025  # a word, but no known lemma
+_NEW = 0.0025
+_BASE_FORM = 0.15  # at least, for a word that tagged text has with the tags of a lemma
+_UNCHANGED = 2.0  # for the form itself
+_TRUST_IN_TAGS = 0.35  # the power of the odds that its tags give the form itself
 # A lemma may be listed for the form: by a lexicon, a related treebank, or with another UPOS.
 _LISTED, _TRUST_IN_EDITS = 4.0, 0.5
 _IRREGULAR_CHANCE = 0.003  # of a listed lemma that no edit gives
@@ -89,7 +89,8 @@ class Guesser:
             # With this UPOS, the treebank's row has another case. A clitic differs with each UPOS.
             is_other_word = row.times and (row.tags[0] == tags[0] or not form.isalpha())
             is_usual = not is_typo(row.tags) and row.tags[1:] != RENAMED
-            if is_usual and not is_other_word and (lemma := row.lemma(form)):
+            lemma = row.lemma(form) if is_usual and not is_other_word else None
+            if lemma and not (row.times and lemma.lower() == form.lower()):  # its flags tell that
                 written = (joint.removed_from(lemma, form) if joint else lemma).lower()
                 kept = shared_start(form.lower(), written)
                 cased = form[:kept] + written[kept:]
@@ -122,4 +123,4 @@ def _factor_of(flags: int, upos: str, is_small: bool) -> float:
         factor *= 1.0 if in_text else _LEMMA_NOT_IN_TEXT
     else:
         factor = _IN_TEXT if in_text or flags & attested.SHARED_BY_FORMS else _NEW
-    return factor if flags & attested.tagged_as(upos) else factor * _NOT_TAGGED_SO
+    return max(factor, _BASE_FORM) if flags & attested.base_form_of(upos) else factor

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import FORM
+from bilstm_parser.document.sentence import FEATS, FORM, UPOS, XPOS
 from bilstm_parser.errors import counted
 from bilstm_parser.tagging import attesting, lemma_tuning
 from bilstm_parser.tagging.affix_fitting import count_beginnings, count_endings, regular_edits
@@ -85,8 +85,6 @@ def lexicon_of(
     affixes = count_beginnings(examples, regular), count_endings(examples, regular)
     attested = attesting.attested_words(words, counts)
     attested = attested.joined_with(attesting.attested_lemmas([*written, *outside]))
-    if evidence.silver:
-        attested = attested.with_more_flags(attesting.tagged_forms(evidence.silver))
     if joint:
         theirs = joint_of(related)
         marked = [*gold, *related] if theirs and theirs.sign == joint.sign else gold
@@ -96,14 +94,19 @@ def lexicon_of(
     casings = _casings(written, attested)
     lexicon = LemmaLexicon(*numbered_tables(forms, *affixes), attested, casings, {}, joint, habits)
     if evidence.silver:
-        shared = attesting.shared_lemmas(evidence.silver, Guesser(lexicon))
-        lexicon = replace(lexicon, attested=attested.joined_with(shared))
+        lexicon = _with_silver(lexicon, evidence.silver.joint_counts(FORM, UPOS, XPOS, FEATS))
     if not outside:
         return lexicon
     exceptions = islice(_exceptions(lexicon, outside[:_MOST_EXAMPLES]), _MOST_EXCEPTIONS)
     forms += [_known_form(own, regular) for own in exceptions]
     all_forms, beginnings, endings = numbered_tables(forms, *affixes)
     return replace(lexicon, forms=all_forms, beginnings=beginnings, endings=endings)
+
+
+def _with_silver(lexicon: LemmaLexicon, silver: Counter[tuple[str, ...]]) -> LemmaLexicon:
+    attested = lexicon.attested.with_more_flags(attesting.base_forms(silver, lexicon))
+    shared = attesting.shared_lemmas(silver, replace(lexicon, attested=attested))
+    return replace(lexicon, attested=attested.joined_with(shared))
 
 
 def _without_joints(own: Analysis, joint: Joint) -> Analysis:
