@@ -53,6 +53,10 @@ def outcomes(out):
     }
 
 
+def does_job(process, folder):
+    return str(folder / "log") in [file.path for file in process.open_files()]
+
+
 def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (found := condition()):

@@ -22,10 +22,10 @@ from bilstm_parser.extras import require_training
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
+from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.readers import InputOptions
 from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.runtime.inputs.transformer import source_for
 from bilstm_parser.stored.model import Model
@@ -33,8 +33,8 @@ from bilstm_parser.training.checkpoint import run_files
 from bilstm_parser.training.data import Further, TrainingData, check_tree
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.training.plain_text import sample_paragraphs
-from bilstm_parser.training.setup import files_of, related_files, treebank_files
 from bilstm_parser.training.silver import read_further_trees
+from bilstm_parser.training.sources import files_of, read_data, related_files, treebank_files
 from bilstm_parser.treebank.gold import read_into
 from bilstm_parser.treebank.part_files import treebank_part
 
@@ -64,7 +64,7 @@ def distill(
         test, texts = _test_files(recipe), files_of([*recipe.text, *recipe.respaced_text])
         further = Further((), related_files([*recipe.related]), [*recipe.text], [*recipe.lexicon])
         check_outputs([model], [*train, *(dev or ()), *test, *texts, *chain(*further)])
-        data = TrainingData.read(config, reader, train, dev, further=further)
+        data = read_data(config, reader, train, dev, further=further)
         data = replace(data, card=recipe.credited_card())
         (tests,) = read_into(list, [test], reader, partial(check_tree, config)) if test else ([],)
         if refit:

@@ -8,7 +8,7 @@ from typing import Any
 from bilstm_parser import __version__
 from bilstm_parser.config import Config
 from bilstm_parser.errors import FileError
-from bilstm_parser.experiments.stored import StoredRuns
+from bilstm_parser.experiments.migrations import StoredRuns
 from bilstm_parser.io.files import is_stream, open_input
 
 # In every key. Raise it only when the same settings and data come to give other results: the runs

@@ -13,7 +13,7 @@ from bilstm_parser.errors import ConfigError, FileError, counted
 from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record, write_record
 from bilstm_parser.experiments.grid import Grid
 from bilstm_parser.experiments.jobs import Job, VectorFile, data_folder, key, run_job
-from bilstm_parser.experiments.stored import StoredRuns
+from bilstm_parser.experiments.migrations import StoredRuns
 from bilstm_parser.experiments.treebanks import Treebank, find
 from bilstm_parser.readers.conllu import Reader
 

@@ -1,18 +1,15 @@
 """What a worker does with a job: it runs it in a new process, since DyNet never frees memory."""
 
-import os
-import signal
-import subprocess
-import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 
 from bilstm_parser import __version__
-from bilstm_parser.errors import FileError, TrainingError
+from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, FileError, TrainingError
 from bilstm_parser.experiments.folders import JobFolder, write_record
 from bilstm_parser.experiments.jobs import Task
+from bilstm_parser.experiments.work import do_job
 from bilstm_parser.io.output import remove_leftovers
-from bilstm_parser.limits import BLAS_THREAD_VARIABLES
+from bilstm_parser.parallel.ordered_map import ordered_map
 
 
 def execute(out: Path, name: str, task: Task) -> None:
@@ -31,25 +28,15 @@ def execute(out: Path, name: str, task: Task) -> None:
         for path in (folder.model, folder.epochs, folder.output("dev"), folder.output("test")):
             remove_leftovers(path)
         write_record(folder.task, task)
-        if status := _run(out, folder):
-            cause = folder.last_message().removeprefix("Error: ")
-            if status < 0:
-                cause = f"killed by signal {-status}"
-                if -status == signal.SIGKILL:
-                    cause += "; if memory ran out, run fewer jobs at once"
+        try:
+            with ordered_map(partial(do_job, out), [folder], jobs=1, fresh=True) as results:
+                next(results)
+        except Exception as error:
             folder.failure.touch()
-            raise TrainingError(f"{cause} (log: {folder.log})")
+            raise TrainingError(f"{failure_cause(error)} (log: {folder.log})") from None
 
 
-def _run(out: Path, folder: JobFolder) -> int:
-    command = [sys.executable, "-P", "-m", f"{__package__}.work", out, folder.path]
-    environment = os.environ | dict.fromkeys(BLAS_THREAD_VARIABLES, "1")
-    environment |= {"TMPDIR": tempfile.gettempdir(), "PYTHONIOENCODING": "utf-8"}
-    with (
-        open(folder.log, "wb") as log,
-        # The process leaves when its standard input closes, so it never outlives this one.
-        subprocess.Popen(
-            list(map(str, command)), stdin=subprocess.PIPE, stdout=log, stderr=log, env=environment
-        ) as process,
-    ):
-        return process.wait()
+def failure_cause(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return OUT_OF_MEMORY
+    return str(error) if isinstance(error, BparseError) else f"{type(error).__name__}: {error}"

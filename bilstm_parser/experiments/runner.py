@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from queue import SimpleQueue
 
-from bilstm_parser.errors import BparseError, ConfigError, TrainingError, quote
+from bilstm_parser.errors import ConfigError, TrainingError, quote
 from bilstm_parser.experiments.folders import JobFolder, read_record, reading_record
 from bilstm_parser.experiments.jobs import Job
-from bilstm_parser.experiments.process import execute
+from bilstm_parser.experiments.process import execute, failure_cause
 
 log = logging.getLogger(__name__)
 
@@ -92,9 +92,7 @@ def _failure(future: Future[None]) -> str | None:
     error = future.exception()
     if isinstance(error, BrokenExecutor):
         raise error
-    if error is None:
-        return None
-    return str(error) if isinstance(error, BparseError) else f"{type(error).__name__}: {error}"
+    return None if error is None else failure_cause(error)
 
 
 def _outcome(folder: JobFolder) -> str:

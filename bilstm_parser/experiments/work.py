@@ -1,20 +1,20 @@
-"""The program of a job's process: it fits a tagger, tags a fold, or trains and scores a parser."""
+"""What a job does: it fits a tagger, tags a fold, or trains and scores a parser."""
 
 import gc
 import logging
 import os
-import signal
 import sys
-import threading
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from bilstm_parser import limits
 from bilstm_parser.config import Config, from_stored
 from bilstm_parser.document.sentence import Sentence, to_bytes
-from bilstm_parser.errors import OUT_OF_MEMORY, BparseError, DataError
+from bilstm_parser.errors import BparseError, DataError
 from bilstm_parser.experiments.folders import JobFolder, read_record, write_record
 from bilstm_parser.experiments.jobs import Task, VectorFile
 from bilstm_parser.io.output import write_file
@@ -26,8 +26,9 @@ from bilstm_parser.scoring.scorer import score
 from bilstm_parser.stored.model import stored_tagger
 from bilstm_parser.tagging.fitting import fit_tagger, tag_unseen
 from bilstm_parser.tagging.tagger import save_tagger
-from bilstm_parser.training.data import Tagging, TrainingData
+from bilstm_parser.training.data import Tagging
 from bilstm_parser.training.monitor import Monitor
+from bilstm_parser.training.sources import read_data
 from bilstm_parser.treebank.splits import folds
 
 Result = dict[str, Any]
@@ -55,7 +56,7 @@ class JobSteps:
         config, vectors = self.config, self.task["vectors"]
         if vectors and VectorFile.read(vectors["path"]) != VectorFile(**vectors):
             raise DataError(f"{vectors['path']} has changed since the grid began; run it again")
-        data = TrainingData.read(
+        data = read_data(
             config, Reader(), self._path("train"), self._path("dev"), vectors and vectors["path"]
         )
         monitor = Monitor(self.folder.epochs)
@@ -96,25 +97,22 @@ class JobSteps:
         write_file(self.folder.output(part), to_bytes(sentences))
 
 
-def _leave_with_worker() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
-def main(out: str, path: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # meant for the worker; not a failure of the job
-    threading.Thread(target=_leave_with_worker, daemon=True).start()
-    gc.set_threshold(limits.GC_THRESHOLD)
+def do_job(out: Path, folder: JobFolder) -> None:
+    """In a process of its own, which from now on prints only to the job's log."""
+    with open(folder.log, "wb") as stream:
+        for descriptor in (1, 2):
+            os.dup2(stream.fileno(), descriptor)
+    sys.stderr.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s", level=logging.INFO)
-    started, folder = time.perf_counter(), JobFolder(Path(path))
+    gc.set_threshold(limits.GC_THRESHOLD)
+    started = time.perf_counter()
     try:
-        work = JobSteps(Path(out), folder)
-        result = {"tagger": work.tagger, "fold": work.fold, "run": work.run}[work.task["kind"]]()
-        cost = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time()}
-        write_record(folder.result, result | cost | {"version": work.task["version"]})
-    except (BparseError, MemoryError) as error:
-        sys.exit(f"Error: {str(error) or OUT_OF_MEMORY}")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        steps = JobSteps(out, folder)
+        step = {"tagger": steps.tagger, "fold": steps.fold, "run": steps.run}[steps.task["kind"]]
+        with threadpool_limits(1):
+            result = step()
+    except Exception as error:
+        logging.error(f"Error: {error}", exc_info=not isinstance(error, BparseError | MemoryError))
+        raise
+    cost = {"seconds": time.perf_counter() - started, "cpu_seconds": time.process_time()}
+    write_record(folder.result, result | cost | {"version": steps.task["version"]})

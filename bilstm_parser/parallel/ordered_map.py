@@ -6,6 +6,7 @@ it sends a large result would leave the parent waiting for the rest.
 
 import multiprocessing
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
@@ -19,15 +20,15 @@ _AHEAD_PER_WORKER = 2  # results that may wait for an earlier one
 
 @contextmanager
 def ordered_map(
-    function: Callable[[Any], Any], items: Iterable[Any], jobs: int
+    function: Callable[[Any], Any], items: Iterable[Any], jobs: int, fresh: bool = False
 ) -> Iterator[Iterator[Any]]:
     """An item that is None is a pause, at which all pending results come out.
 
     They also come out before a fault in the items is raised.
-    On Linux the workers are forked, and share all that the function holds; elsewhere each gets
-    a copy.
+    On Linux the workers are forked, and share all that the function holds. Elsewhere, or if they
+    must be `fresh`, each starts anew and gets a copy.
     """
-    workers = _PipedWorkers(function, jobs)
+    workers = _PipedWorkers(function, jobs, "spawn" if fresh or sys.platform != "linux" else "fork")
     try:
         yield workers.results(items)
     finally:
@@ -35,7 +36,8 @@ def ordered_map(
 
 
 class _PipedWorkers:
-    def __init__(self, function: Callable[[Any], Any], jobs: int) -> None:
+    def __init__(self, function: Callable[[Any], Any], jobs: int, start_method: str) -> None:
+        self._context: Any = multiprocessing.get_context(start_method)
         self._function = function
         self._jobs = jobs
         self._processes: list[multiprocessing.process.BaseProcess] = []
@@ -100,17 +102,18 @@ class _PipedWorkers:
                 self._done[number] = None, BparseError(DIED)
 
     def _start(self) -> None:
-        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        ours, theirs = context.Pipe()
+        multiprocessing.current_process().daemon = False  # or a Dask worker may start no process
+        ours, theirs = self._context.Pipe()
+        arguments = self._function, theirs, tempfile.tempdir
         with theirs, signals_held():
-            process = context.Process(target=_serve, args=(self._function, theirs), daemon=True)
+            process = self._context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             self._processes.append(process)
         self._idle.append(ours)
 
 
-def _serve(function: Callable[[Any], Any], pipe: Connection) -> None:
-    start_worker()
+def _serve(function: Callable[[Any], Any], pipe: Connection, scratch: str | None) -> None:
+    start_worker(scratch)
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
             item = pipe.recv()

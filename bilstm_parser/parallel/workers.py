@@ -76,7 +76,7 @@ def _local(jobs: int) -> Iterator[Executor]:
             raise
 
 
-def start_worker(scratch: str | None = None) -> None:
+def start_worker(scratch: str | None) -> None:
     tempfile.tempdir = scratch  # the parent removes what a killed worker leaves
     if hasattr(signal, "pthread_sigmask"):  # the pool ends a worker with SIGTERM
         signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})

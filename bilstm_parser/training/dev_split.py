@@ -1,7 +1,6 @@
 """Keeping the dev set apart from the training set, so that its score does not flatter."""
 
 import logging
-import random
 from collections.abc import Sequence
 
 from bilstm_parser.document.sentence import BLANK, HEAD, Sentence
@@ -34,17 +33,6 @@ def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[PackedSentences,
     in_dev = {texts[index] for index in dev}
     train = packed.select(index for index, text in enumerate(texts) if text not in in_dev)
     return train, packed.select(dev)
-
-
-def hold_out_as_format_2(
-    sentences: Sequence[Sentence], seed: int
-) -> tuple[PackedSentences, PackedSentences]:
-    """The draw that the checkpoints of formats 1 and 2 were trained on, copies and all."""
-    packed, order = PackedSentences.of(sentences), list(range(len(sentences)))
-    random.Random(seed).shuffle(order)
-    size = len(order) * (1 - _DEV_SHARE)
-    cut = min(range(1, len(order)), key=lambda cut: abs(cut - size), default=1)
-    return packed.select(sorted(order[:cut])), packed.select(sorted(order[cut:]) or [0])
 
 
 def warn_of_overlap(train: Sequence[Sentence], dev: Sequence[Sentence]) -> None:

@@ -9,21 +9,20 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from bilstm_parser.config import Config
-from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.models.backend import using_dynet
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.stored.model import Model, build_network
-from bilstm_parser.training.checkpoint import RunFiles, without_imitation
+from bilstm_parser.stored.model import Model
+from bilstm_parser.training.checkpoint import Checkpoint, RunFiles, without_imitation
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import final_scores
 from bilstm_parser.training.fine_tuning import kept_model
 from bilstm_parser.training.monitor import Monitor, Record, place_name
 from bilstm_parser.training.rounds import ends_epoch
+from bilstm_parser.training.start import fresh_model, resumed_model, with_tags_to_learn_from
 from bilstm_parser.training.trainer import Trainer
-from bilstm_parser.training.transformer import features_kept, measure_features
-from bilstm_parser.vocabulary.vocabulary import Vocabulary
+from bilstm_parser.training.transformer import features_kept
 
 _SMALL_BATCH = 8  # sentences
 log = logging.getLogger(__name__)
@@ -49,11 +48,9 @@ def train(
         if checkpoint and checkpoint.finished(config):
             log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
         else:
-            vocabulary = checkpoint.best.vocabulary if checkpoint else _vocabulary(config, data)
-            network = build_network(config, vocabulary)
             # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
             with using_dynet(), threadpool_limits(1), _saying_what_is_saved(files):
-                trainer = Trainer(network, data, checksum, checkpoint, monitor, executor)
+                trainer = _trainer(config, data, checksum, checkpoint, monitor, executor)
                 while not (checkpoint and checkpoint.finished(config)):
                     checkpoint = trainer.next_checkpoint()
                     if files:
@@ -68,6 +65,21 @@ def train(
     return best
 
 
+def _trainer(
+    config: Config,
+    data: TrainingData,
+    checksum: str,
+    checkpoint: Checkpoint | None,
+    monitor: Monitor,
+    executor: Executor | None,
+) -> Trainer:
+    if checkpoint:
+        model = resumed_model(config, data, checksum, checkpoint)
+    else:
+        model = fresh_model(config, data, checksum)
+    return Trainer(model, with_tags_to_learn_from(data, model, executor), checkpoint, monitor)
+
+
 @contextmanager
 def _saying_what_is_saved(files: RunFiles | None) -> Iterator[None]:
     try:
@@ -76,11 +88,6 @@ def _saying_what_is_saved(files: RunFiles | None) -> Iterator[None]:
         if files:
             stop.add_note(files.state())
         raise
-
-
-def _vocabulary(config: Config, data: TrainingData) -> Vocabulary:
-    vocabulary = data.vocabulary(config).measured_on(Corpus.of(data.dev), config)
-    return replace(vocabulary, transformer=vocabulary.transformer or measure_features(config, data))
 
 
 def _report_end(best: Model, data: TrainingData) -> None:

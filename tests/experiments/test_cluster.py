@@ -10,7 +10,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from grids import finished, outcomes, planned, wait_for, write_grid
+from grids import does_job, finished, outcomes, planned, wait_for, write_grid
 from support import BPARSE, DEV, TEST, TRAIN, bparse, bparse_process
 
 pytestmark = pytest.mark.usefixtures("own_folder")
@@ -49,7 +49,7 @@ def frozen_in_mid_run(cluster, folder):
     wait_for((folder / "epochs.jsonl").exists)
     for worker in cluster.workers:
         for run in psutil.Process(worker.pid).children():
-            if str(folder) in run.cmdline():
+            if does_job(run, folder):
                 run.suspend()
                 assert not (folder / "result.json").exists()
                 return worker, run

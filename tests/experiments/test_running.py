@@ -6,7 +6,7 @@ import subprocess
 import psutil
 import pytest
 
-from grids import SMALL, finished, outcomes, planned, status, wait_for, write_grid
+from grids import SMALL, does_job, finished, outcomes, planned, status, wait_for, write_grid
 from support import BPARSE, bparse
 
 pytestmark = pytest.mark.usefixtures("own_folder")
@@ -74,7 +74,7 @@ def test_killing_the_driver_ends_its_runs_and_starting_again_repeats_no_finished
     with subprocess.Popen([*BPARSE, *map(str, grid), "--out", out]) as driver:
         wait_for((second / "epochs.jsonl").exists)
         family = psutil.Process(driver.pid).children(recursive=True)
-        (run,) = [process for process in family if str(second) in process.cmdline()]
+        (run,) = [process for process in family if does_job(process, second)]
         run.suspend()
         assert [job["job"] for job in status(out)["jobs"]] == ["toy/gbmin/2"]
         driver.kill()

@@ -10,7 +10,8 @@ from bilstm_parser.document.trees import has_stand_in_heads
 from bilstm_parser.stored.model import Model
 from bilstm_parser.training import data
 from bilstm_parser.training.data import TrainingData
-from bilstm_parser.training.dev_split import hold_out, hold_out_as_format_2
+from bilstm_parser.training.dev_split import hold_out
+from bilstm_parser.training.migrations import hold_out_as_format_2
 
 from support import DEV, TRAIN, blanked, bparse, conllu_text, read, sentence_of, shared, small_flags
 

@@ -12,7 +12,7 @@ from bilstm_parser.config import resolve
 from bilstm_parser.document.sentence import DEPREL, UPOS, XPOS
 from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.training.data import TrainingData
-from bilstm_parser.training.trainer import initial_weights
+from bilstm_parser.training.start import initial_weights, learn_vocabulary
 
 from support import DEV, VARIANTS, bparse, conllu_text, parsed, random_model, read, sentence_of
 
@@ -35,8 +35,8 @@ def new_data():
 def test_new_words_tags_and_labels_change_no_parse(variant):
     model, sentences = random_model(variant), new_data()
     data = TrainingData(sentences, sentences, start=model)
-    old, grown = model.vocabulary, data.vocabulary(model.config)
-    assert {"a:new", "z:new"} <= set(grown.inner_labels) and "zorbs" in map(str.lower, grown.words)
+    old, grown = model.vocabulary, learn_vocabulary(model.config, data)
+    assert {"a:new", "z:new"} <= set(grown.inner_labels) and grown.word_ids(["Zorbs"], model.config)[0]
     network = build_network(model.config, replace(grown, crossing_share=old.crossing_share))
     after = replace(model, network=network, weights=initial_weights(network, data))
     tags = "predicted" if model.config.tags_itself else "given"
