@@ -22,7 +22,6 @@ def packaged_files() -> dict[str, str]:
     return {path.stem: str(path) for path in sorted(_FOLDER.glob("*.model"))}
 
 
-@cache
 def packaged_cards() -> dict[str, dict[str, Any]]:
     """By language code."""
     cards = {}
@@ -38,7 +37,8 @@ def locate(name: str) -> str:
     """The file of that name or, if there is none, the packaged model of that language."""
     if os.path.isfile(name):
         return name
-    return packaged_files().get(name.lower()) or _files_by_name().get(name.lower(), name)
+    code = name.lower() if name.lower() in packaged_files() else _codes().get(name.lower(), "")
+    return packaged_files().get(code, name)
 
 
 def archive_named(name: PathLike) -> Archive:
@@ -49,12 +49,11 @@ def archive_named(name: PathLike) -> Archive:
 
 
 def _advice_on_unknown(name: str) -> str:
-    known = [*packaged_files(), *_files_by_name()]
+    known = [*packaged_files(), *_codes()]
     if nearest := difflib.get_close_matches(name.lower(), known, cutoff=0.5):
         return f"did you mean {' or '.join(nearest)}? `bparse models` lists the packaged ones"
     return "check the path, train one first, or choose from `bparse models`"
 
 
-def _files_by_name() -> dict[str, str]:
-    cards = packaged_cards().items()
-    return {card["name"].lower(): packaged_files()[code] for code, card in cards}
+def _codes() -> dict[str, str]:
+    return {card["name"].lower(): code for code, card in packaged_cards().items()}

@@ -82,6 +82,12 @@ def test_the_pieces_are_those_of_running_text(family, tmp_path):
     assert FeatureSource(str(tmp_path), 2, 2).new_record()["layer"] == 2
 
 
+def test_no_space_is_read_before_a_chinese_word(tmp_path):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(made("modernbert", tmp_path))
+    ours = source(tmp_path)._encoder(None)._pieces(["猫", "냥"])
+    assert [tokenizer.decode(ours[form]) for form in ("猫", "냥")] == ["猫", " 냥"]
+
+
 def test_a_teacher_of_format_3_keeps_the_pieces_that_it_learned_from(tmp_path):
     tokenizer = transformers.AutoTokenizer.from_pretrained(made("modernbert", tmp_path))
     unspaced = tokenizer(WORDS, add_special_tokens=False)["input_ids"]
@@ -156,10 +162,8 @@ def test_kept_features_of_another_tokeniser_are_not_used(is_format_3, folder, tm
     assert not np.allclose(before, after, atol=0.1)
 
 
-@pytest.mark.parametrize("is_format_3", [False, True])
-def test_a_student_shares_the_features_of_its_teacher(is_format_3, folder, tmp_path):
-    record = format_3_record(folder) if is_format_3 else source(folder).new_record()
-    kept_features(folder, tmp_path / "kept", record)
+def test_a_student_shares_the_features_of_its_teacher(folder, tmp_path):
+    kept_features(folder, tmp_path / "kept", source(folder).new_record())
     np.testing.assert_array_equal(kept_features(folder, tmp_path / "kept"), features(folder))
     with closing(sqlite3.connect(tmp_path / "kept")) as store:
         assert store.execute("SELECT count(*) FROM features").fetchone() == (3,)

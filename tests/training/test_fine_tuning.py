@@ -1,6 +1,7 @@
 """`train --init`."""
 
 import itertools
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def test_new_words_tags_and_labels_change_no_parse(variant):
     model, sentences = random_model(variant), new_data()
     data = TrainingData(sentences, sentences, start=model)
     old, grown = model.vocabulary, learn_vocabulary(model.config, data)
-    assert {"a:new", "z:new"} <= set(grown.inner_labels) and grown.word_ids(["Zorbs"], model.config)[0]
+    assert {"a:new", "z:new"} <= set(grown.inner_labels)
+    assert grown.known_words(Counter(["Zorbs"]), model.config) == 1
     network = build_network(model.config, replace(grown, crossing_share=old.crossing_share))
     after = replace(model, network=network, weights=initial_weights(network, data))
     tags = "predicted" if model.config.tags_itself else "given"

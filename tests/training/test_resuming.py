@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bilstm_parser.config import presets
-from bilstm_parser.io import storage
+from bilstm_parser.stored import catalogue
 from bilstm_parser.stored.model import Model
 
 from support import DEV, TEST, bparse, small_flags
@@ -34,7 +34,7 @@ def test_a_run_resumes_after_its_preset_has_changed(flags, monkeypatch):
 def test_fine_tuning_resumes_after_the_packaged_model_has_changed(biaffine_file, monkeypatch):
     released = Model.load(biaffine_file)
     Path("packaged").mkdir()
-    monkeypatch.setattr(storage, "_PACKAGED", Path("packaged"))
+    monkeypatch.setattr(catalogue, "packaged_files", lambda: {"en": "packaged/en.model"})
     released.save("packaged/en.model")
     command = "train", "--init", "en", "--resume", "--train"
     bparse(*command, DEV, "--epochs=1")

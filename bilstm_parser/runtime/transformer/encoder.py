@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,20 +30,27 @@ if hasattr(os, "register_at_fork"):  # a child would wait for ever on its parent
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
+def _is_unspaced(form: str) -> bool:
+    """Whether it is Chinese or Japanese, which no space precedes in running text."""
+    is_wide = unicodedata.east_asian_width(form[0]) in ("W", "F")
+    return is_wide and not unicodedata.name(form[0], "").startswith("HANGUL")
+
+
 class Encoder:
     """Not for several threads at once."""
 
     def __init__(
-        self, files: EncoderFiles, last_layer: int, mixed_layers: int, adds_spaces: bool
+        self, files: EncoderFiles, last_layer: int, mixed_layers: int, as_running_text: bool
     ) -> None:
-        """Teachers of format 3 learned without `adds_spaces`."""
+        """Teachers of format 3 learned without `as_running_text`."""
         config = load_config(files)
         with blaming(f"cannot use {files.folder} as an encoder of text", "name another"):
             self.last_layer = config.num_hidden_layers = min(last_layer, config.num_hidden_layers)
             self._first_layer = max(1, self.last_layer - mixed_layers + 1)
             self._tokenizer = load_tokenizer(files)
             self._model = load_model(files, config)
-            self._before_word = " " if adds_spaces and self._needs_spaces() else ""
+            self._as_running_text = as_running_text
+            self._before_word = " " if as_running_text and self._needs_spaces() else ""
             self._opening, self._closing = self._special_pieces()
             positions = getattr(config, "max_position_embeddings", _LONGEST_WINDOW)
             # RoBERTa's positions start at 2.
@@ -66,8 +74,15 @@ class Encoder:
         alone = [[self._before_word + form] for form in forms]
         found = self._tokenizer(alone, is_split_into_words=True, add_special_tokens=False)
         unknown = [self._tokenizer.unk_token_id or 0]  # for a word that gives no piece
-        pairs = zip(forms, found["input_ids"], strict=True)
-        return {form: pieces[:_MOST_WORD_PIECES] or unknown for form, pieces in pairs}
+        pieces_of = {}
+        for form, pieces in zip(forms, found["input_ids"], strict=True):
+            if self._as_running_text and _is_unspaced(form) and self._is_space(pieces[:1]):
+                pieces = pieces[1:]  # this also halves the work
+            pieces_of[form] = pieces[:_MOST_WORD_PIECES] or unknown
+        return pieces_of
+
+    def _is_space(self, pieces: Pieces) -> bool:
+        return not self._tokenizer.decode(pieces).strip()
 
     def _needs_spaces(self) -> bool:
         """Some tokenisers ignore `add_prefix_space`, and would read each word as a suffix."""

@@ -42,7 +42,6 @@ class FeatureSource:
         self._files: dict[str, EncoderFiles] = {}  # by the record's checksum
         self._encoders: dict[tuple[str, bool], Encoder] = {}
         self._store: Store | None = None
-        self._old_rows_fit: dict[str, bool] = {}  # by checksum, for the present store
 
     def files(self, record: Record | None = None) -> EncoderFiles:
         key = record["checksum"] if record else ""
@@ -85,14 +84,14 @@ class FeatureSource:
                 f"({error}); delete that file, or free some space"
             ) from None
         finally:
-            self._store, self._old_rows_fit = None, {}
+            self._store = None
 
     def _encoder(self, record: Record | None) -> "Encoder":
         from bilstm_parser.runtime.transformer.encoder import Encoder  # late: it imports PyTorch
 
-        files, adds_spaces = self.files(record), not _is_format_3(record)
-        if (key := (files.checksum, adds_spaces)) not in self._encoders:
-            self._encoders[key] = Encoder(files, *self._layers, adds_spaces)
+        files, as_running_text = self.files(record), not _is_format_3(record)
+        if (key := (files.checksum, as_running_text)) not in self._encoders:
+            self._encoders[key] = Encoder(files, *self._layers, as_running_text)
         return self._encoders[key]
 
     def _rows(self, store: Store, sentences: Sentences, record: Record | None) -> list[bytes]:
@@ -101,23 +100,13 @@ class FeatureSource:
             checksum = record["checksum"]
         keys = [self._key(checksum, forms) for forms in sentences]
         wanted = dict(zip(keys, sentences, strict=True))
-        found = {key: store.get(key) or self._old_row(store, wanted[key], record) for key in wanted}
+        found = {key: store.get(key) for key in wanted}
         if new := [key for key in wanted if not found[key]]:
             computed = self._encoder(record).features([wanted[key] for key in new])
             rows = {key: own.tobytes() for key, own in zip(new, computed, strict=True)}
             store.add(rows)
             found |= rows
         return [found[key] for key in keys]
-
-    def _old_row(self, store: Store, forms: Sequence[str], record: Record | None) -> bytes:
-        """One that a teacher of format 3 has left, if the first such is what we would compute."""
-        files = self.files(record)
-        row = store.get(self._key(files.weights_checksum(), forms))
-        if row and files.checksum not in self._old_rows_fit:
-            (computed,) = self._encoder(record).features([forms])
-            stored = np.frombuffer(row, np.float16)
-            self._old_rows_fit[files.checksum] = np.allclose(stored, computed.ravel(), 0.01, 0.01)
-        return row if row and self._old_rows_fit[files.checksum] else b""
 
     def _key(self, checksum: str, forms: Sequence[str]) -> bytes:
         return hashlib.sha256(json.dumps([checksum, self._layers, forms]).encode()).digest()
