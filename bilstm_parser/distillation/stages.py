@@ -22,10 +22,10 @@ from bilstm_parser.extras import require_training
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
-from bilstm_parser.pipeline.formats import InputOptions
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.readers import InputOptions
 from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.runtime.inputs.transformer import source_for
 from bilstm_parser.stored.model import Model
