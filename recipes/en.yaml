@@ -53,3 +53,5 @@ lexicon:
   languages/en/lexicon.tsv.gz: >-
     Inflections from WordNet 3.0 (© Princeton University, under the WordNet licence), and UniMorph
     by way of the SIGMORPHON shared tasks (CC BY-SA 3.0).
+token_examples:
+  ./en/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -45,8 +45,8 @@ def check_new_language():
     )
     subprocess.run([".venv/bin/python", TESTS / "tiny_encoder.py", TRANSFORMER], check=True)
     _, output, log = follow("new-language.md")
-    assert "silver data:" in log and output.count("LAS (official)") == 2, output + log
-    assert "\troot\t" in Path("student.conllu").read_text()
+    assert "silver data:" in log and "silver_words" in output, output + log
+    assert "\troot\t" in Path("mine.conllu").read_text()
 
 
 def main():

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bilstm_parser.config import from_stored
 from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.pipeline.evaluation import evaluate_model
 from bilstm_parser.pipeline.options import Options
@@ -24,12 +25,13 @@ _CARD_METRICS = "words", "sentences", "upos", "ufeats", "lemmas", "uas", "las"
 log = logging.getLogger(__name__)
 
 
-def finished(trained: Model, data: TrainingData) -> Model:
+def finished(trained: Model, data: TrainingData, token_examples: Sequence[Sentence]) -> Model:
     """Small, with a new tokeniser, new lemmas and the card."""
     model = without_imitation(trained).made_small()
     config = from_stored(model.config.to_dict() | {"tokenizer": True, "lemmatizer": True})
     network = build_network(config, model.vocabulary.measured_on(Corpus.of(data.dev), config))
-    model = replace(model, network=network, tokenizer=learn_tokenizer(data), lemmas=None)
+    tokenizer = learn_tokenizer(replace(data, train=[*data.train, *token_examples]))
+    model = replace(model, network=network, tokenizer=tokenizer, lemmas=None)
     log.info("learning the lemmas")
     lemmas = learn_lemmas(replace(data, silver=_tagged(model, data.text)), model.tokenizer)
     return replace(model, lemmas=lemmas, card=data.card)

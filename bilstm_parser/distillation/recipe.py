@@ -12,7 +12,7 @@ from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.stored.card import Card
 
 Sources = Mapping[str, str]  # each file or folder, with its credit
-ROLES = "train", "dev", "test", "related", "text", "respaced_text", "lexicon"
+ROLES = "train", "dev", "test", "related", "text", "respaced_text", "lexicon", "token_examples"
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Recipe:
     text: Sources = field(default_factory=dict)
     respaced_text: Sources = field(default_factory=dict)  # fit to parse, but not to teach tokens
     lexicon: Sources = field(default_factory=dict)
+    token_examples: Sources = field(default_factory=dict)  # CoNLL-U for the tokeniser alone
     transformer: str = "FacebookAI/xlm-roberta-base"
     words: int = 3_000_000  # the most that the teacher parses
     teacher: Mapping[str, object] = field(default_factory=dict)  # settings
@@ -32,14 +33,18 @@ class Recipe:
 
     @classmethod
     def read(cls, path: PathLike, data: str) -> "Recipe":
-        """Its paths start at the folder `data`."""
+        """Its paths start at the folder `data`, or with `./` at its own."""
+
+        def located(name: str) -> str:
+            return os.path.join(os.path.dirname(path) if name.startswith("./") else data, name)
+
         source, values = input_name(path), dict[str, Any]()
         for key, value in read_mapping(path).items():
             if key == "card":
                 values[key] = Card.of(value, source)
             elif key in ROLES:
                 sources = checked(f"{source}: {key}", value, _sources)
-                values[key] = {os.path.join(data, name): own for name, own in sources.items()}
+                values[key] = {located(name): credit for name, credit in sources.items()}
             elif key in _RULES:
                 values[key] = checked(f"{source}: {key}", value, _RULES[key])
             else:

@@ -63,12 +63,16 @@ def distill(
         train, dev = treebank_files(list(recipe.train), list(recipe.dev) or None)
         test, texts = _test_files(recipe), files_of([*recipe.text, *recipe.respaced_text])
         further = Further((), related_files([*recipe.related]), [*recipe.text], [*recipe.lexicon])
-        check_outputs([model], [*train, *(dev or ()), *test, *texts, *chain(*further)])
+        check_outputs(
+            [model], [*train, *(dev or ()), *test, *texts, *chain(*further), *recipe.token_examples]
+        )
         data = read_data(config, reader, train, dev, further=further)
         data = replace(data, card=recipe.credited_card())
         (tests,) = read_into(list, [test], reader, partial(check_tree, config)) if test else ([],)
+        examples = [own for own in reader.read(*recipe.token_examples) if own.words]
+        finish = partial(_finish, data=data, examples=examples, test=test, reader=reader)
         if refit:
-            _finish(Model.load(refit), data, test, reader, model)
+            finish(Model.load(refit)).save(model)
             return
         require_training()
         source_for(config)  # fetches the transformer, or fails, before any work is done
@@ -80,7 +84,7 @@ def distill(
         with work.used_for(hashlib.sha256(plan.encode()).hexdigest(), keep):
             student = _student(recipe, config, data, parts, tests, work, monitor)
             log.info("stage 4 of 4: fitting the model's parts")
-            _finish(student, data, test, reader, model)
+            finish(student).save(model)
 
 
 def _student(
@@ -135,14 +139,18 @@ def _parsed(teacher: Model, parts: Sequence[str], folder: Path) -> list[Path]:
 
 
 def _finish(
-    trained: Model, data: TrainingData, test: Sequence[PathLike], reader: Reader, path: str
-) -> None:
-    model = finished(trained, data)
+    trained: Model,
+    data: TrainingData,
+    examples: Sequence[Sentence],
+    test: Sequence[PathLike],
+    reader: Reader,
+) -> Model:
+    model = finished(trained, data, examples)
     if test:
         scores = scores_from_text(model, test, reader)
         log.info(f"test F1 from raw text: {', '.join(f'{n} {f1:.2f}' for n, f1 in scores.items())}")
         model = replace(model, card=replace(model.card, scores=scores))
-    model.save(path)
+    return model
 
 
 def _test_files(recipe: Recipe) -> list[PathLike]:

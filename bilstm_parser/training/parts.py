@@ -45,7 +45,7 @@ def learn_lemmas(data: TrainingData, tokenizer: Tokenizer | None) -> LemmaLexico
 
 def learn_tokenizer(data: TrainingData) -> Tokenizer:
     if data.start and data.start.tokenizer:
-        return better_tokenizer(data.start.tokenizer, data.train, data.dev)
+        return better_tokenizer(data.start.tokenizer, data.train, data.dev, data.text)
     log.info("training the tokeniser")
     return fit_tokenizer(data.train, data.text)
 

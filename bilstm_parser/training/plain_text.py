@@ -1,6 +1,7 @@
 """Drawing a bounded sample of paragraphs from files of plain text."""
 
 import heapq
+import itertools
 import math
 import os
 import random
@@ -10,6 +11,9 @@ from bilstm_parser.errors import DataError, fault
 from bilstm_parser.io.files import PathLike, check_readable
 from bilstm_parser.io.input_files import files_in
 from bilstm_parser.readers.lines import line_problem, read_text
+from bilstm_parser.tokenizer.lines import looks_wrapped
+
+_LINES_JUDGED = 200
 
 
 def sample_paragraphs(paths: Iterable[PathLike], encoding: str, characters: float) -> list[str]:
@@ -36,9 +40,18 @@ def sample_paragraphs(paths: Iterable[PathLike], encoding: str, characters: floa
 
 
 def _paragraphs(path: str, encoding: str) -> Iterator[str]:
+    """Each line is one, unless the file's text is wrapped."""
+    lines = _lines(path, encoding)
+    first = list(itertools.islice(lines, _LINES_JUDGED))
+    lines = itertools.chain(first, lines)
+    if not looks_wrapped("\n".join(first)):
+        return filter(None, lines)
+    return (" ".join(block) for is_text, block in itertools.groupby(lines, bool) if is_text)
+
+
+def _lines(path: str, encoding: str) -> Iterator[str]:
     lines = (line for chunk in read_text(path, encoding, False) for line in chunk[:-1].split("\n"))
     for number, line in enumerate(lines, 1):
         if problem := line_problem(line):
             raise fault(path, number, problem)
-        if paragraph := line.strip():
-            yield paragraph
+        yield line.strip()

@@ -112,8 +112,8 @@ def test_refitting_needs_no_teacher_and_keeps_the_network(distilled):
     bparse("distill", "--refit", distilled, "--train", DEV, "--text", TEXTS)
     before, after = Model.load(distilled), Model.load("model")
     np.testing.assert_equal(dict(after.weights), dict(before.weights))
-    old, new = (model.to_archive().group("tokenizer/lexicon")["keys"] for model in (before, after))
-    assert not np.array_equal(old, new)
+    old, new = (model.to_archive().group("tokenizer") for model in (before, after))
+    assert not all(np.array_equal(old[name], new[name]) for name in old)
 
 
 def test_it_deletes_no_folder_that_it_did_not_make(command):

@@ -1,4 +1,5 @@
 import gzip
+import textwrap
 from collections import Counter
 
 import pytest
@@ -11,6 +12,15 @@ def test_a_small_text_is_taken_whole_however_it_was_saved(tmp_path):
     (tmp_path / "a.txt").write_bytes("\ufeffOne.\r\n\r\n  Twö. \r\nThree.".encode())
     (tmp_path / "b.txt.gz").write_bytes(gzip.compress(b"Four.\n"))
     assert sorted(sample_paragraphs([tmp_path], "utf-8", 99)) == ["Four.", "One.", "Three.", "Twö."]
+
+
+def test_the_lines_of_wrapped_text_are_joined(tmp_path):
+    paragraphs = [
+        f"Boat {n} came in, and " + "the crew went up the hill, and " * 9 + "so on."
+        for n in range(9)
+    ]
+    (tmp_path / "t").write_text("\n\n".join(textwrap.fill(own, 60) for own in paragraphs))
+    assert sorted(sample_paragraphs([tmp_path / "t"], "utf-8", 9999)) == paragraphs
 
 
 def test_a_share_grows_with_the_square_root_of_the_size(tmp_path):
