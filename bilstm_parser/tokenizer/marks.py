@@ -30,6 +30,8 @@ _BULLETS = "-–*•◦▪●‣⁃·"
 _ENUMERATOR = r"\(?(?:[0-9]{1,2}(?:\.[0-9]{1,2}){0,3}|[a-zA-Z]|[IVX]{2,5}|[ivx]{2,5})[.)]"
 _LIST_MARKER = rf"(?:[{_BULLETS}]|{_ENUMERATOR})(?=[^\S\r\n]+\S)"
 _MOST_MARKER_CLUSTERS = 12
+_LONGEST_NUMERAL = 5
+_MARKER_EVIDENCE = 2  # log odds
 _SELDOM = 2  # on the lexicon's scale of counts: at most twice
 _MOST_CLOSING_SIGNS = 3
 
@@ -78,12 +80,17 @@ def outside_notes(clusters: Clusters, tokens: Spans) -> Ints:
 
 
 def settle_marks(
-    scores: Ints, clusters: Clusters, tokens: Spans, lines: Lines, counts: NDArray[np.int8]
+    scores: Ints,
+    unit: int,
+    clusters: Clusters,
+    tokens: Spans,
+    lines: Lines,
+    counts: NDArray[np.int8],
 ) -> None:
     """Overrule the splitter's `scores`. Like the lexicon's `counts`, they are by token."""
     _end_at_unknown_terminals(scores, clusters, tokens, counts)
     _begin_at_list_items(scores, clusters, tokens, lines)
-    _attach_list_markers(scores, clusters, tokens)
+    _attach_list_markers(scores, unit, clusters, tokens, lines)
     _attach_lone_quotes(scores, clusters, tokens)
 
 
@@ -122,15 +129,19 @@ def _begin_at_list_items(scores: Ints, clusters: Clusters, tokens: Spans, lines:
     scores[among(tokens.starts, items)] = CERTAIN
 
 
-def _attach_list_markers(scores: Ints, clusters: Clusters, tokens: Spans) -> None:
-    """A marker such as `1.` is no sentence by itself."""
+def _attach_list_markers(
+    scores: Ints, unit: int, clusters: Clusters, tokens: Spans, lines: Lines
+) -> None:
+    """A marker such as `1.` is no sentence by itself, unless within a line the splitter insists."""
     firsts = tokens.starts[scores > 0]
     is_short = (np.diff(firsts) <= _MOST_MARKER_CLUSTERS) & ~clusters.opens_paragraph[firsts[1:]]
+    begins_line = clusters.opens_paragraph[firsts] | among(firsts, lines.starts)
     for sentence in where(is_short).tolist():
         start, end = firsts[sentence : sentence + 2]
         marker = _marker_at(clusters, start, end + 1)
         if marker and marker.end() == clusters.ends[end - 1]:
-            scores[np.searchsorted(tokens.starts, end)] = -CERTAIN
+            evidence = 2 * CERTAIN if begins_line[sentence] else _MARKER_EVIDENCE * unit
+            scores[np.searchsorted(tokens.starts, end)] -= evidence
 
 
 def _attach_lone_quotes(scores: Ints, clusters: Clusters, tokens: Spans) -> None:
@@ -145,7 +156,7 @@ def _may_be_enumerator(clusters: Clusters, starts: Ints) -> Bools:
     runs = clusters.runs
     ends = runs.ends[np.searchsorted(runs.starts, starts)]
     after = clusters.shapes.take(ends, mode="clip")
-    return (after == FULL_STOP) | (after == SIGN + ord(")"))
+    return ((after == FULL_STOP) | (after == SIGN + ord(")"))) & (ends - starts <= _LONGEST_NUMERAL)
 
 
 def _marker_at(clusters: Clusters, start: int, limit: int) -> re.Match[str] | None:

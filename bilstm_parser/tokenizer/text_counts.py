@@ -15,7 +15,7 @@ from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.usage import empty_usage, segment_pairs, stands_free
 
 MOST_CHARACTERS = 50_000_000
-_MOST_WORDS = 40_000
+_MOST_WORDS = 32_000
 _MOST_ENTRIES = 60_000  # words and pairs, of which each takes 3 bytes
 _PART_CHARACTERS = 200_000
 _LONGEST_PARAGRAPH = 100_000  # characters

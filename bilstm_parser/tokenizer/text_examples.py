@@ -20,6 +20,7 @@ from bilstm_parser.tokenizer.characters import (
     LOWER,
     NO_SHAPE,
     QUOTE,
+    SIGN,
     UPPER,
     WIDE,
 )
@@ -143,6 +144,7 @@ def _read_junctions(
     is_title = (
         (text.shapes == UPPER) & (capitals > 1) & np.roll(text.sign_counts == 0, 1) & ~text.is_first
     )
+    is_title &= text.first_signs == SIGN + ord("!")
     is_quoted = text.sign_counts > text.terminal_counts
     has_mark = (text.terminal_counts > 0) & (text.first_signs != FULL_STOP) & text.has_space
     goes_on |= has_mark & (is_quoted | is_title) & before_small & is_careful

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,13 @@ from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.lines import Lines, read_lines
-from bilstm_parser.tokenizer.listed import ListedForms
 from bilstm_parser.tokenizer.marks import outside_notes, settle_marks
 from bilstm_parser.tokenizer.multiword import Rules, find_multiword_tokens
 from bilstm_parser.tokenizer.sentences import cut_long_sentences, likeliest, sentence_questions
 from bilstm_parser.tokenizer.usage import TEXT_FACTS
+
+if TYPE_CHECKING:
+    from bilstm_parser.tokenizer.listed import ListedForms
 
 _CUT_WINDOW = 4_096  # characters
 _CUT_MARGIN = 256  # a boundary nearer than this to an end of the window lacks its context
@@ -65,10 +67,12 @@ class Tokenizer:
     sentence_classifier: Classifier
     multiword_classifier: Classifier
     folds_variants: bool = True  # those of format 3 learned each width of a character apart
-    listed: ListedForms | None = None  # the user's, which are not stored
+    listed: "ListedForms | None" = None  # the user's, which are not stored
 
     def keeping_whole(self, forms: Iterable[str]) -> "Tokenizer":
         """One that neither cuts nor expands these forms, which may hold spaces and punctuation."""
+        from bilstm_parser.tokenizer.listed import ListedForms  # late, to spare start-up
+
         return replace(self, listed=ListedForms.of(forms, self.folds_variants))
 
     def tokenize(
@@ -152,7 +156,7 @@ class Tokenizer:
         scores = np.full(len(seen), CERTAIN)
         scores[questions.positions] = classifier.scores(questions)
         scores += classifier.unit * lines.log_odds(clusters)[prose.starts].astype(np.int64)
-        settle_marks(scores, clusters, prose, lines, questions.attributes["count"])
+        settle_marks(scores, classifier.unit, clusters, prose, lines, questions.attributes["count"])
         all_scores = np.full(len(tokens.starts), -CERTAIN)
         all_scores[seen] = scores
         return all_scores
