@@ -23,7 +23,7 @@ _HOST = rf"(?:(?:{_LABEL}\.(?=\w)){{0,12}}+(?:[{_LETTER}-]++|{_LABEL})|\[[0-9a-f
 _AFTER_PATH = r"\s<>\"“”„«»…—\u3000-\u3003\u3008-\u301f\uff01-\uff20"
 _LINK_TEXT_END = r"\]\("  # in Markdown
 _PATH = rf"(?::[0-9]{{1,5}})?(?:[/?#](?:(?!{_LINK_TEXT_END})[^{_AFTER_PATH}])*+)?"
-_MAILBOX = rf"(?:[{_LETTER}][{_LETTER}%+=&~.'’-]{{0,63}}+|[^\W{_ASCII}]{{1,64}}+)"
+_MAILBOX = rf"(?:[{_LETTER}][{_LETTER}%+=&~.'’-]{{0,63}}+|[^\W{_ASCII}]{{1,64}}+(?=@{_LABEL}\.\w))"
 _ENDING = (
     rf"(?:(?:com|org|net|edu|gov|info|io)(?:\.[a-z]{{2}})?(?![{_LETTER}])|[a-z]{{2,6}}(?=/\w))"
 )

@@ -1,26 +1,20 @@
 """Fitting a tokeniser to a treebank, and to any plain text."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import pairwise
 from random import Random
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bilstm_parser.arrays import Bools, Floats
+from bilstm_parser.arrays import Bools
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError
-from bilstm_parser.tokenizer import boundaries, multiword, sentences
-from bilstm_parser.tokenizer.boundaries import Gaps, boundary_questions, find_tokens
-from bilstm_parser.tokenizer.characters import folded
-from bilstm_parser.tokenizer.classifier import Classifier, Questions
+from bilstm_parser.tokenizer.boundaries import boundary_questions, find_tokens
+from bilstm_parser.tokenizer.examples import example_sets, multiword_examples, token_examples
 from bilstm_parser.tokenizer.expansions import ExpansionCounts
 from bilstm_parser.tokenizer.gold import GoldText, ending_counts, form_counts, learn_gaps
 from bilstm_parser.tokenizer.lexicon import Lexicon
-from bilstm_parser.tokenizer.logistic import ExampleSlots, fit_classifier, untrained
 from bilstm_parser.tokenizer.multiword import Rules
 from bilstm_parser.tokenizer.sample import (
     MOST_TOKENS,
@@ -30,7 +24,7 @@ from bilstm_parser.tokenizer.sample import (
     without_word_lists,
 )
 from bilstm_parser.tokenizer.sentences import sentence_questions
-from bilstm_parser.tokenizer.text_counts import count_usage, sample_text
+from bilstm_parser.tokenizer.text_counts import count_usage, in_parts
 from bilstm_parser.tokenizer.text_examples import TextExamples
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.tokenizer.tuning import joined_gaps, joined_lexicons, joined_rules
@@ -61,52 +55,6 @@ _WORD_LIST = (
 log = logging.getLogger(__name__)
 
 
-class _Step(NamedTuple):
-    templates: str
-    rate: float  # of learning
-    slot_share: float = 1
-    importance_of_yes: float = 1
-    importance_of_text: float = 1  # of its examples, beside those of the treebank
-
-
-_STEPS = (
-    _Step(boundaries.TEMPLATES, rate=0.15),
-    # Boundaries without punctuation are rare, and would otherwise be missed too often.
-    _Step(sentences.TEMPLATES, rate=0.06, importance_of_yes=2, importance_of_text=0.3),
-    _Step(multiword.TEMPLATES, rate=0.15, slot_share=0.25),
-)
-
-
-class _ExampleSet:
-    """Gathers the examples of one classifier."""
-
-    def __init__(self, start: Classifier, step: _Step, slot_count: int) -> None:
-        # Repeating each weight gives more slots, and the same scores.
-        repeats = max(int(slot_count * step.slot_share) // len(start.weights), 1)
-        self._start, self._step = replace(start, weights=np.repeat(start.weights, repeats)), step
-        self._parts: list[tuple[ExampleSlots, Bools, Floats]] = []
-
-    def add(self, questions: Questions, answers: Bools) -> None:
-        """From the treebank. `answers` is by position."""
-        self._add(questions, answers, np.where(answers, self._step.importance_of_yes, 1))
-
-    def add_from_text(self, questions: Questions, answers: Bools, is_known: Bools) -> None:
-        known = questions._replace(positions=questions.positions[is_known[questions.positions]])
-        self._add(known, answers, np.full(len(answers), self._step.importance_of_text))
-
-    def fit(self) -> Classifier:
-        slots, answers, importance = map(np.concatenate, zip(*self._parts, strict=True))
-        self._parts.clear()
-        return fit_classifier(self._start, slots, answers, importance, self._step.rate)
-
-    def _add(self, questions: Questions, answers: Bools, importance: NDArray[Any]) -> None:
-        slots, asked = (
-            self._start.templates.slots(questions, len(self._start.weights)),
-            questions.positions,
-        )
-        self._parts.append((slots, answers[asked], importance[asked].astype(np.float32)))
-
-
 class _Tables:
     """Makes the lexicons and the rules of any part of a treebank."""
 
@@ -131,19 +79,17 @@ def fit_tokenizer(
 ) -> Tokenizer:
     """`text` is plain paragraphs. A tokeniser `before` keeps what the data does not contradict.
 
-    The same data always gives the same tokeniser. It is read once, and not kept.
+    The same data always gives the same tokeniser. It is read once.
     """
     sample, entries, guessed = _sample(treebank)
     whole = GoldText([*sample, *entries])
-    tables, parts = _Tables(whole, before), sample_text(text)
-    gaps = learn_gaps(GoldText([*sample, *entries, *guessed]) if guessed else whole)
+    tables, parts = _Tables(whole, before), in_parts(text)
+    gaps = learn_gaps(GoldText([*sample, *entries, *guessed]) if guessed else whole, bool(parts))
     usage = count_usage(parts, gaps)
     if before:
         gaps, usage = joined_gaps(before.gaps, gaps), usage.over(before.usage)
-    slot_count = min(
-        _SLOTS_PER_TOKEN * len(whole.gold) + (_SLOTS_FOR_TEXT if parts else 1_000), _MOST_SLOTS
-    )
-    token_examples, sentence_examples, multiword_examples = _example_sets(slot_count, before)
+    slot_count = _SLOTS_PER_TOKEN * len(whole.gold) + (_SLOTS_FOR_TEXT if parts else 1_000)
+    for_tokens, for_sentences, for_multiwords = example_sets(min(slot_count, _MOST_SLOTS), before)
     room_for_copies = MOST_TOKENS // len(whole.gold) - 1
     shuffles = min(_MOST_SHUFFLES, room_for_copies) if is_shuffled(sample) and not before else 0
 
@@ -151,38 +97,37 @@ def fit_tokenizer(
     random = Random(0)
     edges = sorted({len(sample) * fold // _FOLDS for fold in range(_FOLDS + 1)})
     for start, end in pairwise(edges):
-        lexicon, endings, rules = tables.of(
-            (whole.sentence_of < start) | (whole.sentence_of >= end)
-        )
+        counted = (whole.sentence_of < start) | (whole.sentence_of >= end)
+        lexicon, endings, rules = tables.of(counted)
         fold = [*sample[start:end], *guessed[start:end]]
         # In tuning, altered copies would only wear away what was learned before.
         copied = [] if before else fold
         gold = GoldText([*fold, *recased(copied, random), *narrowed(copied, random)])
         invented = with_invented_abbreviations(copied, random)
         for each in (gold, GoldText(invented)) if invented else (gold,):
-            token_examples.add(*_token_examples(each, gaps, lexicon, usage))
-        multiword_examples.add(*_multiword_examples(gold, rules, lexicon, usage))
+            for_tokens.add(*token_examples(each, gaps, lexicon, usage))
+        for_multiwords.add(*multiword_examples(gold, rules, lexicon, usage))
         for each in (gold, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):
             questions = sentence_questions(each.clusters, each.tokens, lexicon, endings, usage)
-            sentence_examples.add(questions, each.starts_sentence)
+            for_sentences.add(questions, each.starts_sentence)
 
     lexicon, endings, rules = tables.of(np.ones(len(whole.gold), bool))
     if entries or before:
         # These must come out as given, now that the lexicon holds them.
         gold = whole if before else GoldText(entries)
-        token_examples.add(*_token_examples(gold, gaps, lexicon, usage))
-        multiword_examples.add(*_multiword_examples(gold, rules, lexicon, usage))
+        for_tokens.add(*token_examples(gold, gaps, lexicon, usage))
+        for_multiwords.add(*multiword_examples(gold, rules, lexicon, usage))
     shown = TextExamples(parts, usage, whole)
     if shown.clusters.size:
         segments, is_open = gaps.segments(shown.clusters)
         questions = boundary_questions(shown.clusters, segments, is_open, lexicon, usage)
-        token_examples.add_from_text(questions, *shown.token_answers[:, segments.starts])
-    token_classifier = token_examples.fit()
+        for_tokens.add_from_text(questions, *shown.token_answers[:, segments.starts])
+    token_classifier = for_tokens.fit()
     if shown.clusters.size:
         tokens = find_tokens(shown.clusters, gaps, lexicon, usage, token_classifier)
         questions = sentence_questions(shown.clusters, tokens, lexicon, endings, usage)
-        sentence_examples.add_from_text(questions, *shown.sentence_answers[:, tokens.starts])
-    classifiers = token_classifier, sentence_examples.fit(), multiword_examples.fit()
+        for_sentences.add_from_text(questions, *shown.sentence_answers[:, tokens.starts])
+    classifiers = token_classifier, for_sentences.fit(), for_multiwords.fit()
     return Tokenizer(lexicon, endings, usage, gaps, rules, *classifiers)
 
 
@@ -204,32 +149,3 @@ def _sample(
         return sample, entries, []
     log.info(_GUESSED_SPACING)
     return sample, entries, list(map(with_guessed_spacing, sample))
-
-
-def _example_sets(slot_count: int, before: Tokenizer | None) -> Iterator[_ExampleSet]:
-    """For tokens, sentences and multiword tokens."""
-    if before:
-        starts = [before.token_classifier, before.sentence_classifier, before.multiword_classifier]
-    else:
-        starts = [untrained(step.templates) for step in _STEPS]
-    return (_ExampleSet(*each, slot_count) for each in zip(starts, _STEPS, strict=True))
-
-
-def _token_examples(
-    text: GoldText, gaps: Gaps, lexicon: Lexicon, usage: Lexicon
-) -> tuple[Questions, Bools]:
-    segments, is_open = gaps.segments(text.clusters)
-    questions = boundary_questions(text.clusters, segments, is_open, lexicon, usage)
-    return questions, text.starts_token[segments.starts]
-
-
-def _multiword_examples(
-    text: GoldText, rules: Rules, lexicon: Lexicon, usage: Lexicon
-) -> tuple[Questions, Bools]:
-    proposals = rules.propose(text.clusters, text.tokens, lexicon, usage)
-    expansions = rules.expand(text.clusters, text.tokens, proposals.tokens, proposals.rules)
-    answers = [
-        list(map(folded, words)) == list(map(folded, text.gold[token].words))
-        for token, words in zip(proposals.tokens.tolist(), expansions, strict=True)
-    ]
-    return proposals.questions, np.array(answers, bool)

@@ -8,7 +8,7 @@ import numpy as np
 from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.tokenizer import lexicon
 from bilstm_parser.tokenizer.boundaries import MOST_OPEN_KINDS, Gaps, gap_kinds, signs_within_words
-from bilstm_parser.tokenizer.characters import LOWER, SIGN, UPPER
+from bilstm_parser.tokenizer.characters import COMMA, FULL_STOP, LOWER, SIGN, UPPER
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import ENDING_SIZES, Lexicon, ending_keys
 from bilstm_parser.tokenizer.sample import GoldSentence
@@ -41,7 +41,7 @@ class GoldText:
         self.starts_token[self.tokens.starts] = True
 
 
-def learn_gaps(text: GoldText) -> Gaps:
+def learn_gaps(text: GoldText, has_plain_text: bool) -> Gaps:
     clusters = text.clusters
     gaps = where(~clusters.opens_paragraph)
     shapes = clusters.shapes
@@ -50,6 +50,8 @@ def learn_gaps(text: GoldText) -> Gaps:
     inside[joined] = inside[joined - 1] = True
     signs, counts = np.unique(shapes[inside & (shapes >= SIGN)], return_counts=True)
     inner_signs = signs[counts >= _LEAST_EXCEPTIONS].astype(np.int64)
+    if has_plain_text:  # it can show abbreviations and fractions that the treebank lacks
+        inner_signs = np.union1d(inner_signs, [FULL_STOP, COMMA])
 
     gaps = gaps[clusters.spaced[gaps] | (np.maximum(shapes[gaps], shapes[gaps - 1]) < SIGN)]
     kinds, kind_of = np.unique(gap_kinds(clusters, gaps), return_inverse=True)

@@ -36,6 +36,7 @@ class Lines(NamedTuple):
         after_terminal = clusters.flags[starts - 1] & TERMINAL > 0
         is_habit = _nearby(np.add, after_terminal.astype(np.int64), paragraphs) >= _LEAST_HABIT
         strength = np.where(self.is_deliberate, 2 + is_habit, is_habit) - seems_to_go_on
+        strength[(clusters.shapes[starts] == COMMA) | (clusters.flags[starts] & TERMINAL > 0)] = 0
         odds = np.zeros(clusters.size, np.int8)
         odds[starts] = _EVIDENCE * strength.clip(0)
         return odds
@@ -54,7 +55,8 @@ def read_lines(
         return clusters, lines
     is_wide = (clusters.flags[lines.starts - 1] | clusters.flags[lines.starts]) & WIDE > 0
     is_broken = _breaks_word(clusters, lines.starts, knows)
-    goes_on = is_broken | (is_wide & ~lines.is_deliberate)
+    in_known_word = knows(clusters.hashes(lines.starts - 1, lines.starts + 1))
+    goes_on = is_broken | (is_wide & (in_known_word | ~lines.is_deliberate))
     offsets = clusters.starts[lines.starts]
     last_characters = (clusters.ends[lines.starts[is_broken] - 1] - 1).tolist()
     if hyphens := [offset for offset in last_characters if clusters.text[offset] in _HYPHENS]:

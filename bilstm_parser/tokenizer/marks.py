@@ -92,6 +92,10 @@ def settle_marks(
     _begin_at_list_items(scores, clusters, tokens, lines)
     _attach_list_markers(scores, unit, clusters, tokens, lines)
     _attach_lone_quotes(scores, clusters, tokens)
+    after_bracket = (clusters.shapes[tokens.starts - 1] == SIGN + ord("(")) & ~clusters.spaced[
+        tokens.starts
+    ]
+    scores[after_bracket] = -CERTAIN
 
 
 def _end_at_unknown_terminals(
@@ -121,11 +125,11 @@ def _begin_at_list_items(scores: Ints, clusters: Clusters, tokens: Spans, lines:
     """A line that begins with a marker is an item, unless wrapping may have put it there."""
     starts, limits = lines.starts, clusters.paragraph_ends(lines.starts)
     could_be = (clusters.shapes[starts] >= SIGN) | _may_be_enumerator(clusters, starts)
-    is_item, follows_item = np.zeros((2, len(starts)), bool)
+    is_item = np.zeros(len(starts), bool)
     for line in where(could_be).tolist():
         is_item[line] = bool(_marker_at(clusters, starts[line], limits[line]))
-    follows_item[1:] = is_item[:-1] & (limits[1:] == limits[:-1])
-    items = starts[is_item & (lines.is_deliberate | follows_item)]
+    in_a_row = where(is_item[:-1] & is_item[1:] & (limits[:-1] == limits[1:]))
+    items = starts[np.concatenate([where(is_item & lines.is_deliberate), in_a_row, in_a_row + 1])]
     scores[among(tokens.starts, items)] = CERTAIN
 
 

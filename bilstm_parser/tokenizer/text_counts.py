@@ -1,6 +1,6 @@
 """Counting how a plain text uses its words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,9 @@ from bilstm_parser.tokenizer.junctions import Junctions
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.usage import empty_usage, segment_pairs, stands_free
 
-MOST_CHARACTERS = 50_000_000
 _MOST_WORDS = 32_000
 _MOST_ENTRIES = 60_000  # words and pairs, of which each takes 3 bytes
 _PART_CHARACTERS = 200_000
-_LONGEST_PARAGRAPH = 100_000  # characters
 _LEAST_COUNT = 2
 _COUNT_STEPS = (1, 6, 30, 300)
 _COHESION_STEPS = (-1, 0.5, 2, 3.5, 5, 7)  # of pointwise mutual information
@@ -33,31 +31,19 @@ FREE, STOPS, GOES_ON, ENDS, EXPECTED_ENDS = range(5)
 Counts = NDArray[np.float32]  # [what is counted, word]
 
 
-def sample_text(paragraphs: Iterable[str]) -> list[list[str]]:
-    """In parts: all of them or, past MOST_CHARACTERS, every second, or every fourth, and so on."""
-    kept: list[list[str]] = []
-    stride = 1
-    for number, part in enumerate(_parts(paragraphs)):
-        if len(kept) * _PART_CHARACTERS >= MOST_CHARACTERS and number % stride == 0:
-            kept, stride = kept[::2], stride * 2
-        if number % stride == 0:
-            kept.append(part)
-    return kept
-
-
-def _parts(paragraphs: Iterable[str]) -> Iterator[list[str]]:
-    part: list[str] = []
-    size = 0
+def in_parts(paragraphs: Iterable[str]) -> list[list[str]]:
+    """Small enough for their arrays to stay in the processor's cache."""
+    parts: list[list[str]] = []
+    size = _PART_CHARACTERS
     for paragraph in paragraphs:
-        for start in range(0, len(paragraph), _LONGEST_PARAGRAPH):
-            if piece := paragraph[start : start + _LONGEST_PARAGRAPH].strip():
-                part.append(piece)
+        for start in range(0, len(paragraph), _PART_CHARACTERS):
+            if piece := paragraph[start : start + _PART_CHARACTERS].strip():
+                if size >= _PART_CHARACTERS:
+                    parts.append([])
+                    size = 0
+                parts[-1].append(piece)
                 size += len(piece)
-            if size >= _PART_CHARACTERS:
-                yield part
-                part, size = [], 0
-    if part:
-        yield part
+    return parts
 
 
 def count_usage(parts: Sequence[Sequence[str]], gaps: Gaps) -> Lexicon:

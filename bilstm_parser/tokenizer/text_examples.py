@@ -1,8 +1,4 @@
-"""Examples for the classifiers, from the places where a plain text shows the answer by itself.
-
-A sentence ends with its paragraph, so two paragraphs in a row show a boundary. It goes on where a
-small letter follows. The counts of the whole text tell abbreviations and opening words.
-"""
+"""Examples for the classifiers, cut from the places where a plain text shows the answer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -11,32 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bilstm_parser.arrays import Bools, Ints, where
-from bilstm_parser.tokenizer import usage as kinds
+from bilstm_parser.arrays import Bools, where
+from bilstm_parser.tokenizer import evidence
 from bilstm_parser.tokenizer.characters import (
-    COMMA,
+    CASELESS,
     DIGIT,
-    FULL_STOP,
     LOWER,
     NO_SHAPE,
-    QUOTE,
-    SIGN,
-    UPPER,
     WIDE,
 )
 from bilstm_parser.tokenizer.clusters import Clusters, form_spans
+from bilstm_parser.tokenizer.evidence import DECIMAL, FINAL, OTHER, find_evidence
 from bilstm_parser.tokenizer.gold import GoldText
 from bilstm_parser.tokenizer.junctions import Junctions
 from bilstm_parser.tokenizer.lexicon import Lexicon
-from bilstm_parser.tokenizer.usage import TEXT_CAPITAL, stop_kinds
+from bilstm_parser.tokenizer.usage import PLAIN
 
-# What the first sign after a word is. The treebank decides whether it is cut off the word.
-OTHER, FINAL, FINAL_AND_ABBREVIATING, ABBREVIATING, ORDINAL, DECIMAL = range(6)
-_CUT_BY_DEFAULT = {FINAL: True, FINAL_AND_ABBREVIATING: True}
-_CONTEXT = 160  # characters on each side
-_MOST_OF_A_KIND = 400
+_CUT_BY_DEFAULT = (FINAL, evidence.FINAL_AND_ABBREVIATING)
+_CONTEXT = 160  # clusters on each side
+_MOST_OF_A_KIND = 250
 _MOST_OF_A_WORD = 12
-_SHORT = 4  # clusters of an unknown abbreviation
+_LONG = 4  # clusters; the full stop after a shorter word is harder to judge
+_MOST_SIGNS = 4  # between two sentences
 _UNSPACED_SHARE = 0.04  # of the boundaries, as people also type them
 
 
@@ -48,7 +40,19 @@ class Excerpt(NamedTuple):
     boundary: int | None  # where in `signs` a sentence begins, if one does
 
 
+class _Kind(NamedTuple):
+    role: int
+    ends_sentence: int
+    has_speech_tag: int
+    stop: int
+    has_more_signs: int
+    next_shape: int
+    size: int  # of the word, up to _LONG
+
+
 class TextExamples:
+    """Excerpts laid out as paragraphs. Only the gaps around one word's signs have answers."""
+
     def __init__(self, parts: Sequence[Sequence[str]], usage: Lexicon, gold: GoldText) -> None:
         excerpts = _choose_excerpts(parts, usage)
         is_cut = _conventions(gold, usage)
@@ -82,73 +86,12 @@ class TextExamples:
 def _conventions(gold: GoldText, usage: Lexicon) -> dict[int, bool]:
     """For each role, whether the treebank mostly cuts such a sign off its word."""
     text = Junctions.of(gold.clusters)
-    roles, _, _ = _read_junctions(gold.clusters, text, usage)
+    roles = find_evidence(gold.clusters, text, usage).roles
     conventions = {}
-    for role in (FINAL, FINAL_AND_ABBREVIATING, ABBREVIATING, ORDINAL, DECIMAL):
+    for role in range(OTHER + 1, DECIMAL + 1):
         cuts = gold.starts_token[text.words.ends[roles == role]]
-        conventions[role] = bool(2 * cuts.sum() + _CUT_BY_DEFAULT.get(role, False) > len(cuts))
+        conventions[role] = bool(2 * cuts.sum() + (role in _CUT_BY_DEFAULT) > len(cuts))
     return conventions
-
-
-def _read_junctions(
-    clusters: Clusters, text: Junctions, usage: Lexicon
-) -> tuple[Ints, Bools, Bools]:
-    """By word: the role of its first sign, and whether its sentence surely goes on, or ends."""
-    starts, ends = text.words
-    stops = np.append(stop_kinds(clusters, usage), 0)[ends] * text.has_stop
-    has_bare_stop = text.has_stop & text.has_space & (text.sign_counts == 1)
-    capitals = usage.look_up(text.hashes)[TEXT_CAPITAL]
-    next_capitals = np.roll(capitals, -1)
-    is_initial = stops == kinds.LETTER
-    before_small, before_digit = text.next_shapes == LOWER, text.next_shapes == DIGIT
-    before_capital = text.next_shapes == UPPER
-    before_opener = before_capital & (next_capitals == 1) & ~np.roll(is_initial, -1)
-    before_name = before_capital & (
-        (next_capitals == 0) | (next_capitals > 2) | np.roll(is_initial, -1)
-    )
-
-    # Small letters prove nothing in a paragraph that begins a sentence with one.
-    is_careless = (has_bare_stop & before_small & (stops == kinds.PLAIN)) | (
-        text.is_first & (text.shapes == LOWER)
-    )
-    paragraphs = np.cumsum(text.is_first)
-    is_careful = np.bincount(paragraphs, is_careless)[paragraphs] == 0
-
-    abbreviates = np.isin(stops, (kinds.ABBREVIATION, kinds.PREFIX, kinds.DOTTED))
-    may_abbreviate = (stops == kinds.AMBIGUOUS) | (
-        (stops == kinds.UNKNOWN) & (ends - starts <= _SHORT)
-    )
-    goes_on = (abbreviates | may_abbreviate | is_initial) & before_small & is_careful
-    goes_on |= (abbreviates | (stops == kinds.AMBIGUOUS)) & before_digit
-    goes_on |= (abbreviates | (is_initial & (text.shapes == UPPER))) & before_name
-    goes_on |= (stops == kinds.PREFIX) & before_capital
-    goes_on &= has_bare_stop
-    goes_on |= (stops == kinds.PREFIX) & text.has_space & ~text.is_last
-    goes_on |= (abbreviates | may_abbreviate) & text.has_comma
-    is_ordinal = (
-        has_bare_stop & (stops == kinds.ORDINAL) & (before_small | before_name) & ~text.is_first
-    )
-    is_decimal = (text.shapes == DIGIT) & before_digit & ~text.has_space & (text.sign_counts == 1)
-    is_decimal &= (text.first_signs == FULL_STOP) | (text.first_signs == COMMA)
-
-    ends_sentence = (
-        has_bare_stop & before_opener & ~goes_on & ~text.is_first & (stops != kinds.AMBIGUOUS)
-    )
-    ends_sentence |= has_bare_stop & before_capital & (stops == kinds.AMBIGUOUS) & (capitals == 1)
-    ends_sentence |= text.is_last & (text.terminal_counts > 0) & (stops != kinds.PREFIX)
-    roles = np.full(len(starts), OTHER)
-    roles[ends_sentence & text.has_stop] = FINAL
-    roles[ends_sentence & abbreviates] = FINAL_AND_ABBREVIATING
-    roles[goes_on], roles[is_ordinal], roles[is_decimal] = ABBREVIATING, ORDINAL, DECIMAL
-    # A small letter after a quoted question shows a speech tag, and after `Name!` a title.
-    is_title = (
-        (text.shapes == UPPER) & (capitals > 1) & np.roll(text.sign_counts == 0, 1) & ~text.is_first
-    )
-    is_title &= text.first_signs == SIGN + ord("!")
-    is_quoted = text.sign_counts > text.terminal_counts
-    has_mark = (text.terminal_counts > 0) & (text.first_signs != FULL_STOP) & text.has_space
-    goes_on |= has_mark & (is_quoted | is_title) & before_small & is_careful
-    return roles, goes_on | is_ordinal | is_decimal, ends_sentence
 
 
 def _choose_excerpts(parts: Sequence[Sequence[str]], usage: Lexicon) -> list[Excerpt]:
@@ -159,49 +102,26 @@ def _choose_excerpts(parts: Sequence[Sequence[str]], usage: Lexicon) -> list[Exc
     for done, part in enumerate(random.sample(parts, len(parts)), 1):
         clusters = form_spans(part)[0]
         text = Junctions.of(clusters)
-        quota = _MOST_OF_A_KIND * min(1, 2 * done / len(parts))
+        quota = _MOST_OF_A_KIND * min(1, 2 * done / len(parts))  # so that many parts have a share
         for kind, words in _candidates(clusters, text, usage).items():
             random.shuffle(words)
             for word in words:
                 if taken[kind] >= quota:
                     break
-                own = kind, text.hashes[word] if text.shapes[word] != DIGIT else None
-                if own[1] is None or taken[own] < _MOST_OF_A_WORD:
+                own = kind, text.hashes[word]
+                if taken[own] < _MOST_OF_A_WORD or text.shapes[word] == DIGIT:
                     taken.update((kind, own))
                     chosen.append(_excerpt(clusters, text, word, kind, random))
     return chosen
 
 
-class _Kind(NamedTuple):
-    role: int
-    ends_sentence: int
-    is_speech_tag: int
-    stop: int
-    has_more_signs: int
-    next_shape: int
-
-
 def _candidates(clusters: Clusters, text: Junctions, usage: Lexicon) -> dict[_Kind, list[int]]:
-    roles, goes_on, ends_sentence = _read_junctions(clusters, text, usage)
-    ends = text.words.ends
-    next_shapes = np.roll(text.shapes, -1)
-    # What follows `,"` would also belong to the sentence after `?"`.
-    is_speech_tag = (
-        (text.first_signs == COMMA) & (text.sign_counts == 2) & (text.next_shapes == UPPER)
-    )
-    is_speech_tag &= clusters.shapes.take(ends + 1, mode="clip") == QUOTE
-    is_speech_tag &= clusters.spaced.take(ends + 2, mode="clip")
-    ends_sentence &= (next_shapes != LOWER) & (text.sign_counts <= _SHORT)
-    usable = where((goes_on | ends_sentence | is_speech_tag)[:-1])
-    stops = np.append(stop_kinds(clusters, usage), 0)[ends]
-    columns = (
-        roles,
-        ends_sentence,
-        is_speech_tag,
-        stops,
-        text.sign_counts > 1,
-        np.minimum(next_shapes, DIGIT + 1),
-    )
+    stops, roles, ends_sentence, goes_on, has_speech_tag = find_evidence(clusters, text, usage)
+    next_shapes = np.minimum(np.roll(text.shapes, -1), CASELESS)  # also across paragraphs
+    ends_sentence &= (next_shapes != LOWER) & (text.sign_counts <= _MOST_SIGNS)
+    usable = where((goes_on | ends_sentence | has_speech_tag)[:-1])
+    sizes = np.minimum(text.words.ends - text.words.starts, _LONG)
+    columns = roles, ends_sentence, has_speech_tag, stops, text.sign_counts > 1, next_shapes, sizes
     found = defaultdict(list)
     for word, kind in zip(usable.tolist(), np.array(columns).T[usable].tolist(), strict=True):
         found[tuple(kind)].append(word)
@@ -212,29 +132,17 @@ def _excerpt(
     clusters: Clusters, text: Junctions, word: int, kind: _Kind, random: Random
 ) -> Excerpt:
     end, following = text.words.ends[word], text.words.starts[word + 1]
-    first, last = max(end - _CONTEXT, 0), min(following + _CONTEXT, clusters.size)
+    first = max(end - _CONTEXT, 0)
     first += where(clusters.opens_paragraph[first:end]).max(initial=0)
-    last = (
-        following
-        + 1
-        + where(clusters.opens_paragraph[following + 1 : last]).min(initial=last - following - 1)
-    )
+    last = min(following + _CONTEXT, clusters.paragraph_ends(np.array([following]))[0])
     signs = clusters.text[clusters.ends[end - 1] : clusters.starts[following]]
-    boundary = len(signs) if kind.ends_sentence else None
-    if kind.is_speech_tag:
+    boundary = len(signs)
+    if kind.has_speech_tag:
         signs = random.choice("?!") + signs[1:]
-    elif text.next_shapes[word] == NO_SHAPE:
-        paragraph = end + text.sign_counts[word]
-        cut = clusters.starts[paragraph] - clusters.ends[end - 1]
-        is_unspaced = clusters.flags[end - 1] & WIDE or (
-            signs == "." and kind.stop == kinds.PLAIN and random.random() < _UNSPACED_SHARE
-        )
-        closing = signs[:cut] if is_unspaced else f"{signs[:cut]} "
-        signs, boundary = closing + signs[cut:], len(closing) if kind.ends_sentence else None
-    return Excerpt(
-        clusters.spelling(first, end),
-        signs,
-        clusters.spelling(following, last),
-        kind.role,
-        boundary,
-    )
+    elif text.next_shapes[word] == NO_SHAPE:  # two paragraphs become two sentences of one
+        cut = clusters.starts[end + text.sign_counts[word]] - clusters.ends[end - 1]
+        is_hasty = signs == "." and kind.stop == PLAIN and random.random() < _UNSPACED_SHARE
+        space = "" if is_hasty or clusters.flags[end - 1] & WIDE else " "
+        signs, boundary = signs[:cut] + space + signs[cut:], cut + len(space)
+    before, after = clusters.spelling(first, end), clusters.spelling(following, last)
+    return Excerpt(before, signs, after, kind.role, boundary if kind.ends_sentence else None)

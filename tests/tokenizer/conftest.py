@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from bilstm_parser.document.sentence import Sentence
@@ -43,3 +45,28 @@ def eager(treebank_of):
         "b|a|B|A|2|1|ก|ข|가|나|क|ष b~a b~b ba's=ba+'s do=de+o da=de+a ?",
     ]
     return fit_tokenizer(treebank_of(lines * 20))
+
+
+@pytest.fixture(scope="session")
+def cut():
+    """A tokeniser's result in the notation above, with ¶ between sentences."""
+
+    def marked(tokenizer, text):
+        tokens = tokenizer.tokenize(text)
+        forms = [form.replace(" ", "~") for form in tokens.forms(text)]
+        for token, words in tokens.multiword.items():
+            forms[token] += f"={'+'.join(words)}"
+        for end in tokens.sentence_ends[:-1]:
+            forms[end - 1] += " ¶"
+        return " ".join(forms)
+
+    return marked
+
+
+@pytest.fixture(scope="session")
+def chinese(treebank_of):
+    choices = itertools.product(
+        ["我", "我们", "老师"], ["喜欢", "学习"], ["书", "中文", "电影", "CD"]
+    )
+    lines = ["|".join([*words, "，", "对", "吧", "。", ""]) for words in choices]
+    return fit_tokenizer(treebank_of(lines * 4))

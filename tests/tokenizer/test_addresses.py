@@ -15,6 +15,14 @@ ADDRESSES = [
     "mailto:a@example.org",
     "josé@correo.example",
     "-LRB-",
+    "#Harvest2040",
+    "#été",
+    "@lena_k7",
+    "notes-2.final.docx",
+    "INDEX.HTML",
+    "read_all_lines",
+    "C++",
+    "F#",
 ]
 
 
@@ -30,3 +38,13 @@ def test_an_address_is_one_token(eager, english, address, frame):
 def test_a_script_without_spaces_is_no_part_of_an_address(english, address):
     text = f"请看{address}了解"
     assert english.tokenize(text).forms(text) == ["请看", address, "了解"]
+
+
+def test_a_markdown_link_has_two_addresses(english):
+    text = "[http://a.example/b](http://a.example/c)"
+    expected = ["[", "http://a.example/b", "]", "(", "http://a.example/c", ")"]
+    assert english.tokenize(text).forms(text) == expected
+
+
+def test_a_number_sign_before_a_number_is_no_hashtag(english):
+    assert english.tokenize("#12").forms("#12") == ["#", "12"]

@@ -68,3 +68,8 @@ def test_hashes_ignore_case_typography_and_composition():
         plain = text.lower().replace("’", "'").replace("—", "--").replace("\xad", "")
         assert whole_hash(text) == whole_hash(unicodedata.normalize("NFD", plain))
     assert whole_hash("ab") != whole_hash("ba")
+
+
+def test_hashes_see_through_ligatures_and_widths():
+    for text, plain in (("oﬃce ﬁle", "office file"), ("ＮＨＫ１", "nhk1"), ("ｶﾞｽ", "ガス")):
+        assert whole_hash(text) == whole_hash(plain)

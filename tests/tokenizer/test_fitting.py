@@ -93,3 +93,15 @@ def test_training_fits_one_tokeniser_and_leaves_the_parser_alone(own_folder, mon
     monkeypatch.delattr("bilstm_parser.training.parts.fit_tokenizer")
     assert train("first", TRAIN, "--resume", "--epochs", 2)[0] == tokenizer
     assert train("tuned", DEV, "--init", "first", "--epochs", 1)[0].keys() == tokenizer.keys()
+
+
+@pytest.mark.parametrize("is_mixed_in", [False, True])
+def test_a_word_list_does_not_harm_the_splitter(treebank_of, cut, caplog, is_mixed_in):
+    sentences = read(TRAIN)[:100]
+    words = [word for sentence in sentences for word in sentence.column(FORM) if word.isalpha()]
+    treebank = [*sentences, *treebank_of([*words, "zq.", "xv."])]
+    if is_mixed_in:
+        random.Random(0).shuffle(treebank)
+    found = cut(fit_tokenizer(treebank), "The dog sleeps in the zq. garden. We like it.")
+    assert found == "The dog sleeps in the zq. garden . ¶ We like it ."
+    assert "--lexicon" in caplog.text
