@@ -96,11 +96,15 @@ class EditChances:
         self._chances = lru_cache(_CACHE_SIZE)(self._chances_for_affix)
         self.unchanged_odds = lru_cache(_CACHE_SIZE)(self._unchanged_odds)
 
-    def of(self, affix: str, tags: WordTags) -> Chances:
-        for size in range(len(affix) + 1):
-            chances, settled = self._chances(affix[:size], tags)
-            if settled:
-                break
+    def of(self, letters: str, tags: WordTags) -> Chances:
+        """For a word that is spelled from this edge inwards."""
+        chances, settled = self._chances("", tags)
+        if not settled:
+            affix = beginning_of(letters)
+            for size in range(1, len(affix) + 1):
+                chances, settled = self._chances(affix[:size], tags)
+                if settled:
+                    break
         return chances
 
     def _unchanged_odds(self, tags: WordTags) -> float:
@@ -121,6 +125,7 @@ class EditChances:
         chances = _mixed(chances, evidence)
         if (tag_id := self._tag_ids.get(tags)) is not None and tags[1]:
             chances = _mixed(chances, self._evidence(start, end, tag_id))
+        chances = dict(sorted(chances.items(), key=itemgetter(1), reverse=True))
         return chances, next(iter(chances.values()), 0) > _CERTAIN
 
     def _rows_with_affix(self, affix: str, upos: str) -> tuple[int, int, _Evidence]:
@@ -165,4 +170,4 @@ def _mixed(wider: Chances, evidence: _Evidence) -> Chances:
     mixed = {edit: chance * left for edit, chance in wider.items()}
     for edit, chance in own:
         mixed[edit] = mixed.get(edit, 0) + chance
-    return dict(sorted(mixed.items(), key=itemgetter(1), reverse=True))
+    return mixed

@@ -1,6 +1,5 @@
 """Which strings are words and lemmas, found by their hashes. Each has flags that say how."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.io.storage import Archive
-from bilstm_parser.tagging.hashed_words import packed, unpacked, word_hash
+from bilstm_parser.tagging.hashed_words import finder, packed, unpacked, word_hash
 from bilstm_parser.ud.rules import TAGS, tag_kind
 
 # These bits are part of the model format.
@@ -61,12 +60,10 @@ class Attested:
 
     def reader(self) -> Callable[[str], int]:
         """The flags of a string in lower case."""
-        keys, flags, size = self.keys.data, self.flags.data, len(self.keys)
+        places_of, flags = finder(self.keys, _DROPPED_BITS), self.flags.data
 
         def flags_of(word: str) -> int:
-            key = word_hash(word) >> _DROPPED_BITS
-            place = bisect_left(keys, key)
-            return flags[place] if place < size and keys[place] == key else 0
+            return flags[places[0]] if (places := places_of(word)) else 0
 
         return flags_of
 

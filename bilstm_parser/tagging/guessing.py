@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bilstm_parser.tagging import attested
-from bilstm_parser.tagging.affixes import EditChances, beginning_of, ending_of
+from bilstm_parser.tagging.affixes import EditChances
 from bilstm_parser.tagging.edits import CASINGS, casing_of, shared_start
 from bilstm_parser.tagging.known_forms import RENAMED, KnownForm
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
@@ -20,15 +20,16 @@ PIECES = re.compile(r"[^\W_]+")  # some treebanks' lemmas list morphemes
 
 # Factors on the chance of a lemma. One that is known with the word's UPOS, and in text, has 1.
 _OF_OTHER_UPOS = 0.11
-_LEMMA_NOT_IN_TEXT = 0.5
+_LEMMA_NOT_IN_TEXT = 0.2
 _IN_TEXT = 0.025  # a word, but no known lemma
-_NEW = 0.0025
+_NEW = 0.0015
 _BASE_FORM = 0.15  # at least, for a word that tagged text has with the tags of a lemma
 _UNCHANGED = 2.0  # for the form itself
 _TRUST_IN_TAGS = 0.35  # the power of the odds that its tags give the form itself
 # A lemma may be listed for the form: by a lexicon, a related treebank, or with another UPOS.
 _LISTED, _TRUST_IN_EDITS = 4.0, 0.5
-_IRREGULAR_CHANCE = 0.003  # of a listed lemma that no edit gives
+_IRREGULAR_CHANCE = 0.04  # of a listed lemma that no edit gives
+_INFLECTED_ODDS = 0.1  # below these, the tags are those of an inflected form
 _CACHE_SIZE = 10_000
 _COMMON_LEMMA = attested.LEMMA_OF_ANY_UPOS & ~attested.lemma_of("PROPN")
 
@@ -49,20 +50,28 @@ class Guesser:
         self._beginnings = EditChances(lexicon.beginnings)
         self._endings = EditChances(lexicon.endings)
         self._flags_of = lexicon.attested.reader()
+        titled = (kind for kind, casing in lexicon.casings.items() if casing == "title")
+        self._may_gain_capitals = {kind.split(" ")[0] for kind in titled if " lower" in kind}
 
     def lemma(self, form: str, tags: WordTags, rows: Sequence[KnownForm]) -> str:
         """`rows` are those of the form, which did not settle its lemma."""
-        best = self._cased(self.likeliest(form, tags, rows), form, tags[0])
+        best = self.likeliest(form, tags, rows)
+        if not form.islower() or tags[0] in self._may_gain_capitals:
+            best = self._cased(best, form, tags[0])
         best, joint = self._lexicon.habits.respelled(composed(best)), self._lexicon.joint
         return joint.added_to(best, tags[0], self._flags_of) if joint else best
 
     def likeliest(self, form: str, tags: WordTags, rows: Sequence[KnownForm] = ()) -> str:
         """In the letter case of the form."""
-        listed = self._listed(form, tags, rows) if rows else ()
-        beginnings = self._beginnings.of(beginning_of(form), tags)
-        endings = self._endings.of(ending_of(form), tags)
-        odds = _UNCHANGED * self._endings.unchanged_odds(tags) ** _TRUST_IN_TAGS
-        chances = {form: odds * beginnings.get(0, 0) * endings.get(0, 0)}
+        listed = self._listed(form, tags, rows) if rows else []
+        beginnings = self._beginnings.of(form, tags)
+        endings = self._endings.of(form[::-1], tags)
+        odds = self._endings.unchanged_odds(tags)
+        if listed and odds < _INFLECTED_ODDS:  # only its tags tell `he bit` from `to bit a horse`
+            listed = [lemma for lemma in listed if lemma != form]
+        else:
+            odds **= _TRUST_IN_TAGS
+        chances = {form: _UNCHANGED * odds * beginnings.get(0, 0) * endings.get(0, 0)}
         best, best_worth = form, chances[form] * self._factor(form, tags[0])
         edits = self._lexicon.endings.edits
         for first, first_chance in beginnings.items():

@@ -1,6 +1,5 @@
 """The lemmas of single forms, found by the form's hash."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 from bilstm_parser.arrays import Ints
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tagging.edits import CASINGS, SPELLINGS, UNCHANGED, Edit, casing_of
-from bilstm_parser.tagging.hashed_words import packed, sealed, unpacked, word_hash
+from bilstm_parser.tagging.hashed_words import finder, packed, sealed, unpacked, word_hash
 from bilstm_parser.tagging.tagged_words import WordTags
 
 RENAMED = "", "renamed"  # in place of XPOS and FEATS, in a row that gives the new name of a lemma
@@ -112,7 +111,7 @@ class KnownFormReader:
     """It reads the arrays through memory views, which give single numbers quickly."""
 
     def __init__(self, forms: KnownForms) -> None:
-        self._forms = forms
+        self._forms, self._places_of = forms, finder(forms.keys)
         self._keys, self._spellings = forms.keys.data, forms.spellings.data
         self._tag_ids, self._casings = forms.tag_ids.data, forms.casings.data
         self._times, self._recipes = forms.times.data, forms.recipes.data
@@ -120,12 +119,7 @@ class KnownFormReader:
 
     def rows_for(self, form: str) -> list[KnownForm]:
         """In any letter case."""
-        keys, key, rows = self._keys, word_hash(form.lower()), []
-        place = bisect_left(keys, key)
-        while place < len(keys) and keys[place] == key:
-            rows.append(self.row(place))
-            place += 1
-        return rows
+        return list(map(self.row, self._places_of(form.lower())))
 
     def row(self, place: int) -> KnownForm:
         forms, casing, number = self._forms, self._casings[place], self._recipes[place]

@@ -18,7 +18,7 @@ from bilstm_parser.tagging.listed_lemmas import ListedLemmas
 from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags, is_typo, without_typo
 from bilstm_parser.tagging.tree_lemmas import lemmas_by_tree
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
-from bilstm_parser.vocabulary.vocabulary import composed
+from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
 _LONGEST_CACHED = 64
 _CACHE_SIZE = 50_000
@@ -49,9 +49,8 @@ class Lemmatizer:
         are_short = max(map(len, forms)) <= _LONGEST_CACHED
         lemmas = list(map(self._cached_lemma if are_short else self.lemma, forms, tags))
         if not self.lexicon.forms.tags:
-            return lemmas, np.where(
-                np.array([own == BLANK for own in lemmas])[places], NONE, places
-            )
+            is_blank = np.array([lemma == BLANK for lemma in lemmas])
+            return lemmas, np.where(is_blank[places], NONE, places)
         changes, joint = lemmas_by_tree(words, self.lexicon.by_tree), self.lexicon.joint
         for word, particle in joint.particles(words).items() if joint else ():
             changes[word] = particle + lemmas[places[word]]
@@ -62,14 +61,12 @@ class Lemmatizer:
             if self._is_real_word(forms[place]):
                 alone = [w for w in where(places == place) if not words.in_multiword_token(w)]
                 changes |= dict.fromkeys(alone, self.lemma(forms[place], without_typo(tags[place])))
-        for word, lemma in changes.items():
-            place = places[word]
-            if not self.lexicon.listed or not self._users_lemma(
-                composed(forms[place]), tags[place]
-            ):
-                places[word] = len(lemmas)
-                lemmas.append(lemma)
-        return lemmas, places
+        for word in list(changes) if self.lexicon.listed else ():
+            if self._users_lemma(composed(forms[places[word]]), tags[places[word]]):
+                del changes[word]
+        changed = numbered(dict.fromkeys(changes.values()), len(lemmas))
+        places[list(changes)] = [changed[lemma] for lemma in changes.values()]
+        return [*lemmas, *changed], places
 
     def knows(self, form: str, tags: WordTags) -> bool:
         """Whether the treebank has it with this UPOS."""
@@ -98,7 +95,7 @@ class Lemmatizer:
     def _unknown(self, form: str, tags: WordTags, rows: list[KnownForm]) -> str:
         if not self.lexicon.forms.tags:
             return BLANK
-        if form.isascii() and form.isalpha():
+        if form.isalpha() and (form.isascii() or plain_word(form) == form):
             return self._guesser.lemma(form, tags, rows)
         word = composed(self.lexicon.habits.word_to_edit(form))
         for plain in (word, plain_form(plain_word(form)), plain_word(form, hyphen="-")):

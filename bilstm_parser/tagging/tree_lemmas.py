@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from bilstm_parser.arrays import where
 from bilstm_parser.document.sentence import BLANK
-from bilstm_parser.tagging.tagged_words import TaggedWords, is_typo
+from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags, is_typo
 from bilstm_parser.vocabulary.punctuation import plain_word
 from bilstm_parser.vocabulary.vocabulary import composed
 
 TreeLemmas = dict[str, dict[str, str]]  # by a form's key, and then by clues, the surest first
+_Context = tuple[str, str, WordTags]  # a word's UPOS and label, and the tags of its partner
 
 _LEAST_SENTENCES = 3
 _LEAST_SHARE = 0.8
@@ -24,11 +26,14 @@ def key_of(form: str) -> str:
 
 def lemmas_by_tree(words: TaggedWords, rules: TreeLemmas) -> dict[int, str]:
     """By the numbers of the words."""
-    found = {}
-    for word, key, clues in _clues(words, rules):
-        if lemma := next((own for clue, own in rules[key].items() if clue in clues), None):
-            found[word] = lemma
-    return found
+
+    @cache
+    def lemma_of(key: str, context: _Context) -> str:
+        clues = _clues(context)
+        return next((own for clue, own in rules[key].items() if clue in clues), "")
+
+    found = ((word, lemma_of(key, context)) for word, key, context in _contexts(words, rules))
+    return {word: lemma for word, lemma in found if lemma}
 
 
 def learn_tree_lemmas(words: TaggedWords, lemmas: Sequence[str]) -> TreeLemmas:
@@ -37,10 +42,10 @@ def learn_tree_lemmas(words: TaggedWords, lemmas: Sequence[str]) -> TreeLemmas:
     sentence_of = np.repeat(np.arange(len(words.trees.lengths)), words.trees.lengths)
     ambiguous = _ambiguous(words, lemmas)
     cases: defaultdict[tuple[str, str], dict[int, tuple[str, list[str]]]] = defaultdict(dict)
-    for word, key, clues in _clues(words, dict(ambiguous)):
+    for word, key, context in _contexts(words, dict(ambiguous)):
         tags = words.tags[words.tag_ids[word]]
         if (key, tags[0]) in ambiguous and _is_short_word(lemmas[word]) and not is_typo(tags):
-            cases[key, tags[0]][int(sentence_of[word])] = lemmas[word], clues
+            cases[key, tags[0]][int(sentence_of[word])] = lemmas[word], _clues(context)
     learned: TreeLemmas = {}
     for (key, _), own in cases.items():
         if rules := _decision_list(list(own.values())):
@@ -82,11 +87,11 @@ def _decision_list(cases: list[tuple[str, list[str]]]) -> dict[str, str]:
     return rules if 2 * errors < len(cases) - count else {}
 
 
-def _clues(words: TaggedWords, keys: Container[str]) -> Iterator[tuple[int, str, list[str]]]:
-    """For each word with one of these keys: its number, its key and what the tree says of it.
+def _contexts(words: TaggedWords, keys: Container[str]) -> Iterator[tuple[int, str, _Context]]:
+    """For each word with one of these keys: its number, its key and its context.
 
-    A clue is its UPOS and label, with one tag or feature of its partner. That is the next word
-    before its head with the same head and UPOS, as in a chain of auxiliaries, or else the head.
+    Its partner is the next word before its head that has the same head and UPOS, as in a chain of
+    auxiliaries, or else the head.
     """
     trees = words.trees
     if not trees or not keys:
@@ -95,18 +100,20 @@ def _clues(words: TaggedWords, keys: Container[str]) -> Iterator[tuple[int, str,
     found = where(np.array([key in keys for key in own_keys])[words.form_ids] & (trees.heads > 0))
     ends = np.cumsum(trees.lengths)
     heads = (ends - trees.lengths)[np.searchsorted(ends, found, "right")] + trees.heads[found] - 1
-    for word, head in zip(found.tolist(), heads.tolist(), strict=True):
-        upos = words.tags[words.tag_ids[word]][0]
-        siblings = (
-            other
-            for other in range(word + 1, head)
-            if trees.heads[other] == trees.heads[word]
-            and words.tags[words.tag_ids[other]][0] == upos
-        )
-        *tags, feats = words.tags[words.tag_ids[next(siblings, head)]]
-        start = f"{upos} {trees.labels[trees.label_ids[word]]} "
-        clues = [start + tag for tag in (*tags, *feats.split("|")) if tag != BLANK]
-        yield word, own_keys[words.form_ids[word]], clues
+    columns = found, heads, words.form_ids[found], trees.label_ids[found]
+    tags, tag_ids, all_heads = words.tags, words.tag_ids.data, trees.heads.data
+    for word, partner, form, label in np.column_stack(columns).tolist():
+        upos = tags[tag_ids[word]][0]
+        for other in range(word + 1, partner):
+            if all_heads[other] == all_heads[word] and tags[tag_ids[other]][0] == upos:
+                partner = other
+                break
+        yield word, own_keys[form], (upos, trees.labels[label], tags[tag_ids[partner]])
+
+
+def _clues(context: _Context) -> list[str]:
+    upos, label, (*tags, feats) = context
+    return [f"{upos} {label} {tag}" for tag in (*tags, *feats.split("|")) if tag != BLANK]
 
 
 def _is_short_word(text: str) -> bool:

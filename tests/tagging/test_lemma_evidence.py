@@ -54,6 +54,14 @@ def test_a_lexicon_gives_irregular_forms_and_the_treebank_wins():
     ]
 
 
+def test_among_the_lemmas_of_a_lexicon_tags_and_text_choose():
+    rows = ["bit bit", "bit bite", "frolicked frolick", "frolicked frolic"]
+    inflections = AGREEING + [Inflection(*row.split(), "VERB") for row in rows]
+    lemmatizer = learned(WORDS, inflections=inflections, words=Counter(frolic=2, bite=2, bit=9))
+    cases = [("bit", PAST), ("bit", BASE), ("frolicked", PAST)]
+    assert [lemmatizer.lemma(*case) for case in cases] == ["bite", "bit", "frolic"]
+
+
 def test_a_lexicon_with_other_citation_forms_is_respelled():
     rows = [*AGREEING, Inflection("slew", "slay", "VERB")]
     infinitives = [row._replace(lemma=row.lemma + "mak") for row in rows if row.upos == "VERB"]
