@@ -23,7 +23,8 @@ STAGES = {  # by the start of a path in the package
     "runtime/parsers/": "Scoring arcs, labels and tags",
     "tagging/": "Lemmas",
     "readers/": "Reading and writing",
-    "document/columns.py": "Reading and writing",
+    "writers/": "Reading and writing",
+    "document/": "Reading and writing",
     "io/output.py": "Reading and writing",
     "pipeline/streaming.py": "Batching and the rest",
 }

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypedDict, Unpack, overload
 
-import conllu
 from conllu import TokenList
 
 from bilstm_parser.errors import DataError, quote
 from bilstm_parser.integrations.spacy import load_spacy
 from bilstm_parser.io.files import PathLike
-from bilstm_parser.notebook import ParsedSentences
+from bilstm_parser.notebook import ParsedSentence, ParsedSentences
 from bilstm_parser.pipeline.evaluation import evaluate_model
 from bilstm_parser.pipeline.options import Options, chosen_columns
-from bilstm_parser.pipeline.parsing import parse_text
+from bilstm_parser.pipeline.parsing import text_documents
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.python_sentences import PythonSentence
 from bilstm_parser.readers import InputOptions
@@ -22,6 +21,8 @@ from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scores import Scores, evaluate_output
 from bilstm_parser.stored.model import Model
 from bilstm_parser.treebank.gold import Source, listed
+from bilstm_parser.writers.base import Headings
+from bilstm_parser.writers.token_lists import token_lists
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "train"]
 
@@ -109,7 +110,7 @@ class Parser:
             predict=columns,
         )
         pipeline = Pipeline(self._model, options)
-        parsed = pipeline.annotated(sentence.to_parse(options) for sentence in given)
+        parsed = pipeline.annotated(sentence.to_parse() for sentence in given)
         for sentence, result in zip(given, parsed, strict=True):
             # Tokens may bring a lemma of their own, which stays unless it is asked for.
             sentence.take_results(result, columns if predict or sentence.is_strings else ())
@@ -142,8 +143,10 @@ class Parser:
             predict=self._model.columns,
         )
         pipeline, given = Pipeline(self._model, options), InputOptions(input, ranges=ranges)
-        outputs = parse_text(pipeline, text, given)
-        return ParsedSentences.of(tokens for output in outputs for tokens in conllu.parse(output))
+        sentences, headings = ParsedSentences(), Headings()
+        for document in text_documents(pipeline, text, given):
+            sentences += token_lists(document, headings, ParsedSentence)
+        return sentences
 
 
 def load(path: PathLike) -> Parser:

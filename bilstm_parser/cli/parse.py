@@ -100,20 +100,21 @@ def parse(
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
     if output_dir is not None and output != "-":
         raise click.UsageError("give either --output or --output-dir")
-    given = InputOptions(input_format, encoding, skip_invalid, ranges, tsv)
+    given = InputOptions(input_format, encoding, skip_invalid, ranges)
     loaded = Model.load(model)
     given.check(loaded.tokenizer)
     columns = chosen_columns(loaded, predict, by_default=not given.is_annotated)
     pipeline = Pipeline(loaded, Options(predict=columns, **settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
-        counts = parse_files(pipeline, model, given, files, output, force, jobs)
+        counts = parse_files(pipeline, model, given, files, output, force, jobs, tsv)
     else:
         from bilstm_parser.pipeline.output_dir import Parsing, parse_into_folder  # slow to import
 
-        parsing = Parsing(model, given, pipeline.options)
+        parsing = Parsing(model, given, pipeline.options, tsv)
         counts, failed = parse_into_folder(parsing, files, output_dir, force, jobs, scheduler)
-        pipeline.finish(counts)
+        for warning in pipeline.last_warnings(counts).values():
+            log.warning(warning)
     log.info(
         f"parsed {counted(counts.sentences, 'sentence')} ({counted(counts.words, 'word')}) at "
         f"{counts.words / (time.perf_counter() - started):,.0f} words/s; "

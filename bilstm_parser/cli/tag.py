@@ -51,7 +51,7 @@ def tag(
       bparse tag tagger < in.conllu > out.conllu
       bparse tag --train train.conllu < in.conllu > out.conllu
     """
-    from bilstm_parser.pipeline.tagging import CrfStage, tag_files, tagging_stage
+    from bilstm_parser.pipeline.tagging import CrfStep, tag_files, tagging_step
     from bilstm_parser.readers import InputOptions
     from bilstm_parser.readers.conllu import Reader
     from bilstm_parser.stored.catalogue import locate
@@ -71,7 +71,7 @@ def tag(
             train_tagger(config, reader, train_files, model, force)
         else:
             tag_files(
-                lambda: CrfStage(learn_tagger(config, reader, train_files), keep),
+                lambda: CrfStep(learn_tagger(config, reader, train_files), keep),
                 protected, given, arguments, output, guards_tags,
             )  # fmt: skip
     elif model or config_files or assignments or not arguments:
@@ -81,5 +81,5 @@ def tag(
     else:
         path, *files = arguments
         tag_files(
-            lambda: tagging_stage(path, keep), [locate(path)], given, files, output, guards_tags
+            lambda: tagging_step(path, keep), [locate(path)], given, files, output, guards_tags
         )

@@ -1,17 +1,18 @@
-"""The words of a treebank as integer arrays: four bytes a cell, and each value stored once."""
+"""A whole treebank as a document: four bytes a cell, from FORM to DEPREL, and their statistics."""
 
 import itertools
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE, Bools, Ints
-from bilstm_parser.document.columns import ReadableColumns
+from bilstm_parser.document.attributes import Attributes
+from bilstm_parser.document.column import Column
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, Sentence
 from bilstm_parser.document.trees import is_projective
 
@@ -19,71 +20,64 @@ _COLUMNS = range(FORM, DEPREL + 1)
 _LEAST_CHANCE = 0.001
 
 
-@dataclass
-class Corpus(ReadableColumns):
-    source: str  # of the first sentence, for messages
-    lengths: Ints
-    _values: Mapping[int, list[str]]  # for each column, in the order in which they came
-    _places: Mapping[int, NDArray[np.int32]]  # of each word's value among them
-
-    @classmethod
-    def of(cls, sentences: Iterable[Sentence]) -> "Corpus":
+class Corpus(Document):
+    @staticmethod
+    def of(blocks: Iterable[Sentence]) -> "Corpus":
         source, lengths = "", array("q")
         numbers = {c: defaultdict[str, int](itertools.count().__next__) for c in _COLUMNS}
         places = {column: array("i") for column in _COLUMNS}
-        for sentence in filter(len, sentences):
+        for sentence in filter(len, blocks):
             source = source or sentence.source
             lengths.append(len(sentence))
             for column in _COLUMNS:
                 places[column].extend(map(numbers[column].__getitem__, sentence.column(column)))
-        return cls(
-            source,
-            np.array(lengths, np.int64),
-            {column: list(numbers[column]) for column in _COLUMNS},
-            {column: np.array(places[column], np.int32) for column in _COLUMNS},
-        )
+        columns = {c: Column(list(numbers[c]), np.array(places[c], np.int32)) for c in _COLUMNS}
+        return Corpus(np.array(lengths, np.int64), Attributes.plain(source, len(lengths)), columns)
+
+    @property
+    def source(self) -> str:
+        """Of the first sentence, for messages."""
+        return next((origin.source for origin in self.attributes.origins), "")
 
     def followed_by(self, other: "Corpus") -> "Corpus":
-        values, places = {}, {}
-        for column in _COLUMNS:
-            values[column] = list(dict.fromkeys(self._values[column] + other._values[column]))
-            numbers = {value: number for number, value in enumerate(values[column])}
-            moved = np.array([numbers[value] for value in other._values[column]], np.int32)
-            places[column] = np.concatenate([self._places[column], moved[other._places[column]]])
-        return Corpus(self.source, np.concatenate([self.lengths, other.lengths]), values, places)
+        columns = {}
+        for column, own in self.columns.items():
+            values = list(dict.fromkeys(own.values + other.columns[column].values))
+            moved = other.columns[column].ids({value: n for n, value in enumerate(values)})
+            columns[column] = Column(values, np.concatenate([own.places, moved], dtype=np.int32))
+        lengths = np.concatenate([self.lengths, other.lengths])
+        return Corpus(lengths, Attributes.plain(self.source, len(lengths)), columns)
 
     def with_column(self, column: int, cells: Iterable[str]) -> "Corpus":
-        numbers = defaultdict[str, int](itertools.count().__next__)
-        places = {**self._places, column: np.fromiter(map(numbers.__getitem__, cells), np.int32)}
-        return Corpus(self.source, self.lengths, {**self._values, column: list(numbers)}, places)
+        values, places = Column.of(list(cells))
+        return replace(
+            self, columns={**self.columns, column: Column(values, places.astype(np.int32))}
+        )
 
     def chunks(self) -> Iterator[bytes | memoryview]:
         """All that it holds, for a checksum."""
         yield self.lengths.data
         for column in _COLUMNS:
-            yield "\n".join(self._values[column]).encode()
-            yield self._places[column].data
+            yield "\n".join(self.columns[column].values).encode()
+            yield self.columns[column].places.data
 
-    def select(self, sentences: Ints) -> "Corpus":
-        lengths = self.lengths[sentences]
-        shifts = self._starts[sentences] - (np.cumsum(lengths) - lengths)
-        words = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
-        places = {column: own[words] for column, own in self._places.items()}
-        return Corpus(self.source, lengths, self._values, places)
-
-    def read(self, column: int) -> tuple[list[str], Ints]:
-        used, places = np.unique(self._places[column], return_inverse=True)
-        return [self._values[column][place] for place in used.tolist()], places
+    def read(self, column: int) -> Column:
+        """Only the values in use, since a minibatch shares those of the whole treebank."""
+        values, places = super().read(column)
+        used, places = np.unique(places, return_inverse=True)
+        return Column([values[place] for place in used.tolist()], places)
 
     def counts(self, column: int) -> Counter[str]:
-        used, counts = np.unique(self._places[column], return_counts=True)
-        values = [self._values[column][place] for place in used.tolist()]
-        return Counter(dict(zip(values, counts.tolist(), strict=True)))
+        values, places = self.columns[column]
+        used, counts = np.unique(places, return_counts=True)
+        return Counter(
+            dict(zip([values[place] for place in used.tolist()], counts.tolist(), strict=True))
+        )
 
     def joint_counts(self, *columns: int) -> Counter[tuple[str, ...]]:
         """Of the values that words have in these columns together, as they first came."""
-        places = Counter(zip(*(self._places[column].data for column in columns), strict=True))
-        values = [self._values[column] for column in columns]
+        places = Counter(zip(*(self.columns[c].places.data for c in columns), strict=True))
+        values = [self.columns[column].values for column in columns]
         return Counter({tuple(map(list.__getitem__, values, key)): n for key, n in places.items()})
 
     def annotated(self, column: int) -> Bools:
@@ -91,7 +85,7 @@ class Corpus(ReadableColumns):
 
         A sentence lacks the column if it is _ throughout, and too long for that to be chance.
         """
-        blanks = np.add.reduceat(self.holds(column, BLANK), self._starts, dtype=np.int64)
+        blanks = np.add.reduceat(self.holds(column, BLANK), self.first_words, dtype=np.int64)
         filled = blanks < self.lengths
         if not filled.any():
             return filled
@@ -101,13 +95,9 @@ class Corpus(ReadableColumns):
     @cached_property
     def crossing(self) -> Bools:
         """Which trees have crossing arcs."""
-        sentences = np.split(self.heads(), self._starts[1:])
+        sentences = np.split(self.heads(), self.first_words[1:])
         return np.array([not is_projective([NONE, *heads.tolist()]) for heads in sentences])
 
     @cached_property
     def root_counts(self) -> Ints:
-        return np.add.reduceat(self.heads() == 0, self._starts, dtype=np.int64)
-
-    @cached_property
-    def _starts(self) -> Ints:
-        return np.cumsum(self.lengths) - self.lengths
+        return np.add.reduceat(self.heads() == 0, self.first_words, dtype=np.int64)

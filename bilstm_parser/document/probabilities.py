@@ -1,31 +1,58 @@
 """Probabilities as they stand in a sentence: in MISC, and their mean in a comment."""
 
-from collections.abc import Iterable, Sequence
+import re
 
+import numpy as np
+from numpy.typing import NDArray
+
+from bilstm_parser.arrays import NONE, Bools, Floats, where
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, MISC, Sentence
 from bilstm_parser.errors import quote
 
 SENTENCE_KEY = "confidence"
 WORD_KEYS = ("Confidence", "HeadProb", "LabelProb")
+_WORD_TEMPLATE = "|".join(f"{key}=0.0000" for key in WORD_KEYS)
+_DIGIT_VALUES = np.array([10_000, 1_000, 100, 10, 1], np.int32)
+_MEAN = re.compile(rf"^#[^\S\n]*{SENTENCE_KEY}[^\S\n]*(?:=.*)?\n", re.MULTILINE)
 
 
-def write_confidence(sentence: Sentence, probabilities: Sequence[Sequence[float]]) -> None:
+def write_confidence(document: Document, probabilities: Floats) -> None:
     """From each word's probability of its head, and of its label given that head."""
-    total = 0.0
-    for word, (head, label) in zip(sentence.words, probabilities, strict=True):
-        items = _other_items(word[MISC])
-        figures = zip(WORD_KEYS, (head * label, head, label), strict=True)
-        word[MISC] = "|".join([*items, *(f"{key}={value:.4f}" for key, value in figures)])
-        total += head * label
-    sentence.set_comment(SENTENCE_KEY, f"{total / len(sentence):.4f}")
+    heads, labels = probabilities.astype(float).T
+    products = heads * labels
+    figures = _formatted(_WORD_TEMPLATE, np.column_stack([products, heads, labels]))
+    others = document.read(MISC).cells(
+        lambda misc: "".join(f"{item}|" for item in _other_items(misc))
+    )
+    document.write(MISC, list(map(str.__add__, others, figures)), np.arange(document.size))
+    means = np.add.reduceat(products, document.first_words) / document.lengths
+    comments = document.attributes.comments
+    for sentence, line in enumerate(_formatted(f"# {SENTENCE_KEY} = 0.0000", means[:, None])):
+        own, found = _MEAN.subn(f"{line}\n", comments[sentence], count=1)
+        comments[sentence] = own if found else f"{own}{line}\n"
 
 
-def clear_confidence(sentence: Sentence, indices: Iterable[int]) -> None:
-    """Of the words at these indices, and so of the sentence."""
-    sentence.remove_comment(SENTENCE_KEY)
-    for word in (sentence.words[index] for index in indices):
-        if word[MISC] != BLANK:
-            word[MISC] = "|".join(_other_items(word[MISC])) or BLANK
+def clear_confidence(document: Document, words: Bools) -> None:
+    """Of these words, and so of their sentences."""
+    comments, (values, places) = document.attributes.comments, document.read(MISC)
+    if SENTENCE_KEY in "".join(comments):
+        for sentence in where(document.any_word(words)).tolist():
+            comments[sentence] = _MEAN.sub("", comments[sentence])
+    together = "".join(values)
+    if any(key in together for key in WORD_KEYS):
+        cleared = ["|".join(_other_items(value)) or BLANK for value in values]
+        document.write(MISC, cleared, np.where(words, places, NONE))
+
+
+def _formatted(template: str, figures: NDArray[np.float64]) -> list[str]:
+    """For each row, the template with its figures. `format` would take longer than the parsing."""
+    units = np.rint(np.nan_to_num(figures).clip(0, 1) * 10_000).astype(np.int32)
+    texts = np.tile(np.frombuffer(f"{template}\n".encode(), np.uint8), (len(figures), 1))
+    zeros = [place for place, character in enumerate(template) if character == "0"]
+    digits = units[:, :, None] // _DIGIT_VALUES % 10
+    texts[:, zeros] += digits.reshape(len(figures), -1).astype(np.uint8)
+    return texts.tobytes().decode().splitlines()
 
 
 def _other_items(misc: str) -> list[str]:

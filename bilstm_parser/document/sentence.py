@@ -101,28 +101,8 @@ class Sentence:
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line; empty for a bare `# key`."""
-        index = self._comment_line(key)
-        return None if index is None else self.lines[index].partition("=")[2].strip()
-
-    def set_comment(self, key: str, value: str) -> None:
-        """In place of the first comment with this key, or else after the opening comments."""
-        index = self._comment_line(key)
-        if index is None:
-            index = next(i for i, line in enumerate(self.lines) if not line.startswith("#"))
-            self.lines.insert(index, "")
-            self.word_lines = [line + 1 for line in self.word_lines]
-        self.lines[index] = f"# {key} = {value}"
-
-    def remove_comment(self, key: str) -> None:
-        while (index := self._comment_line(key)) is not None:
-            del self.lines[index]
-            self.word_lines = [line - (line > index) for line in self.word_lines]
-
-    def _comment_line(self, key: str) -> int | None:
-        for index, line in enumerate(self.lines):
-            if line.startswith("#") and line[1:].partition("=")[0].strip() == key:
-                return index
-        return None
+        pairs = (line[1:].partition("=") for line in self.lines if line.startswith("#"))
+        return next((value.strip() for name, _, value in pairs if name.strip() == key), None)
 
     def other_rows(self) -> dict[int, list[str]]:
         """The multiword tokens and empty nodes of a sound sentence, by their place in `lines`."""
@@ -147,18 +127,8 @@ class Sentence:
             return error.with_traceback(None)
         return None
 
-    def clear_deps(self) -> None:
-        """Drop the enhanced graph: DEPS, and the empty nodes, which exist only in it."""
-        if not self.words:
-            return
-        self.set_column(DEPS, [BLANK] * len(self))
-        empty_nodes = {index for index, row in self.other_rows().items() if "." in row[ID]}
-        kept = [index for index in range(len(self.lines)) if index not in empty_nodes]
-        new_index = {old: new for new, old in enumerate(kept)}
-        self.lines = [self.lines[index] for index in kept]
-        self.word_lines = [new_index[index] for index in self.word_lines]
-
-    def to_conllu(self) -> str:
+    def to_conllu(self, order: ColumnOrder | None = None) -> str:
+        """In its own columns, or else in the standard `order`."""
         lines = self.lines.copy()
         rows = zip(self.word_lines, self.words, strict=True)
         if self.order == STANDARD:
@@ -166,7 +136,10 @@ class Sentence:
                 lines[index] = "\t".join(word)
         elif self.words:
             for index, row in (*rows, *self.other_rows().items()):
-                lines[index] = self.order.updated(lines[index], row)
+                is_standard = order == STANDARD
+                lines[index] = (
+                    "\t".join(row) if is_standard else self.order.updated(lines[index], row)
+                )
         return "\n".join([*lines, ""] if self.unfinished else [*lines, "", ""])
 
 

@@ -1,7 +1,6 @@
 """The C extension. Results go into the last array argument; see `native.h`."""
 
 from bilstm_parser.native._native import (
-    add_confidence,
     add_rows,
     apply_tanh,
     best_in_mask,
@@ -23,18 +22,16 @@ from bilstm_parser.native._native import (
     number_cells,
     quantize_rows,
     repair,
-    replace_cells,
     score_arcs,
     score_biaffine,
     score_labels,
     sibling_eisner,
     use_kernels,
     viterbi,
-    wrap_spans,
+    write_lines,
 )
 
 __all__ = [
-    "add_confidence",
     "add_rows",
     "apply_tanh",
     "best_in_mask",
@@ -56,12 +53,11 @@ __all__ = [
     "number_cells",
     "quantize_rows",
     "repair",
-    "replace_cells",
     "score_arcs",
     "score_biaffine",
     "score_labels",
     "sibling_eisner",
     "use_kernels",
     "viterbi",
-    "wrap_spans",
+    "write_lines",
 ]

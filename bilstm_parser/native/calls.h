@@ -42,7 +42,6 @@ PyObject *finish_with(Call *call, PyObject *result); /* for a call with a result
 extern PyMethodDef biaffine_methods[];
 extern PyMethodDef gram_methods[];
 extern PyMethodDef int8_methods[];
-extern PyMethodDef span_methods[];
 extern PyMethodDef text_methods[];
 extern PyMethodDef rule_methods[];
 extern PyMethodDef feature_methods[];

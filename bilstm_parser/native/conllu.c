@@ -43,13 +43,13 @@ static int has_tidy_columns(const char *line, const char *end, Size columns) {
 }
 
 Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size room,
-                int64_t *starts, int64_t *lengths) {
+                int64_t *word_lines, int64_t *lengths) {
     const char *stop = text.bytes + text.size;
     if (!text.size || stop[-1] != '\n' || memchr(text.bytes, '\0', text.size)
         || memchr(text.bytes, '\r', text.size) || has_quoted_cell(text))
         return -1;
-    Size sentences = 0, total = 0, words = 0, lines = 0, range_end = 0;
-    for (const char *line = text.bytes, *end; line < stop; line = end + 1) {
+    Size sentences = 0, total = 0, words = 0, lines = 0, range_end = 0, number = 0;
+    for (const char *line = text.bytes, *end; line < stop; line = end + 1, number++) {
         end = memchr(line, '\n', stop - line);
         if (line == end) {
             if (!words || words > most_words || lines > most_lines || range_end > words) return -1;
@@ -66,7 +66,7 @@ Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size 
         if (sign == '\t') {
             words++;
             if (first != words || total == room) return -1;
-            starts[total++] = line - text.bytes;
+            word_lines[total++] = number;
             continue;
         }
         Size second = read_number(&at);
@@ -118,22 +118,25 @@ static Size append(char *output, Size size, Text part) {
     return size + part.size;
 }
 
-Size replace_cells(Text text, const int64_t *starts, Size count, Size columns,
-                   const int64_t *numbers, const Text *values, char *output) {
-    const char *copied = text.bytes;
+Size write_lines(Text text, const int64_t *starts, Size count, Size columns,
+                 const int64_t *numbers, const Text *values, char *output) {
     Size size = 0;
-    for (Size word = 0; word < count; word++) {
-        Text cell = {text.bytes + starts[word], 0};
+    for (Size word = 0; word < count; word++, numbers += 1 + columns) {
+        const char *copied = text.bytes + starts[word];
+        Text cell = {copied, 0};
+        if (numbers[0] >= 0) size = append(output, size, values[numbers[0]]);
         for (Size column = 0, before = 0; column < columns; column++) {
-            int64_t number = numbers[word * columns + column];
-            if (number < 0) continue;
+            if (numbers[1 + column] < 0) continue;
             cell = find_cell(text, cell.bytes, column - before);
             before = column;
             if (cell.bytes < copied) return -1;
             size = append(output, size, (Text){copied, cell.bytes - copied});
-            size = append(output, size, values[number]);
+            size = append(output, size, values[numbers[1 + column]]);
             copied = cell.bytes + cell.size;
         }
+        const char *end = memchr(copied, '\n', text.bytes + text.size - copied);
+        if (!end) return -1;
+        size = append(output, size, (Text){copied, end + 1 - copied});
     }
-    return append(output, size, (Text){copied, text.bytes + text.size - copied});
+    return size;
 }

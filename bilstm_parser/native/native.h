@@ -105,22 +105,17 @@ typedef struct {
     Size size;
 } Text;
 
-/* The start of each word's line and the length of each sentence, for up to `room` words.
+/* The number of each word's line and the length of each sentence, for up to `room` words.
    Returns the number of sentences, or -1 if the text is not tidy CoNLL-U within the limits. */
 Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size room,
-                int64_t *starts, int64_t *lengths);
+                int64_t *word_lines, int64_t *lengths);
 /* Numbers the distinct cells of a column in order of appearance, and returns their count. */
 Size number_cells(Text text, const int64_t *starts, Size count, Size column, uint64_t seed,
                   int64_t *numbers, Text *distinct);
-/* Puts values[numbers[word][column]] in each cell whose number is not negative. Returns the
-   size of the result, also if `output` is NULL; or -1 if the words are out of order. */
-Size replace_cells(Text text, const int64_t *starts, Size count, Size columns,
-                   const int64_t *numbers, const Text *values, char *output);
-
-#define CONFIDENCE_BYTES 51 /* the most that a word's line gains, and more than a mean takes */
-
-/* `probabilities[word]` has that of the head and that of the label; MISC is the last column.
-   Returns the size of the result, or -1 if the text does not have these sentences. */
-Size add_confidence(Text text, Sentences sentences, const float *probabilities, char *output);
+/* Copies each word's line after values[numbers[word][0]], with values[numbers[word][1 + column]]
+   in its cells; a negative number changes nothing. Returns the size of the result, also if
+   `output` is NULL; or -1 if a line is incomplete. */
+Size write_lines(Text text, const int64_t *starts, Size count, Size columns,
+                 const int64_t *numbers, const Text *values, char *output);
 
 #endif

@@ -1,5 +1,4 @@
-/* The bindings of conllu.c and confidence_text.c. They take `bytes`, which cannot change while
-   the GIL is released. */
+/* The bindings of conllu.c. They take `bytes`, which cannot change while the GIL is released. */
 #include "calls.h"
 
 static Text text_of(PyObject *bytes) {
@@ -20,9 +19,9 @@ static PyObject *py_find_words(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     Call call = {.count = 0};
     Text text = text_of(data);
-    Array starts = take(&call, offsets, "starts", INTEGERS | WRITABLE, ANY, VECTOR);
-    Array lengths = take(&call, sizes, "lengths", INTEGERS | WRITABLE, starts.rows, VECTOR);
-    RUN(call, sentences = find_words(text, columns, most_words, most_lines, starts.rows, starts.data,
+    Array lines = take(&call, offsets, "word_lines", INTEGERS | WRITABLE, ANY, VECTOR);
+    Array lengths = take(&call, sizes, "lengths", INTEGERS | WRITABLE, lines.rows, VECTOR);
+    RUN(call, sentences = find_words(text, columns, most_words, most_lines, lines.rows, lines.data,
                                      lengths.data));
     return finish_with(&call, call.failed ? NULL : PyLong_FromSsize_t(sentences));
 }
@@ -30,7 +29,7 @@ static PyObject *py_find_words(PyObject *Py_UNUSED(module), PyObject *args) {
 static PyObject *decoded(const Text *cells, Size count) {
     PyObject *list = PyList_New(count);
     for (Size i = 0; list && i < count; i++) {
-        PyObject *value = PyUnicode_DecodeUTF8(cells[i].bytes, cells[i].size, NULL);
+        PyObject *value = PyUnicode_DecodeUTF8(cells[i].bytes, cells[i].size, "surrogatepass");
         if (value) PyList_SET_ITEM(list, i, value);
         else Py_CLEAR(list);
     }
@@ -56,7 +55,7 @@ static PyObject *py_number_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish_with(&call, values);
 }
 
-static PyObject *py_replace_cells(PyObject *Py_UNUSED(module), PyObject *args) {
+static PyObject *py_write_lines(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *data, *offsets, *table, *choices, *output = NULL;
     if (!PyArg_ParseTuple(args, "SOOO!", &data, &offsets, &choices, &PyTuple_Type, &table))
         return NULL;
@@ -65,6 +64,7 @@ static PyObject *py_replace_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     Size count = PyTuple_GET_SIZE(table), size = -1;
     Array starts = take_starts(&call, offsets, text);
     Array numbers = take(&call, choices, "numbers", INTEGERS, starts.rows, ANY);
+    require(&call, numbers.columns > 0, "numbers", "has no column");
     require_range(&call, numbers, "numbers", -1, count);
     Text *values = PyMem_New(Text, count);
     for (Size i = 0; values && i < count && !call.failed; i++) {
@@ -72,45 +72,20 @@ static PyObject *py_replace_cells(PyObject *Py_UNUSED(module), PyObject *args) {
         if (!call.failed) values[i] = text_of(PyTuple_GET_ITEM(table, i));
     }
     if (values) {
-        RUN(call, size = replace_cells(text, starts.data, starts.rows, numbers.columns,
-                                       numbers.data, values, NULL));
-        require(&call, size >= 0, "starts", "are out of order");
+        RUN(call, size = write_lines(text, starts.data, starts.rows, numbers.columns - 1,
+                                     numbers.data, values, NULL));
+        require(&call, size >= 0, "text", "has an incomplete line");
     }
     if (size >= 0 && (output = PyBytes_FromStringAndSize(NULL, size)))
-        RUN(call, replace_cells(text, starts.data, starts.rows, numbers.columns, numbers.data,
-                                values, PyBytes_AS_STRING(output)));
+        RUN(call, write_lines(text, starts.data, starts.rows, numbers.columns - 1, numbers.data,
+                              values, PyBytes_AS_STRING(output)));
     PyMem_Free(values);
     return finish_with(&call, output);
 }
 
-static PyObject *py_add_confidence(PyObject *Py_UNUSED(module), PyObject *args) {
-    PyObject *data, *sizes, *table, *output = NULL;
-    if (!PyArg_ParseTuple(args, "SOO", &data, &sizes, &table)) return NULL;
-    Call call = {.count = 0};
-    Text text = text_of(data);
-    Array lengths = take(&call, sizes, "lengths", INTEGERS, ANY, VECTOR);
-    Array probabilities = take(&call, table, "probabilities", FLOATS, ANY, 2);
-    require_range(&call, lengths, "lengths", 1, probabilities.rows + 1);
-    Sentences sentences = {lengths.data, lengths.rows};
-    Size words = 0, size = -1;
-    for (Size s = 0; s < lengths.rows && !call.failed && words <= probabilities.rows; s++)
-        words += sentences.lengths[s];
-    require(&call, words == probabilities.rows, "probabilities", "has the wrong shape");
-    Size room = text.size + CONFIDENCE_BYTES * (words + lengths.rows);
-    if (!call.failed && (output = PyBytes_FromStringAndSize(NULL, room))) {
-        RUN(call,
-            size = add_confidence(text, sentences, probabilities.data, PyBytes_AS_STRING(output)));
-        require(&call, size >= 0, "text", "does not have these sentences");
-        if (call.failed) Py_CLEAR(output);
-        else _PyBytes_Resize(&output, size);
-    }
-    return finish_with(&call, output);
-}
-
 PyMethodDef text_methods[] = {
-    {"add_confidence", py_add_confidence, METH_VARARGS, NULL},
     {"find_words", py_find_words, METH_VARARGS, NULL},
     {"number_cells", py_number_cells, METH_VARARGS, NULL},
-    {"replace_cells", py_replace_cells, METH_VARARGS, NULL},
+    {"write_lines", py_write_lines, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -9,12 +9,11 @@ from bilstm_parser.document.sentence import Sentence, column_named
 from bilstm_parser.document.surface import raw_text, surface_tokens
 from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.pipeline.options import FURTHER_COLUMNS, Options
-from bilstm_parser.pipeline.parsing import parse_text
+from bilstm_parser.pipeline.parsing import text_documents
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.pipeline.stage import Counts
+from bilstm_parser.pipeline.step import Tally
 from bilstm_parser.readers import InputOptions
 from bilstm_parser.readers.conllu import Reader
-from bilstm_parser.readers.pieces import Piece
 from bilstm_parser.scoring.pairing import NamedSentences
 from bilstm_parser.scoring.scores import EvalReport, read_named, report
 from bilstm_parser.stored.model import Model
@@ -38,18 +37,18 @@ def evaluate_model(
         raise ConfigError(f"input is {quote(input_format)}; choose from conllu, text")
     if input_format == "text" and options.tags == "given":
         raise ConfigError("raw text has no tags to take; leave out --tags given")
-    pipeline, counts = Pipeline(model, replace(options, predict=model.columns)), Counts()
+    pipeline, tally = Pipeline(model, replace(options, predict=model.columns)), Tally()
     name, sentences = read_named(gold, reader)
     if input_format == "text":
         sentences = PackedSentences(sentences)
-        parsed = _parsed_from_text(pipeline, sentences, counts)
+        parsed = _parsed_from_text(pipeline, sentences, tally)
     else:
         sentences, inputs = itertools.tee(sentences)
-        parsed = pipeline.annotated(map(Sentence.copy, inputs), counts)
+        parsed = pipeline.annotated(inputs, tally)
     found = report(NamedSentences(name, sentences), NamedSentences(_OUTPUT, parsed), punctuation)
     found = found.of_model(column_named(n) for n in FURTHER_COLUMNS if n not in model.columns)
     # What the model predicted is not gold, even where it all came out right.
-    if counts.tagged:
+    if tally.counts.tagged:
         found.conditions["tags"] = "predicted"
     if input_format == "text":
         found.conditions["tokens"] = "predicted"
@@ -59,15 +58,13 @@ def evaluate_model(
 
 
 def _parsed_from_text(
-    pipeline: Pipeline, gold: Sequence[Sentence], counts: Counts
+    pipeline: Pipeline, gold: Sequence[Sentence], tally: Tally
 ) -> Iterator[Sentence]:
-    outputs = parse_text(pipeline, raw_text(gold), InputOptions("text"), counts)
+    documents = text_documents(pipeline, raw_text(gold), InputOptions("text"), tally)
     if gold and all(token.space_after for sentence in gold for token in surface_tokens(sentence)):
         log.warning(
             f"{gold[0].source} has no SpaceAfter=No, so its text has a space after every token; "
             "real text is harder to tokenise than these scores suggest"
         )
-    line = 1
-    for output in outputs:
-        yield from Reader().sentences(Piece(_OUTPUT, line, output))
-        line += output.count("\n")
+    for document in documents:
+        yield from document.sentences()

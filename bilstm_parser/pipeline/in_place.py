@@ -1,50 +1,50 @@
 """When the output replaces the input, the annotation that the input has would be lost for good."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bilstm_parser.document.sentence import (
-    BLANK,
-    COLUMNS,
-    DEPREL,
-    HEAD,
-    UPOS,
-    Sentence,
-    column_named,
-)
+import numpy as np
+
+from bilstm_parser.document.attributes import Counts
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import BLANK, COLUMNS, DEPREL, HEAD, UPOS, column_named
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.pipeline.stage import Counts, Stage
+from bilstm_parser.pipeline.step import Step
 
 
 @dataclass(frozen=True)
-class InPlace(Stage):
-    """Runs `stage` on sentences whose `columns` are blank. `--skip-invalid` excuses no other."""
+class InPlace(Step):
+    """Runs `step` on sentences whose `columns` are blank. `--skip-invalid` excuses no other."""
 
-    stage: Stage
+    step: Step
     columns: Mapping[int, str]  # each with the flags that would allow replacing it
 
     @property
     def written(self) -> tuple[int, ...]:
-        return self.stage.written
+        return self.step.written
 
-    def check(self, sentence: Sentence) -> None:
-        self.stage.check(sentence)
+    def annotate(self, document: Document) -> Document:
+        filled = np.column_stack([~document.holds(column, BLANK) for column in self.columns])
+        if filled.any():
+            word, place = np.argwhere(filled)[0].tolist()
+            column, flags = list(self.columns.items())[place]
+            owner = document.first_words.searchsorted([word], "right") - 1
+            raise (
+                document.select(owner)
+                .sentences()[0]
+                .fault(
+                    document.word_ids[word] - 1,
+                    f"writing over the input would replace its {COLUMNS[column]}; "
+                    f"write to another file, or pass {flags}",
+                )
+            )
+        return self.step.annotate(document)
 
-    def annotate_window(self, sentences: Sequence[Sentence]) -> Counts:
-        for sentence in sentences:
-            for number, word in enumerate(sentence.words):
-                for column, flags in self.columns.items():
-                    if word[column] != BLANK:
-                        cause = f"writing over the input would replace its {COLUMNS[column]}"
-                        remedy = f"write to another file, or pass {flags}"
-                        raise sentence.fault(number, f"{cause}; {remedy}")
-        return self.stage.annotate_window(sentences)
-
-    def finish(self, counts: Counts) -> None:
-        self.stage.finish(counts)
+    def last_warnings(self, counts: Counts) -> dict[str, str]:
+        return self.step.last_warnings(counts)
 
 
-def guarded(pipeline: Pipeline) -> Stage:
+def guarded(pipeline: Pipeline) -> Step:
     """For `parse` in place. `--keep-arcs` allows arcs, but does not allow replacing the rest."""
     options = pipeline.options
     columns = {} if options.keep_arcs else dict.fromkeys([HEAD, DEPREL], "--keep-arcs or --force")

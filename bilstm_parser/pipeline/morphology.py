@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from bilstm_parser.arrays import Ints, distinct
-from bilstm_parser.document.columns import Columns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, FORM, LEMMA
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Prediction
@@ -16,7 +16,7 @@ from bilstm_parser.ud.repair import kinds_of
 
 
 def write_morphology(
-    columns: Columns,
+    document: Document,
     classes: Mapping[str, Ints],
     model: Model,
     names: Collection[str],
@@ -25,14 +25,14 @@ def write_morphology(
     """`classes` has each word's class for each of the model's column heads."""
     for head in model.vocabulary.column_heads:
         if head.name in names:
-            head.write(columns, classes[head.name])
+            head.write(document, classes[head.name])
     if "lemma" in names and model.lemmas:
-        words = _tagged_words(columns, classes, model, trees)
-        columns.write(LEMMA, *model.lemmatizer.lemmas(words))
+        words = _tagged_words(document, classes, model, trees)
+        document.write(LEMMA, *model.lemmatizer.lemmas(words))
 
 
 def fit_morphology(
-    columns: Columns, batch: Batch, found: Prediction, model: Model, names: Collection[str]
+    document: Document, batch: Batch, found: Prediction, model: Model, names: Collection[str]
 ) -> None:
     """Mend what `write_morphology` wrote, where UD's rules tie it to the tree."""
     if not batch.constraints or not names or not model.vocabulary.tags:
@@ -45,15 +45,15 @@ def fit_morphology(
     rulebook, heads = batch.constraints.rulebook, found.heads[rows]
     trees = RuledTrees(rulebook, batch.layout, heads, labels[rows], tags[rows])
     if "lemma" in names and model.lemmas:
-        trees.fit_lemmas(columns)
+        trees.fit_lemmas(document)
     if "feats" in names and "feats" in found.classes:
-        trees.fit_feats(columns, model.vocabulary.auxiliary["feats"], found.classes["feats"][rows])
+        trees.fit_feats(document, model.vocabulary.auxiliary["feats"], found.classes["feats"][rows])
 
 
 def _tagged_words(
-    columns: Columns, classes: Mapping[str, Ints], model: Model, trees: Trees | None
+    document: Document, classes: Mapping[str, Ints], model: Model, trees: Trees | None
 ) -> TaggedWords:
-    forms, form_ids = columns.read(FORM)
+    forms, form_ids = document.read(FORM)
     heads = [head for head in model.vocabulary.column_heads if head.name in classes]
     keys = np.zeros(len(form_ids), np.int64)
     for head in heads:
@@ -63,4 +63,4 @@ def _tagged_words(
     for head in heads:
         tags[head.name] = [head.classes[number] for number in classes[head.name][firsts].tolist()]
     tag_sets = list(zip(tags["upos"], tags["xpos"], tags["feats"], strict=True))
-    return TaggedWords(forms, form_ids, tag_sets, tag_ids, trees, columns.in_multiword_token)
+    return TaggedWords(forms, form_ids, tag_sets, tag_ids, trees, document.in_multiword_token.item)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bilstm_parser import __version__
+from bilstm_parser.document.attributes import Counts
 from bilstm_parser.errors import BparseError, ConfigError, ModelError, counted
 from bilstm_parser.io.files import is_stream
 from bilstm_parser.io.input_files import InputFile, files_in, without_ending
@@ -17,8 +18,8 @@ from bilstm_parser.io.output_folder import OutputFolder, checksum, output_folder
 from bilstm_parser.io.overwriting import check_apart
 from bilstm_parser.parallel.workers import check_workers, workers
 from bilstm_parser.pipeline.options import Options
+from bilstm_parser.pipeline.parsing import writer_for
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.pipeline.streaming import annotate_files
 from bilstm_parser.readers import InputOptions
 from bilstm_parser.readers.binary_files import check_is_text
@@ -35,12 +36,14 @@ class Parsing:
     model: str
     input: InputOptions
     options: Options
+    tsv: bool = False
 
 
 class _Task(NamedTuple):
     parsing: Parsing
     model_checksum: str
     file: InputFile
+    full_path: str  # a cluster's worker has its own working folder
     output_name: str
     recipe: str
     draft: str
@@ -64,7 +67,7 @@ def parse_into_folder(
     check_workers(jobs, scheduler)
     if not paths or any(map(is_stream, [*paths, parsing.model])):
         raise ConfigError("--output-dir needs files with names; for a stream, use --output")
-    files = _by_output_name(files_in(paths, folder), folder, parsing.input)
+    files = _by_output_name(files_in(paths, folder), folder, parsing)
     inputs = [locate(parsing.model), *(file.path for file in files.values())]
     check_apart([os.path.join(folder, name) for name in files], inputs)
     with output_folder(folder, force) as outputs:
@@ -78,11 +81,11 @@ def parse_into_folder(
 
 
 def _by_output_name(
-    files: Sequence[InputFile], folder: str, given: InputOptions
+    files: Sequence[InputFile], folder: str, parsing: Parsing
 ) -> dict[str, InputFile]:
     named: dict[str, InputFile] = {}
     for file in files:
-        name = output_name_of(file.name, given)
+        name = output_name_of(file.name, parsing.input, parsing.tsv)
         first = named.setdefault(name, file)
         if os.path.normpath(first.path) != os.path.normpath(file.path):
             raise ConfigError(
@@ -92,8 +95,8 @@ def _by_output_name(
     return named
 
 
-def output_name_of(name: str, given: InputOptions) -> str:
-    if given.tsv:
+def output_name_of(name: str, given: InputOptions, tsv: bool = False) -> str:
+    if tsv:
         return without_ending(name, ".txt", ".conllu") + ".tsv"
     return without_ending(name, ".txt") + ".conllu" if given.is_raw else name
 
@@ -117,10 +120,15 @@ def _unfinished(
         parsing = replace(parsing, model=os.path.abspath(parsing.model))
     tasks, refused = [], 0
     for number, (name, file) in enumerate(files.items()):
-        if parsing.input.tsv:
-            parsing = replace(parsing, input=replace(parsing.input, given_path=file.path))
         try:
-            ingredients = __version__, model_checksum, parsing.input, parsing.options, file.name
+            ingredients: tuple[object, ...] = (
+                __version__,
+                model_checksum,
+                parsing.input,
+                parsing.options,
+                file.name,
+            )
+            ingredients += (file.path,) * parsing.tsv
             recipe = hashlib.sha256(ascii((ingredients, checksum(file.path))).encode()).hexdigest()
             if outputs.is_finished(name, recipe):
                 continue
@@ -131,8 +139,8 @@ def _unfinished(
             refused += 1
             continue
         draft = outputs.drafts / f"{number}{os.path.splitext(name)[1]}"  # it may be compressed
-        source = file._replace(path=os.path.abspath(file.path))
-        tasks.append(_Task(parsing, model_checksum, source, name, recipe, str(draft)))
+        path = os.path.abspath(file.path)
+        tasks.append(_Task(parsing, model_checksum, file, path, name, recipe, str(draft)))
     if skipped := len(files) - len(tasks) - refused:
         log.info(f"skipping {skipped:,} of {len(files):,} files, which {outputs.path} has already")
     return tasks, refused
@@ -175,10 +183,12 @@ def _parse_file(task: _Task) -> _Outcome:
     pipeline = Pipeline(_loaded(parsing.model, task.model_checksum), parsing.options, quiet=True)
     warnings: list[str] = []
     try:
-        input_format = parsing.input.open(pipeline.model.tokenizer)
-        counts = annotate_files(
-            input_format, [task.file], task.draft, pipeline, warn=warnings.append
+        reader = parsing.input.open(pipeline.model.tokenizer)
+        file, writer = (
+            task.file._replace(path=task.full_path),
+            writer_for(parsing.tsv, {task.full_path: task.file.path}),
         )
+        counts = annotate_files(reader, [file], pipeline, writer, task.draft, warn=warnings.append)
     except BparseError as error:
         return _Outcome(Counts(), [], error)
     return _Outcome(counts, warnings)

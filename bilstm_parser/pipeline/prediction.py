@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bilstm_parser import limits
-from bilstm_parser.arrays import NONE, Bools, Floats, Layout
-from bilstm_parser.document.columns import Columns, SentenceColumns, TextColumns
+from bilstm_parser.arrays import NONE, Floats, where
+from bilstm_parser.document.attributes import Counts
+from bilstm_parser.document.column import Column
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.probabilities import write_confidence
 from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
 from bilstm_parser.document.trees import read_heads
 from bilstm_parser.pipeline.morphology import fit_morphology, write_morphology
 from bilstm_parser.pipeline.options import Options
-from bilstm_parser.pipeline.stage import Counts
 from bilstm_parser.runtime.batches import Batch, group_by_size
-from bilstm_parser.runtime.kept_arcs import fixed_heads
 from bilstm_parser.runtime.layers.quantized import BLOCK_ROWS
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.stored.model import Model
@@ -24,41 +23,53 @@ from bilstm_parser.tagging.tagged_words import Trees
 from bilstm_parser.ud.repair import Constraints
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN
 
-_HEADS = [str(head) for head in range(limits.SENTENCE_WORDS + 1)]
+if TYPE_CHECKING:
+    from bilstm_parser.tagging.tagger import Tagger
 
 
-def words_to_tag(columns: Columns, options: Options) -> Bools:
-    return np.logical_or(columns.holds(UPOS, BLANK), options.tags == "predicted")
+def tag_with_crf(document: Document, tagger: "Tagger", overwrite: bool) -> int:
+    """Set UPOS everywhere, or only where it is blank. Returns how many sentences changed."""
+    wanted = document.holds(UPOS, BLANK) | overwrite
+    is_chosen = document.any_word(wanted)
+    if is_chosen.any():
+        chosen = document.select(where(is_chosen))
+        found = tagger.tag(chosen.by_sentence(chosen.read(FORM).cells()))
+        tags, places = Column.of([tag for own in found for tag in own]), np.full(len(wanted), NONE)
+        places[document.for_words(is_chosen)] = tags.places
+        document.write(UPOS, tags.values, np.where(wanted, places, NONE))
+    return int(is_chosen.sum())
 
 
 def predict_into(
-    columns: Columns, sentences: Sequence[Sentence], model: Model, options: Options
+    document: Document, model: Model, options: Options, fixed: Sequence[int]
 ) -> Counts:
-    """`sentences` are those of the columns. `TextColumns` have none, and keep no arcs."""
-    whole, vocabulary = _encode(columns, sentences, model, options), model.vocabulary
+    """`fixed` is empty, or has the head that each row must keep."""
+    whole, vocabulary = _encode(document, model, options), model.vocabulary
+    if fixed:
+        whole = replace(whole, fixed=np.array(fixed, np.int64))
     found, layout, rows = _predict(whole, model, options), whole.layout, whole.layout.word_rows
     classes = {name: own[rows] for name, own in found.classes.items()}
     unknown, tagged = whole.tags[rows] == UNKNOWN, 0
     if model.config.tags_itself:
-        wanted = words_to_tag(columns, options)
+        wanted = document.holds(UPOS, BLANK) | (options.tags == "predicted")
         unknown &= ~wanted
         if "upos" in classes and options.tags != "given":
-            columns.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
-            tagged = int(np.count_nonzero(np.bincount(layout.sentence_of[rows[wanted]])))
+            document.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
+            tagged = int(document.any_word(wanted).sum())
     trees = None
     if not options.only_tags:
         trees = Trees(layout.lengths, found.heads[rows], vocabulary.labels, found.labels[rows])
-    write_morphology(columns, classes, model, options.predict, trees)
-    if found.probabilities is not None and isinstance(columns, TextColumns):
-        columns.probabilities = found.probabilities[rows]
-    elif found.probabilities is not None:
-        _write_confidence(sentences, layout, found.probabilities, options)
+    write_morphology(document, classes, model, options.predict, trees)
+    is_free = document.holds(DEPREL, BLANK) if options.keep_arcs else np.ones(len(rows), bool)
+    if found.probabilities is not None:
+        probabilities = found.probabilities[rows]  # [word, (head, label)]
+        probabilities[~is_free, 1] = 1  # a label that was kept needs no checking
+        write_confidence(document, probabilities)
     if not options.only_tags:
-        free = columns.holds(DEPREL, BLANK) if options.keep_arcs else True
-        columns.write(HEAD, _HEADS[: layout.lengths.max() + 1], found.heads[rows])
-        columns.write(DEPREL, vocabulary.labels, np.where(free, found.labels[rows], NONE))
-        fit_morphology(columns, whole, found, model, options.predict)
-    blank_forms = len(rows) if columns.read(FORM)[0] == [BLANK] else 0
+        document.write(HEAD, *Column.of_numbers(found.heads[rows]))
+        document.write(DEPREL, vocabulary.labels, np.where(is_free, found.labels[rows], NONE))
+        fit_morphology(document, whole, found, model, options.predict)
+    blank_forms = len(rows) if document.read(FORM).values == [BLANK] else 0
     return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()), blank_forms)
 
 
@@ -67,7 +78,7 @@ def annotation_probabilities(
 ) -> Floats:
     """[word]: how probable the model finds each HEAD and DEPREL. What is _ costs nothing."""
     network, weights = model.network, model.prepared(options.precision)
-    whole = _encode(SentenceColumns(sentences), sentences, model, options)
+    whole = _encode(Document.of(sentences), model, options)
     words, label_ids = whole.layout.word_rows, model.vocabulary.label_ids
     heads = np.concatenate([read_heads(sentence, partial=True) for sentence in sentences])
     names = [name for sentence in sentences for name in sentence.column(DEPREL)]
@@ -86,12 +97,10 @@ def annotation_probabilities(
     return np.where(heads[words] == NONE, 1, of_head * of_label)
 
 
-def _encode(
-    columns: Columns, sentences: Sequence[Sentence], model: Model, options: Options
-) -> Batch:
-    batch = Batch.of(columns, model.network.inputs)
+def _encode(document: Document, model: Model, options: Options) -> Batch:
+    batch = Batch.of(document, model.network.inputs)
     if model.config.reads_gold:
-        batch = batch.with_gold(columns, model.vocabulary)
+        batch = batch.with_gold(document, model.vocabulary)
     if model.config.tags_itself and options.tags == "predicted":
         batch = batch.untagged()
     if model.rules and options.ud_rules:
@@ -99,12 +108,9 @@ def _encode(
         if options.tags != "predicted" and model.vocabulary.tags:
             given.append(UPOS)
         batch = replace(
-            batch, constraints=Constraints.of(model.rules, columns, batch.layout, given)
+            batch, constraints=Constraints.of(model.rules, document, batch.layout, given)
         )
-    if not options.keep_arcs:
-        return batch
-    fixed = [head for sentence in sentences for head in fixed_heads(sentence, model.vocabulary)]
-    return replace(batch, fixed=np.array(fixed, np.int64))
+    return batch
 
 
 def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
@@ -130,13 +136,3 @@ def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
     heads, labels, classes, probabilities = zip(*predictions, strict=True)
     by_name = {name: joined([own[name] for own in classes]) for name in classes[0]}
     return Prediction(joined(heads), joined(labels), by_name, joined(probabilities))
-
-
-def _write_confidence(
-    sentences: Sequence[Sentence], layout: Layout, probabilities: Floats, options: Options
-) -> None:
-    for sentence, span in zip(sentences, layout.spans(), strict=True):
-        own = probabilities[span][1:]  # [word, (head, label)]
-        if options.keep_arcs:  # a label that was kept needs no checking
-            own[[label != BLANK for label in sentence.column(DEPREL)], 1] = 1
-        write_confidence(sentence, own.tolist())

@@ -2,19 +2,30 @@
 
 import copy
 from collections.abc import Iterable, Mapping
-from operator import getitem
 
 from conllu import Metadata, Token, TokenList
-from conllu.parser import DEFAULT_FIELD_PARSERS, parse_dict_value
+from conllu.parser import parse_dict_value
 
 from bilstm_parser import limits
 from bilstm_parser.document.probabilities import SENTENCE_KEY, WORD_KEYS, misc_values
-from bilstm_parser.document.sentence import BLANK, DEPREL, HEAD, MISC, UPOS, Sentence, column_named
+from bilstm_parser.document.sentence import (
+    BLANK,
+    DEPREL,
+    DEPS,
+    HEAD,
+    MISC,
+    UPOS,
+    Sentence,
+    column_named,
+)
 from bilstm_parser.errors import DataError, quote
-from bilstm_parser.pipeline.options import Options
-from bilstm_parser.pipeline.stale import loses_deps, replaced_arcs
 from bilstm_parser.readers.conllu import TOO_MANY_WORDS
 from bilstm_parser.readers.token_lists import by_name, cell
+from bilstm_parser.writers.token_lists import field_value
+
+# In place of a value that the pipeline may drop but never reads. The caller's may be any object.
+_GIVEN = "given"
+_BLANK_COLUMNS = f"\t{BLANK}" * 8 + "\t"  # between ID and MISC
 
 
 class PythonSentence:
@@ -32,8 +43,7 @@ class PythonSentence:
         # Multiword tokens and empty nodes have tuples for ids.
         self._words = [token for token in tokens if not isinstance(token["id"], tuple)]
 
-    def to_parse(self, options: Options) -> Sentence:
-        """Also drops from `tokens` what describes a tree that is about to be replaced."""
+    def to_parse(self) -> Sentence:
         words, source = self._words, self._source
         if len(words) > limits.SENTENCE_WORDS:
             raise DataError(f"{source}: {TOO_MANY_WORDS}")
@@ -42,24 +52,35 @@ class PythonSentence:
         sentence = Sentence.from_forms([self._form(word) for word in words], source, 1)
         for column in (UPOS, HEAD, DEPREL):
             sentence.set_column(column, (cell(word, column, source) for word in words))
-        if loses_deps(sentence, options):
-            self._clear_deps()
-        if replaced := replaced_arcs(sentence, options):
-            self._clear_confidence(replaced)
+        sentence.set_column(DEPS, [_GIVEN] * len(words))
+        sentence.set_column(MISC, map(_misc_cell, words))
+        for token in self.tokens:
+            match token["id"]:
+                case (int(first), "-", int(last)) if 0 < first <= last <= len(words):
+                    sentence.lines.append(f"{first}-{last}{_BLANK_COLUMNS}{_misc_cell(token)}")
+        if SENTENCE_KEY in self.tokens.metadata:
+            sentence.lines.insert(0, f"# {SENTENCE_KEY} = {_GIVEN}")
+            sentence.word_lines = [line + 1 for line in sentence.word_lines]
         return sentence
 
     def take_results(self, parsed: Sentence, columns: Iterable[str]) -> None:
         for name in columns:
-            column, read = column_named(name), DEFAULT_FIELD_PARSERS.get(name, getitem)
-            for token, word in zip(self._words, parsed.words, strict=True):
-                token[name] = read(word, column)
+            for token, value in zip(self._words, parsed.column(column_named(name)), strict=True):
+                token[name] = field_value(name, value)
         for token, word in zip(self._words, parsed.words, strict=True):
             token.update(head=int(word[HEAD]), deprel=word[DEPREL])
             if word[UPOS] != BLANK:
                 token["upos"] = word[UPOS]
-            if word[MISC] != BLANK:
-                token["misc"] = _misc(token) | misc_values(word[MISC])
-        if (mean := parsed.comment(SENTENCE_KEY)) is not None:
+            if word[DEPS] == BLANK:
+                token["deps"] = None
+            if word[MISC] != _misc_cell(token):
+                others = {key: own for key, own in _misc(token).items() if key not in WORD_KEYS}
+                token["misc"] = others | misc_values(word[MISC]) or None
+        if BLANK in parsed.column(DEPS):
+            self.tokens[:] = [token for token in self.tokens if not _is_empty_node(token)]
+        if (mean := parsed.comment(SENTENCE_KEY)) is None:
+            self.tokens.metadata.pop(SENTENCE_KEY, None)
+        elif mean != _GIVEN:
             self.tokens.metadata[SENTENCE_KEY] = mean
 
     def _token(self, word: object, place: int, allows_spaces: bool) -> Token:
@@ -84,18 +105,6 @@ class PythonSentence:
             )
         return form
 
-    def _clear_deps(self) -> None:
-        for word in self._words:
-            word["deps"] = None
-        self.tokens[:] = [token for token in self.tokens if not _is_empty_node(token)]
-
-    def _clear_confidence(self, indices: list[int]) -> None:
-        self.tokens.metadata.pop(SENTENCE_KEY, None)
-        for word in (self._words[index] for index in indices):
-            misc = _misc(word)
-            if not misc.keys().isdisjoint(WORD_KEYS):
-                word["misc"] = {key: misc[key] for key in misc if key not in WORD_KEYS} or None
-
 
 def _is_empty_node(token: Token) -> bool:
     return isinstance(token["id"], tuple) and "." in token["id"]
@@ -105,3 +114,12 @@ def _misc(token: Token) -> dict[str, object]:
     misc = token["misc"]
     misc = parse_dict_value(misc) if isinstance(misc, str) else misc
     return dict(misc) if isinstance(misc, Mapping) else {}
+
+
+def _misc_cell(token: Token) -> str:
+    """What the pipeline needs to know of MISC."""
+    if not token["misc"]:
+        return BLANK
+    misc = _misc(token)
+    items = ["SpaceAfter=No"] if misc.get("SpaceAfter") == "No" else []
+    return "|".join([*items, *(f"{key}={_GIVEN}" for key in WORD_KEYS if key in misc)]) or BLANK

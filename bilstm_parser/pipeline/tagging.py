@@ -3,23 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bilstm_parser.document.sentence import UPOS, Sentence
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import UPOS
 from bilstm_parser.errors import ModelError
-from bilstm_parser.io.files import check_readable
 from bilstm_parser.pipeline.in_place import InPlace
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import checked_files
 from bilstm_parser.pipeline.pipeline import Pipeline
-from bilstm_parser.pipeline.stage import Counts, Stage
+from bilstm_parser.pipeline.prediction import tag_with_crf
+from bilstm_parser.pipeline.step import Step
 from bilstm_parser.pipeline.streaming import annotate_files
 from bilstm_parser.readers import InputOptions
 from bilstm_parser.stored.catalogue import archive_named
 from bilstm_parser.stored.model import Model, stored_tagger
 from bilstm_parser.tagging.tagger import Tagger
+from bilstm_parser.writers.conllu import ConlluWriter
 
 
 @dataclass(frozen=True)
-class CrfStage(Stage):
+class CrfStep(Step):
     tagger: Tagger
     keep: bool
 
@@ -27,15 +29,16 @@ class CrfStage(Stage):
     def written(self) -> tuple[int, ...]:
         return (UPOS,)
 
-    def annotate_window(self, sentences: Sequence[Sentence]) -> Counts:
-        return Counts(tagged=self.tagger.annotate(sentences, not self.keep))
+    def annotate(self, document: Document) -> Document:
+        tag_with_crf(document, self.tagger, not self.keep)
+        return document
 
 
-def tagging_stage(path: str, keep: bool) -> Stage:
+def tagging_step(path: str, keep: bool) -> Step:
     """From a tagger saved alone, the one inside a parser's model, or a parser that tags."""
     archive = archive_named(path)
     if "tagger" in archive.description:
-        return CrfStage(stored_tagger(archive, path), keep)
+        return CrfStep(stored_tagger(archive, path), keep)
     model = Model.from_archive(archive, path)
     if not model.can_tag:
         raise ModelError(f"{path} has no tagger: its training data had no UPOS; use another model")
@@ -43,18 +46,16 @@ def tagging_stage(path: str, keep: bool) -> Stage:
 
 
 def tag_files(
-    make_stage: Callable[[], Stage],
+    make_step: Callable[[], Step],
     protected: Sequence[str],
     given: InputOptions,
     paths: Sequence[str],
     output: str,
     guards_tags: bool,
 ) -> None:
-    """The files are checked first, since `make_stage` may train a tagger."""
+    """The files are checked first, since `make_step` may train a tagger."""
     files, in_place = checked_files(protected, given, paths, output)
-    for file in files:
-        check_readable(file.path)
-    stage = make_stage()
+    step = make_step()
     if in_place and guards_tags:
-        stage = InPlace(stage, {UPOS: "--keep or --force"})
-    annotate_files(given.open(), files, output, stage)
+        step = InPlace(step, {UPOS: "--keep or --force"})
+    annotate_files(given.open(), files, step, ConlluWriter(), output)

@@ -1,24 +1,24 @@
-"""The formats of `--input`. A new one is a file in this folder and a line below."""
+"""Files and strings as documents, by the formats of `--input`."""
 
 import pkgutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from bilstm_parser.errors import ConfigError, ModelError, quote
 
 if TYPE_CHECKING:
-    from bilstm_parser.readers.base import Format
+    from bilstm_parser.readers.base import DocumentReader
     from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 # By name, so that a command imports only the one that it reads.
 TOKENIZED_FORMATS = {
-    "conllu": "conllu_format:ConlluFormat",
-    "tokens": "tokens:TokensFormat",
+    "conllu": "conllu_documents:ConlluReader",
+    "tokens": "tokens:TokensReader",
 }
 RAW_FORMATS = {
-    "text": "raw_text:TextFormat",
-    "paragraphs": "raw_text:ParagraphsFormat",
-    "sentences": "raw_text:SentencesFormat",
+    "text": "raw_text:TextReader",
+    "paragraphs": "raw_text:ParagraphsReader",
+    "sentences": "raw_text:SentencesReader",
 }
 FORMATS = TOKENIZED_FORMATS | RAW_FORMATS
 
@@ -29,8 +29,6 @@ class InputOptions:
     encoding: str = "utf-8"
     skip_invalid: bool = False
     ranges: bool = False
-    tsv: bool = False  # write a table of words, not CoNLL-U
-    given_path: str | None = None  # for that table, where a worker opens the file by another path
 
     def __post_init__(self) -> None:
         if not isinstance(self.format, str) or self.format not in FORMATS:
@@ -55,11 +53,6 @@ class InputOptions:
                 "bparse tokenize en FILE | bparse parse MODEL"
             )
 
-    def open(self, tokenizer: "Tokenizer | None" = None) -> "Format[Any]":
+    def open(self, tokenizer: "Tokenizer | None" = None) -> "DocumentReader[Any]":
         self.check(tokenizer)
-        kind = pkgutil.resolve_name(f"{__name__}.{FORMATS[self.format]}")
-        if not self.tsv:
-            return kind(self, tokenizer)
-        from bilstm_parser.readers.word_table import WordTable
-
-        return WordTable(self, source_format=kind(replace(self, ranges=self.is_raw), tokenizer))
+        return pkgutil.resolve_name(f"{__name__}.{FORMATS[self.format]}")(self, tokenizer)

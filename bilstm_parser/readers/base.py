@@ -1,12 +1,12 @@
-"""What an input format offers. Only `pieces` reads files; the rest may run in a worker."""
+"""What a reader of documents offers. Only `parts` reads files; `read` may run in a worker."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from bilstm_parser.document.columns import TextColumns
-from bilstm_parser.document.sentence import Sentence, continued_bytes
+from bilstm_parser.document.document import Document
+from bilstm_parser.errors import BparseError
 from bilstm_parser.io.input_files import InputFile
 
 if TYPE_CHECKING:
@@ -17,35 +17,48 @@ P = TypeVar("P")
 
 
 @dataclass(frozen=True)
-class Format(ABC, Generic[P]):
+class DocumentReader(ABC, Generic[P]):
     options: "InputOptions"
     tokenizer: "Tokenizer | None" = None
     written: tuple[int, ...] = ()  # the columns that the output must have
     answers_pauses: bool = True  # of a pipe; nobody can read a file of -o before its end
 
-    header: ClassVar[bytes] = b""  # of each output
-    copies_invalid: ClassVar[bool] = True  # or else the output lacks a sentence that is skipped
+    @abstractmethod
+    def parts(self, files: Sequence[InputFile]) -> Iterator[P | None]:
+        """Small texts whole and large ones cut, with None wherever a pipe pauses."""
 
     @abstractmethod
-    def pieces(self, files: Sequence[InputFile]) -> Iterator[P | None]:
-        """The jobs of `--jobs`, with None wherever a pipe pauses."""
+    def share(self, part: P) -> float:
+        """How much of a piece it fills."""
 
     @abstractmethod
-    def sentences(self, piece: P) -> Iterator[Sentence]:
-        """An invalid sentence comes with its error."""
+    def read(self, piece: Sequence[P]) -> Document:
+        """An invalid sentence is among the copied blocks, with its error."""
 
-    def columns(self, piece: P) -> TextColumns | None:
-        """The quick way, if this piece allows it."""
-        return None
+    def may_follow(self, earlier: P, part: P) -> bool:
+        return True
 
-    def warnings(self, piece: P) -> Iterator[str]:
-        """Signs that the file is not what it was said to be. A run gives each text once."""
-        return iter(())
-
-    def to_bytes(self, piece: P, sentences: Sequence[Sentence]) -> bytes:
-        """The output for some sentences of this piece."""
-        return continued_bytes(sentences)
-
-    def numbering(self) -> Callable[[bytes], bytes]:
-        """A function that sees each piece's output in order, to fill in what counts across them."""
-        return lambda output: output
+    def pieces(self, parts: Iterable[P | None]) -> Iterator[list[P] | None]:
+        """The jobs of `--jobs`, in which small parts share their batches."""
+        piece, filled = list[P](), 0.0
+        try:
+            for part in parts:
+                share = 1 if part is None else self.share(part)
+                if piece and (
+                    part is None or filled + share > 1 or not self.may_follow(piece[-1], part)
+                ):
+                    yield piece
+                    piece, filled = [], 0
+                if part is None:
+                    yield None
+                elif share >= 1:
+                    yield [part]
+                else:
+                    piece.append(part)
+                    filled += share
+        except BparseError:
+            if piece:
+                yield piece  # what precedes a fault still comes out
+            raise
+        if piece:
+            yield piece

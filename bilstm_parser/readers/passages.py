@@ -6,10 +6,11 @@ ends that close it. The cuts depend on the text alone, never on how it arrives.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bilstm_parser import limits
+from bilstm_parser.document.attributes import Origin
 from bilstm_parser.errors import DataError, fault
 
 _PASSAGE_CHARACTERS = 1 << 16
@@ -28,6 +29,29 @@ _CONTENT = re.compile(rf"[^\s{_SPACE_LIKE}]")
 class Passage(NamedTuple):
     text: str
     opens_paragraph: bool
+
+
+@dataclass
+class TextPart:
+    """Passages in a row, of one text."""
+
+    origin: Origin
+    offset: int = 0  # of its first character in the text
+    line: int = 1
+    passages: list[Passage] = field(default_factory=list)  # none if only white space was left
+    size: int = 0
+    precedes_text: bool = False  # it ends its text, and another follows in the output
+
+    @property
+    def text(self) -> str:
+        return "".join([passage.text for passage in self.passages])
+
+    def add(self, passage: Passage) -> None:
+        self.passages.append(passage)
+        self.size += len(passage.text)
+
+    def following(self) -> "TextPart":
+        return TextPart(self.origin, self.offset + self.size, self.line + self.text.count("\n"))
 
 
 def for_tokenizer(text: str) -> str:

@@ -24,6 +24,11 @@ class Piece(NamedTuple):
     error: DataError | None = None  # of such a block, if the piece begins inside it
     order: ColumnOrder = STANDARD
 
+    def share(self, plain: bool) -> float:
+        """Of the size at which a text is cut."""
+        by_size = len(self.text) / (_PLAIN_CHARACTERS if plain else _CHARACTERS)
+        return by_size if by_size >= 1 else max(by_size, self.text.count("\n") / _LINES)
+
 
 def cut(texts: Iterable[str], source: str, plain: bool) -> Iterator[Piece]:
     """Unless there are pauses, the cuts depend on the text alone, not on how it arrives."""

@@ -1,23 +1,17 @@
 """Raw text, which the model's tokeniser cuts into sentences and words."""
 
-import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-import numpy as np
-
-from bilstm_parser import limits
-from bilstm_parser.document.columns import TextColumns
-from bilstm_parser.document.sentence import Sentence
+from bilstm_parser.document.attributes import Origin
+from bilstm_parser.document.document import Document
 from bilstm_parser.errors import BparseError
 from bilstm_parser.io.files import STANDARD_STREAM, input_name
 from bilstm_parser.io.input_files import InputFile
 from bilstm_parser.io.text import read_characters
-from bilstm_parser.readers.base import Format
-from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.base import DocumentReader
 from bilstm_parser.readers.lines import line_problem
 from bilstm_parser.readers.other_formats import other_format
 from bilstm_parser.readers.passages import (
@@ -25,42 +19,20 @@ from bilstm_parser.readers.passages import (
     LINE_END,
     Passage,
     PassageCutter,
-    for_tokenizer,
+    TextPart,
 )
-from bilstm_parser.readers.pieces import Piece
-from bilstm_parser.readers.token_lines import token_lines
+from bilstm_parser.readers.tokenized_text import TokenizedText
 
 if TYPE_CHECKING:
     from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 _PIECE_CHARACTERS = 100_000  # about 20,000 words
+_CHUNK_CHARACTERS = 1 << 16
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _CONLLU_LINE = re.compile(r"\n1\t(?:[^\t\n]+\t){8}")
-# Only the output knows how many sentences came before. No other line ends with a space.
-_NUMBER_TO_COME = " \n"
 
 
-@dataclass
-class RawPiece:
-    source: str
-    document: str
-    offset: int = 0  # of its first character in the file
-    passages: list[Passage] = field(default_factory=list)
-    size: int = 0
-    conllu: str | None = None  # once it is tokenised
-    homeless_space: bool = False  # the file ends in white space that no token is left to carry
-    precedes_document: bool = False  # it ends its file, and another file follows in the output
-
-    @property
-    def text(self) -> str:
-        return "".join([passage.text for passage in self.passages])
-
-    def add(self, passage: Passage) -> None:
-        self.passages.append(passage)
-        self.size += len(passage.text)
-
-
-class TextFormat(Format[RawPiece]):
+class TextReader(DocumentReader[TextPart]):
     """A blank line ends a paragraph."""
 
     closing: ClassVar[re.Pattern[str]] = BLANK_LINE
@@ -71,73 +43,70 @@ class TextFormat(Format[RawPiece]):
         assert self.tokenizer  # `InputOptions.open` saw to it
         return self.tokenizer
 
-    def pieces(self, files: Sequence[InputFile]) -> Iterator[RawPiece | None]:
-        for number, (file, document) in enumerate(zip(files, _document_ids(files), strict=True), 1):
+    def parts(self, files: Sequence[InputFile]) -> Iterator[TextPart | None]:
+        for number, (file, name) in enumerate(zip(files, _document_ids(files), strict=True), 1):
             chunks = read_characters(file.path, self.options.encoding, self.answers_pauses)
-            yield from self.document_pieces(
-                chunks, input_name(file.path), document, number < len(files)
-            )
+            origin = Origin(input_name(file.path), name)
+            yield from self.text_parts(chunks, origin, is_followed=number < len(files))
 
-    def document_pieces(
-        self, chunks: Iterable[str], source: str, document: str, is_followed: bool = False
-    ) -> Iterator[RawPiece | None]:
+    def string_parts(
+        self, text: str, origin: Origin, is_followed: bool = False
+    ) -> Iterator[TextPart | None]:
+        starts = range(0, len(text), _CHUNK_CHARACTERS)
+        chunks = (text[start : start + _CHUNK_CHARACTERS] for start in starts)
+        return self.text_parts(chunks, origin, is_followed)
+
+    def text_parts(
+        self, chunks: Iterable[str], origin: Origin, is_followed: bool = False
+    ) -> Iterator[TextPart | None]:
         """An empty chunk is a pause."""
         cut = self._tokenizer.likeliest_cut
-        cutter = PassageCutter(source, self.closing, self.splits_sentences, cut)
-        piece = RawPiece(source, document)
+        cutter = PassageCutter(origin.source, self.closing, self.splits_sentences, cut)
+        part = TextPart(origin)
         try:
             for passage in self._passages(chunks, cutter):
-                # A full piece waits for the next passage: it may yet get the last white space.
-                if piece.passages and (passage is None or piece.size >= _PIECE_CHARACTERS):
-                    yield piece
-                    piece = RawPiece(source, document, piece.offset + piece.size)
+                # A full part waits for the next passage: it may yet get the last white space.
+                if part.passages and (passage is None or part.size >= _PIECE_CHARACTERS):
+                    yield part
+                    part = part.following()
                 if passage is None:
                     yield None
                 else:
-                    piece.add(passage)
+                    part.add(passage)
         except BparseError:
-            if piece.passages:
-                yield piece  # what precedes a fault still comes out
+            if part.passages:
+                yield part  # what precedes a fault still comes out
             raise
-        if piece.passages:
-            last = piece.passages.pop()
-            piece.passages.append(last._replace(text=last.text + cutter.rest))
-            piece.precedes_document = is_followed
+        if part.passages:
+            last = part.passages.pop()
+            part.passages.append(Passage(last.text + cutter.rest, last.opens_paragraph))
+            part.precedes_text = is_followed
+        if part.passages or cutter.rest:
+            yield part
+
+    def share(self, part: TextPart) -> float:
+        return (part.size + 1) / _PIECE_CHARACTERS
+
+    def read(self, piece: Sequence[TextPart]) -> Document:
+        if parts := [part for part in piece if part.passages]:
+            text = TokenizedText(parts, self._tokenizer, self.splits_sentences)
+            document = text.document(self.options.ranges)
         else:
-            piece.homeless_space = bool(cutter.rest)
-        if piece.passages or piece.homeless_space:
-            yield piece
+            document = Document.of([])
+        document.warnings = {text: text for part in piece for text in self._warnings(part)}
+        return document
 
-    def columns(self, piece: RawPiece) -> TextColumns | None:
-        return TextColumns.of(self._tokenized(piece))
-
-    def sentences(self, piece: RawPiece) -> Iterator[Sentence]:
-        tokenized = Piece(f"{piece.source} as CoNLL-U", 1, self._tokenized(piece))
-        return Reader(skip_invalid=True).sentences(tokenized)
-
-    def numbering(self) -> Callable[[bytes], bytes]:
-        numbers = itertools.count(1)
-
-        def numbered(output: bytes) -> bytes:
-            nonlocal numbers
-            if output.startswith(b"# newdoc"):
-                numbers = itertools.count(1)
-            *heads, tail = output.split(_NUMBER_TO_COME.encode())
-            return b"".join([*(b"%s%d\n" % (head, next(numbers)) for head in heads), tail])
-
-        return numbered
-
-    def warnings(self, piece: RawPiece) -> Iterator[str]:
-        text, source = piece.text, piece.source
-        if piece.homeless_space and piece.offset:
+    def _warnings(self, part: TextPart) -> Iterator[str]:
+        text, source = part.text, part.origin.source
+        if not text and part.offset:
             yield f"{source}: its last blank lines came after a pause, and are not in the output"
-        elif piece.homeless_space:
+        elif not text:
             yield f"{source} holds only white space, so it gives no output"
         if self.options.skip_invalid and _NOT_TEXT.search(text):
             yield f"{source} holds NUL or invalid bytes, which were taken for white space"
-        if not piece.offset and _CONLLU_LINE.search(f"\n{text}"):
+        if not part.offset and _CONLLU_LINE.search(f"\n{text}"):
             yield f"{source} looks like CoNLL-U; if it is, leave out --input {self.options.format}"
-        elif not piece.offset and (sign := other_format(text)):
+        elif not part.offset and (sign := other_format(text)):
             yield f"{source} {sign}"
 
     def _passages(self, chunks: Iterable[str], cutter: PassageCutter) -> Iterator[Passage | None]:
@@ -152,46 +121,14 @@ class TextFormat(Format[RawPiece]):
                 yield from cutter.add(chunk)
         yield from cutter.add("", is_last=True)
 
-    def _tokenized(self, piece: RawPiece) -> str:
-        if piece.conllu is None:
-            piece.conllu = self._conllu(piece) if piece.passages else ""
-        return piece.conllu
 
-    def _conllu(self, piece: RawPiece, splits_sentences: bool = False) -> str:
-        text, lengths = piece.text, np.array([len(passage.text) for passage in piece.passages])
-        spaced, starts = for_tokenizer(text), np.cumsum(lengths) - lengths  # [passage]
-        splits_sentences |= self.splits_sentences
-        tokens = self._tokenizer.tokenize(spaced, starts.tolist(), splits_sentences)
-        words_so_far = np.cumsum(tokens.word_counts())[tokens.sentence_ends - 1]  # [sentence]
-        if not splits_sentences and np.diff(words_so_far, prepend=0).max() > limits.SENTENCE_WORDS:
-            return self._with_long_lines_cut(piece)
-        comments = [f"# sent_id = {piece.document}-{_NUMBER_TO_COME}"] * len(words_so_far)
-        opening = starts[[passage.opens_paragraph for passage in piece.passages]]
-        for sentence in np.searchsorted(tokens.ends[tokens.sentence_ends - 1], opening, "right"):
-            comments[sentence] = f"# newpar\n{comments[sentence]}"
-        if not piece.offset:
-            comments[0] = f"# newdoc id = {piece.document}\n{comments[0]}"
-        offset = piece.offset if self.options.ranges else None
-        return token_lines(text, spaced, tokens, starts, comments, offset, piece.precedes_document)
-
-    def _with_long_lines_cut(self, piece: RawPiece) -> str:
-        """Halve the piece until each line that is past the limit stands alone."""
-        if len(piece.passages) == 1:
-            return self._conllu(piece, splits_sentences=True)
-        middle = len(piece.passages) // 2
-        first = replace(piece, passages=piece.passages[:middle], precedes_document=False)
-        offset = piece.offset + len(first.text)
-        second = replace(piece, passages=piece.passages[middle:], offset=offset)
-        return self._conllu(first) + self._conllu(second)
-
-
-class ParagraphsFormat(TextFormat):
+class ParagraphsReader(TextReader):
     """Each line is a paragraph."""
 
     closing = LINE_END
 
 
-class SentencesFormat(ParagraphsFormat):
+class SentencesReader(ParagraphsReader):
     """Each line is a sentence, and a blank line ends a paragraph."""
 
     splits_sentences = False

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout, distinct
 from bilstm_parser.config import Config
-from bilstm_parser.document.columns import ReadableColumns, SentenceColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, FORM, Sentence
 from bilstm_parser.errors import BparseError
 from bilstm_parser.runtime.inputs import inputs_of
@@ -45,14 +45,14 @@ class Batch:
         config: Config,
         gold: bool = False,
     ) -> "Batch":
-        columns = SentenceColumns(sentences)
-        batch = cls.of(columns, inputs_of(config, vocabulary))
-        return batch.with_gold(columns, vocabulary) if gold else batch
+        document = Document.of(sentences)
+        batch = cls.of(document, inputs_of(config, vocabulary))
+        return batch.with_gold(document, vocabulary) if gold else batch
 
     @classmethod
-    def of(cls, columns: ReadableColumns, inputs: Sequence[Input]) -> "Batch":
-        layout = Layout(columns.lengths)
-        read = {column: columns.read(column) for column in {part.column for part in inputs}}
+    def of(cls, document: Document, inputs: Sequence[Input]) -> "Batch":
+        layout = Layout(document.lengths)
+        read = {column: document.read(column) for column in {part.column for part in inputs}}
         _, places = read[FORM]
         unknown = np.full(layout.size, NONE, np.int64)
         return cls(
@@ -75,13 +75,13 @@ class Batch:
     def with_inputs(self, **ids: Ints) -> "Batch":
         return replace(self, inputs={**self.inputs, **ids})
 
-    def with_gold(self, columns: ReadableColumns, vocabulary: Vocabulary) -> "Batch":
+    def with_gold(self, document: Document, vocabulary: Vocabulary) -> "Batch":
         with_roots = self.layout.with_roots
         return replace(
             self,
-            heads=with_roots(columns.heads()),
-            labels=with_roots(columns.ids(DEPREL, vocabulary.label_ids)),
-            targets={h.name: with_roots(h.targets(columns)) for h in vocabulary.column_heads},
+            heads=with_roots(document.heads()),
+            labels=with_roots(document.read(DEPREL).ids(vocabulary.label_ids)),
+            targets={h.name: with_roots(h.targets(document)) for h in vocabulary.column_heads},
         )
 
     def select(self, sentences: Ints) -> "Batch":

@@ -118,7 +118,7 @@ def parse_unseen(
     """Copies of `unseen`, parsed by a model that learned from `seen`, its dev set included."""
     model = train(replace(config, tokenizer=False), TrainingData.of(config, seen))
     pipeline = Pipeline(model, Options(tags_for_unseen(config), confidence=confidence), quiet=True)
-    return list(pipeline.annotated(map(Sentence.copy, unseen)))
+    return list(pipeline.annotated(unseen))
 
 
 def tags_for_unseen(config: Config) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bilstm_parser.arrays import NONE, Bools, Ints, Layout
-from bilstm_parser.document.columns import Columns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, FEATS, LEMMA
 from bilstm_parser.ud.rulebook import Rulebook
 from bilstm_parser.ud.rules import FUNCTIONS, LABELS, label_kind, tag_kind
@@ -26,10 +26,10 @@ class RuledTrees:
     labels: Ints
     tags: Ints
 
-    def fit_lemmas(self, columns: Columns) -> None:
-        columns.write(LEMMA, [BLANK], np.where(self._later_parts, 0, NONE))
+    def fit_lemmas(self, document: Document) -> None:
+        document.write(LEMMA, [BLANK], np.where(self._later_parts, 0, NONE))
 
-    def fit_feats(self, columns: Columns, values: Sequence[str], places: Ints) -> None:
+    def fit_feats(self, document: Document, values: Sequence[str], places: Ints) -> None:
         """Rewrite the predicted FEATS that do not fit. No feature is used that `values` lacks."""
         has_external = np.array([f"{_EXTERNAL_TAG}=" in value for value in values])
         knows_typos = any(f"{_TYPO}=Yes" in value for value in values)
@@ -47,7 +47,7 @@ class RuledTrees:
             fitted.append(_joined(features))
         changed = np.full(len(places), NONE, np.int64)
         changed[words] = np.arange(len(words))
-        columns.write(FEATS, fitted, changed)
+        document.write(FEATS, fitted, changed)
 
     def _fit_external_tag(
         self, features: dict[str, str], label: str, tag: int, in_expression: bool

@@ -7,9 +7,9 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Floats, Ints, Layout
-from bilstm_parser.document.columns import ReadableColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, DEPREL, UPOS
-from bilstm_parser.ud.rulebook import Rulebook, read_kinds
+from bilstm_parser.ud.rulebook import Rulebook
 from bilstm_parser.ud.rules import UNJUDGED, label_kind, tag_kind
 
 if TYPE_CHECKING:
@@ -51,14 +51,14 @@ class Constraints(NamedTuple):
 
     @classmethod
     def of(
-        cls, rulebook: Rulebook, columns: ReadableColumns, layout: Layout, given: Collection[int]
+        cls, rulebook: Rulebook, document: Document, layout: Layout, given: Collection[int]
     ) -> "Constraints":
         """`given` names the columns whose cells stay, unless they are blank."""
         labels, tags = np.full((2, layout.size), NONE, np.int64)
         if DEPREL in given:
-            labels[layout.word_rows] = _given_kinds(columns, DEPREL, label_kind)
+            labels[layout.word_rows] = _given_kinds(document, DEPREL, label_kind)
         if UPOS in given:
-            tags[layout.word_rows] = _given_kinds(columns, UPOS, tag_kind)
+            tags[layout.word_rows] = _given_kinds(document, UPOS, tag_kind)
         return cls(rulebook, labels, tags)
 
     def kinds(self, labels: Ints, tags: Ints) -> tuple[Ints, Ints]:
@@ -72,8 +72,8 @@ class Constraints(NamedTuple):
         return Constraints(self.rulebook, self.labels[rows], self.tags[rows])
 
 
-def _given_kinds(columns: ReadableColumns, column: int, kind_of: Callable[[str], int]) -> Ints:
-    return read_kinds(columns, column, lambda cell: NONE if cell == BLANK else kind_of(cell))
+def _given_kinds(document: Document, column: int, kind_of: Callable[[str], int]) -> Ints:
+    return document.read(column).numbers(lambda cell: NONE if cell == BLANK else kind_of(cell))
 
 
 def kinds_of(vocabulary: "Vocabulary") -> tuple[Ints, Ints]:

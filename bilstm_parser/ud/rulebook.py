@@ -1,6 +1,5 @@
 """The UD rules that a model has taken on, and the search for words that break them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import Ints, Layout
-from bilstm_parser.document.columns import ReadableColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, UPOS
 from bilstm_parser.io.storage import Archive, require, require_strings
 from bilstm_parser.ud.rules import RULES, UNJUDGED, Rule, When, label_kind, tag_kind
@@ -23,7 +22,7 @@ class Rulebook:
     names: tuple[str, ...]
 
     @classmethod
-    def learn(cls, treebank: ReadableColumns, before: "Rulebook | None" = None) -> "Rulebook":
+    def learn(cls, treebank: Document, before: "Rulebook | None" = None) -> "Rulebook":
         """The rules that the treebank nearly always obeys.
 
         A rule that `before` lacks needs enough cases to show that the annotation has changed.
@@ -61,17 +60,12 @@ class Rulebook:
         return broken
 
 
-def read_kinds(columns: ReadableColumns, column: int, kind_of: Callable[[str], int]) -> Ints:
-    values, places = columns.read(column)
-    return np.array([kind_of(value) for value in values], np.int64)[places]
-
-
-def count_breaches(treebank: ReadableColumns) -> dict[str, tuple[int, int]]:
+def count_breaches(treebank: Document) -> dict[str, tuple[int, int]]:
     """For each rule, the words that break it, and its cases: the most words that could have."""
     layout = Layout(treebank.lengths)
     heads = layout.with_roots(treebank.heads())
-    labels = layout.with_roots(read_kinds(treebank, DEPREL, label_kind))
-    tags = layout.with_roots(read_kinds(treebank, UPOS, tag_kind))
+    labels = layout.with_roots(treebank.read(DEPREL).numbers(label_kind))
+    tags = layout.with_roots(treebank.read(UPOS).numbers(tag_kind))
     labels[layout.starts] = tags[layout.starts] = UNJUDGED
     broken = Rulebook(tuple(RULES)).broken(layout.lengths, heads, labels, tags)
     broken = broken[broken != 0]

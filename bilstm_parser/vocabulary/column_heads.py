@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bilstm_parser.arrays import Bools, Floats, Ints
 from bilstm_parser.decoders import best_in_mask
-from bilstm_parser.document.columns import Columns, ReadableColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import column_named
 
 
@@ -15,16 +15,16 @@ class ColumnHead:
     classes: list[str]
     fitting: Bools  # [UPOS, class]: whether training saw the two on one word
 
-    def targets(self, columns: ReadableColumns) -> Ints:
+    def targets(self, document: Document) -> Ints:
         """Each word's class, or NONE where its value is none of them."""
-        return columns.ids(column_named(self.name), self.class_ids)
+        return document.read(column_named(self.name)).ids(self.class_ids)
 
     def best(self, scores: Floats, tags: Ints) -> Ints:
         """From [word, class], among the classes that fit each word's UPOS."""
         return best_in_mask(scores, self.fitting, tags)
 
-    def write(self, columns: Columns, predicted: Ints) -> None:
-        columns.write(column_named(self.name), self.classes, predicted)
+    def write(self, document: Document, predicted: Ints) -> None:
+        document.write(column_named(self.name), self.classes, predicted)
 
     @cached_property
     def class_ids(self) -> dict[str, int]:

@@ -13,12 +13,12 @@ from udtools.validator import Validator
 from bilstm_parser import limits
 from bilstm_parser.cli import cli
 from bilstm_parser.document.sentence import DEPREL, HEAD, UPOS
-from bilstm_parser.readers.tokens import TokensFormat
 
 from support import (
     BPARSE,
     DEV,
     TREEBANKS,
+    blanked,
     bparse,
     bparse_process,
     conllu_text,
@@ -106,20 +106,17 @@ def test_tokens_become_valid_conllu(model_file, tmp_path):
 
 
 @pytest.mark.parametrize("options", [(), ("--confidence",)])
-def test_tokens_give_the_same_bytes_with_and_without_sentence_objects(
-    tmp_path, monkeypatch, options
-):
+def test_tokens_give_the_same_bytes_as_their_conllu(tmp_path, options):
     model, tokens, quick, slow = (tmp_path / name for name in ("model", "tokens", "quick", "slow"))
     random_model("biaffine").save(model)
     lines = [" ".join(word[1] for word in sentence.words) for sentence in read(DEV)]
     tokens.write_text(
         "\n".join([*lines, "", "#  %s _\t1-2\u3000é\xa0é \xa0 \x0c x\u2028y"]), "utf-8"
     )
-    with monkeypatch.context() as patch:
-        patch.setattr(TokensFormat, "sentences", None)
-        bparse("parse", model, tokens, "--input", "tokens", "-o", quick, *options)
-    monkeypatch.delattr(TokensFormat, "columns")
-    bparse("parse", model, tokens, "--input", "tokens", "-o", slow, *options)
+    bparse("parse", model, tokens, "--input", "tokens", "-o", quick, *options)
+    blank = blanked(read(quick), UPOS, HEAD, DEPREL)
+    assert blank[-1].column(1) == ["#", "%s", "_", "1-2", "é\xa0é", "x\u2028y"]
+    bparse("parse", model, "-o", slow, "--predict=all", *options, stdin=conllu_text(blank))
     assert quick.read_bytes() == slow.read_bytes()
 
 
@@ -235,4 +232,6 @@ def test_parsing_imports_neither_dynet_nor_crfsuite(model_file):
     "name", [name for name, c in cli.commands.items() if not hasattr(c, "commands")]
 )
 def test_help_has_an_example(name):
-    assert f" bparse {name} " in bparse(name, "--help").stdout.partition("Example")[2]
+    assert f"bparse {name} " in " ".join(
+        bparse(name, "--help").stdout.partition("Example")[2].split()
+    )

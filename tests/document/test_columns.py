@@ -1,6 +1,5 @@
 """Cutting input into pieces, and columns in bytes, against reading all of it line by line."""
 
-import contextlib
 import itertools
 
 import numpy as np
@@ -9,11 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bilstm_parser import limits, native
-from bilstm_parser.document.columns import SentenceColumns, TextColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.probabilities import write_confidence
+from bilstm_parser.document.sentence import MISC
 from bilstm_parser.readers import InputOptions, pieces
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.conllu_documents import tidy_document
 from bilstm_parser.readers.pieces import Piece
+from bilstm_parser.writers.conllu import ConlluWriter
 
 from support import DEV, TREEBANKS, bparse, conllu_text, parsed, random_model, read, shared
 
@@ -39,34 +41,52 @@ def damaged(draw):
     return text
 
 
-def check_confidence(text):
-    columns, sentences, random = TextColumns.of(text), lenient(text), np.random.default_rng(0)
-    shape = (columns.lengths.sum(), 2)
-    edges = random.choice([0, 1, 1 / 32, 3 / 32, 0.99995, 0.00005], shape)  # 1 / 32 is a tie
-    columns.probabilities = np.float32(
-        np.where(random.random(shape) < 0.5, edges, random.random(shape))
-    )
-    by_sentence = np.split(columns.probabilities, np.cumsum(columns.lengths)[:-1])
-    for sentence, own in zip(sentences, by_sentence, strict=True):
-        write_confidence(sentence, own.tolist())
-    assert columns.to_bytes().decode() == conllu_text(sentences)
+def tidy(text):
+    return tidy_document([Piece("text", 1, text)])
+
+
+def written(document):
+    return ConlluWriter().write(document).decode(errors="surrogateescape")
 
 
 def check_like_the_reader(text):
-    columns = TextColumns.of(text)
-    if columns is None:
-        return
-    sentences = lenient(text)
-    assert not any(sentence.error for sentence in sentences) and conllu_text(sentences) == text
-    objects, random = SentenceColumns(sentences), np.random.default_rng(0)
-    assert columns.lengths.tolist() == objects.lengths.tolist()
-    check_confidence(text)
+    sentences, random = lenient(text), np.random.default_rng(0)
+    documents, sound = [Document.of(sentences)], [s for s in sentences if s.words]
+    if quick := tidy(text):
+        assert sound == sentences and conllu_text(sentences) == text
+        documents.append(quick)
+    assert all(document.sentences() == sound for document in documents)
+    words = [word for sentence in sentences for word in sentence.words]
     for column in (1, 9, 0, 3):
-        np.testing.assert_equal(columns.read(column), objects.read(column))
-        places = random.integers(-1, 2, objects.lengths.sum())
-        for kind in (columns, objects):
-            kind.write(column, ["longer ü", "s"], places)
-    assert columns.to_bytes().decode() == conllu_text(sentences)
+        places, values = random.integers(-1, 2, len(words)), ["longer ü", "s"]
+        for document in documents:
+            assert document.read(column).cells() == [word[column] for word in words]
+            document.write(column, values, places)
+        for word, place in zip(words, places, strict=True):
+            word[column] = word[column] if place < 0 else values[place]
+    assert all(written(document) == conllu_text(sentences) for document in documents)
+
+
+def test_confidences_are_rounded_as_by_format():
+    document, random = tidy(TIDY * 200), np.random.default_rng(0)
+    shape, expected = (document.size, 2), []
+    edges = random.choice([0, 1, 1 / 32, 3 / 32, 0.99995, 0.00005], shape)  # 1 / 32 is a tie
+    given = np.float32(np.where(random.random(shape) < 0.5, edges, random.random(shape)))
+    write_confidence(document, given)
+    for head, label in given.tolist():
+        expected.append(f"Confidence={head * label:.4f}|HeadProb={head:.4f}|LabelProb={label:.4f}")
+    assert document.read(MISC).cells() == expected
+    means = document.by_sentence([head * label for head, label in given.tolist()])
+    found = [sentence.comment("confidence") for sentence in lenient(written(document))]
+    assert found == [f"{sum(own) / len(own):.4f}" for own in means]
+
+
+def test_a_column_is_named_as_one_of_the_ten_of_plus_or_of_misc(tmp_path):
+    lines = ["# global.columns = FORM NE ID MISC", "a\tB\t1\tX=1|Y=2", "b\tI\t2\tXY=3"]
+    (tmp_path / "in").write_text("\n".join(lines))
+    document = Document.of(read(tmp_path / "in"))
+    found = [document.column(name).cells() for name in ("form", "lemma", "NE", "Y")]
+    assert found == [["a", "b"], ["_", "_"], ["B", "I"], ["2", "_"]]
 
 
 @given(damaged())
@@ -75,7 +95,7 @@ def test_what_the_quick_path_takes_the_reader_takes_alike(text):
 
 
 def test_so_it_is_after_every_change_of_one_character():
-    assert TextColumns.of(TIDY)
+    assert tidy(TIDY)
     for start in range(len(TIDY)):
         for new in ["", *"\t\n\r #-.013", '"_"']:
             for removed in (0, 1):
@@ -85,15 +105,15 @@ def test_so_it_is_after_every_change_of_one_character():
 @pytest.mark.parametrize("treebank", TREEBANKS)
 def test_real_treebanks_take_the_quick_path(treebank):
     text = shared("treebanks", treebank, "dev.conllu").read_text("utf-8")
-    assert TextColumns.of(text)
+    assert tidy(text)
     check_like_the_reader(text)
 
 
 def test_it_leaves_what_is_past_a_limit_to_the_reader():
     words = [f"{number}{ROW}" for number in range(1, limits.SENTENCE_WORDS + 2)]
-    assert TextColumns.of("".join(words[:-1]) + "\n") and not TextColumns.of("".join(words) + "\n")
+    assert tidy("".join(words[:-1]) + "\n") and not tidy("".join(words) + "\n")
     longest = "#\n" * (limits.SENTENCE_LINES - 1) + words[0] + "\n"
-    assert TextColumns.of(longest) and not TextColumns.of("#\n" + longest)
+    assert tidy(longest) and not tidy("#\n" + longest)
 
 
 @pytest.mark.parametrize("arch", ["biaffine", "tbmin"])
@@ -115,16 +135,6 @@ def test_so_it_does_with_confidence_and_over_an_earlier_one(tmp_path):
         source = output
 
 
-@given(st.lists(st.sampled_from([b"1\t", b"\t_", b"\n", b"\n\n", b"#", b"1-2\t", b"x"])))
-def test_confidence_goes_into_any_bytes_or_is_refused(parts):
-    text = b"".join(parts)
-    for lengths in ([], [1], [2], [1, 1]):
-        probabilities = np.full((sum(lengths), 2), np.nan, np.float32)
-        with contextlib.suppress(ValueError):
-            found = native.add_confidence(text, np.array(lengths, np.int64), probabilities)
-            assert found.count(b"HeadProb=0.0000") == sum(lengths)
-
-
 @given(
     lines=st.lists(st.sampled_from(["\n", " \t\n", "a\n", "# b c\n"]), max_size=30),
     cuts=st.lists(st.integers(0, 30), max_size=6),
@@ -140,8 +150,9 @@ def test_cuts_fall_between_sentences_however_the_text_arrives(lines, cuts, size,
             return list(pieces.cut(filter(None, texts), "text", plain))
 
     def blocks(parts):
-        read = InputOptions("tokens" if plain else "conllu").open().sentences
-        found = (s for part in parts for s in read((part, 1) if plain else part))
+        reader = InputOptions("tokens" if plain else "conllu").open()
+        documents = [reader.read([(part, 1) if plain else part]) for part in parts]
+        found = [s for own in documents for s in own.sentences() + [b for _, b in own.copied]]
         return [(sentence.first_line, sentence.lines[-1:]) for sentence in found]
 
     ends = [0, *sorted(cuts), len(lines)]
@@ -161,9 +172,9 @@ def test_short_lines_make_short_pieces():
     [
         lambda: native.number_cells(b"a", np.array([1]), 0, 0, np.array([0])),
         lambda: native.number_cells(b"a", np.array([0]), -1, 0, np.array([0])),
-        lambda: native.replace_cells(b"a", np.array([0]), np.full((1, 10), 1), (b"",)),
-        lambda: native.replace_cells(b"a", np.array([0]), np.full((1, 10), 0), ("text",)),
-        lambda: native.replace_cells(b"a\tb", np.array([2, 0]), np.full((2, 10), 0), (b"",)),
+        lambda: native.write_lines(b"a\n", np.array([0]), np.full((1, 10), 1), (b"",)),
+        lambda: native.write_lines(b"a\n", np.array([0]), np.full((1, 10), 0), ("text",)),
+        lambda: native.write_lines(b"a\tb", np.array([2, 0]), np.full((2, 10), 0), (b"",)),
         lambda: native.find_words(b"a", 10, 1, 1, np.array([0]), np.array([0, 0])),
     ],
 )

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bilstm_parser.document.columns import SentenceColumns, TextColumns
 from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.models.examples import Examples
 from bilstm_parser.pipeline.morphology import write_morphology
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.conllu_documents import tidy_document
 from bilstm_parser.readers.pieces import Piece
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.stored.model import Model
@@ -123,12 +124,12 @@ def test_a_real_word_that_stands_alone_inherits_no_typo(quick):
     joined = "1-2\tss" + "\t_" * 8 + "\n" + line(1, "s") + line(2, "s") + line(3, "s")
     text = f"{joined}\n{line(1, 's')}{line(2, 'teh')}\n"
     sentences = sentences_in(text)
-    columns = TextColumns.of(text) if quick else SentenceColumns(sentences)
+    columns = tidy_document([Piece("test", 1, text)]) if quick else Document.of(sentences)
     typo = model.vocabulary.auxiliary["feats"].index("Typo=Yes")
     write_morphology(
         columns, {"upos": np.zeros(5, int), "feats": np.full(5, typo)}, model, ["lemma"]
     )
-    found = sentences_in(columns.to_bytes().decode()) if quick else sentences
+    found = columns.sentences()
     assert [lemma for (lemma,) in cells(found, LEMMA)] == ["be", "be", "s", "s", "the"]
 
 

@@ -40,7 +40,6 @@ def test_a_pipeline_cannot_change_and_can_be_sent_to_a_worker():
 @pytest.mark.parametrize(("quiet", "times"), [(False, 1), (True, 0)])
 def test_warnings_need_no_call_of_their_own(quiet, times, caplog):
     pipeline = Pipeline(random_model("gbmin-ablate-s"), Options("predicted"), quiet)
-    counts = pipeline.annotate(blanked(read(DEV)[:3], UPOS))
-    assert counts.sentences == 3
+    assert len(list(pipeline.annotated(blanked(read(DEV)[:3], UPOS)))) == 3
     for warning in ("has no tagger", "reads the gold tree", "words have no UPOS"):
         assert caplog.text.count(warning) == times

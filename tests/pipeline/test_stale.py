@@ -4,7 +4,7 @@ import conllu
 import pytest
 
 from bilstm_parser import load
-from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.document.sentence import Sentence
 
 from support import bparse, random_model
 
@@ -46,7 +46,7 @@ def test_only_a_replaced_tree_takes_its_annotation_along(model, option, confiden
 
 
 def test_dropping_deps_needs_no_sentences(model, monkeypatch):
-    monkeypatch.setattr(Pipeline, "annotate_window", None)
+    monkeypatch.setattr(Sentence, "__init__", None)
     assert bparse("parse", model, stdin=block()).stdout == block(deps=False)
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from bilstm_parser.document.columns import TextColumns
 from bilstm_parser.document.sentence import COLUMNS, FORM, HEAD
 from bilstm_parser.readers import pieces
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.conllu_documents import tidy_document
 from bilstm_parser.treebank.packed import PackedSentences
 
 from support import DEV, bparse, random_model, read, small_flags
@@ -71,7 +71,7 @@ def test_workers_know_the_columns_of_their_pieces(model, monkeypatch):
 def test_the_quick_path_takes_it(names):
     Path("in").write_text(plus(PLAIN, names), "utf-8")
     (piece,) = Reader().pieces("in")
-    values, places = TextColumns.of(piece.text, piece.order).read(HEAD)
+    values, places = tidy_document([piece]).read(HEAD)
     assert [values[place] for place in places] == [h for _, heads in words(PLAIN) for h in heads]
 
 

@@ -19,12 +19,13 @@ from hypothesis import strategies as st
 from udtools.validator import Validator
 
 from bilstm_parser import ConfigError, DataError, limits, load, train
+from bilstm_parser.document.attributes import Origin
 from bilstm_parser.document.sentence import FORM
-from bilstm_parser.pipeline.parsing import Unannotated
-from bilstm_parser.pipeline.stage import Counts
-from bilstm_parser.pipeline.streaming import annotate_pieces
+from bilstm_parser.pipeline.step import Step, Tally
+from bilstm_parser.pipeline.streaming import annotate_parts
 from bilstm_parser.readers import RAW_FORMATS, InputOptions, passages, raw_text
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
+from bilstm_parser.writers.conllu import ConlluWriter
 
 from support import (
     BPARSE,
@@ -79,8 +80,13 @@ def trained(tmp_path_factory):
 def tokenized(tokenizer, chunks, kind="text", warn=lambda _: None):
     """An empty chunk is a pause."""
     found = InputOptions(kind, ranges=True).open(tokenizer)
-    pieces = found.document_pieces(chunks, "file", "file")
-    return b"".join(annotate_pieces(found, pieces, Unannotated(), Counts(), warn=warn)).decode()
+    documents = list(
+        annotate_parts(found, found.text_parts(chunks, Origin("file", "file")), Step())
+    )
+    tally = Tally(warn=warn)
+    for document in documents:
+        tally.add(document)
+    return b"".join(map(ConlluWriter().write, documents)).decode()
 
 
 def unescaped(value):
@@ -206,9 +212,9 @@ def test_what_lines_mean(tokenizers, end):
 def test_an_endless_line_passes_in_bounded_pieces(tokenizers, kind, unit):
     chunks = itertools.repeat(unit * 999)
     found = InputOptions(kind).open(tokenizers[0])
-    piece = next(found.document_pieces(chunks, "file", "file"))
+    piece = next(found.text_parts(chunks, Origin("file", "file")))
     assert 0 < len(piece.text) < 200_000
-    assert found.columns(piece).lengths.max() <= limits.RAW_SENTENCE_WORDS
+    assert found.read([piece]).lengths.max() <= limits.RAW_SENTENCE_WORDS
 
 
 def test_only_the_line_past_the_limit_is_cut(tokenizers):

@@ -10,7 +10,7 @@ import pytest
 
 import bilstm_parser
 from bilstm_parser.config import resolve
-from bilstm_parser.document.columns import SentenceColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.probabilities import read_probabilities
 from bilstm_parser.document.sentence import DEPREL, HEAD, MISC, UPOS
 from bilstm_parser.runtime.batches import Batch
@@ -93,7 +93,7 @@ def test_a_full_cache_starts_again_with_the_same_result(monkeypatch):
     model = random_model("biaffine-vectors")
     monkeypatch.setattr(cache, "_MOST_VALUES", 20)
     for sentence in read(DEV):
-        batch = Batch.of(SentenceColumns([sentence]), model.network.inputs)
+        batch = Batch.of(Document.of([sentence]), model.network.inputs)
         for part in model.network.inputs:
             expected = part.look_up(sentence.column(part.column)).tolist()
             assert batch.inputs[part.name][1:].tolist() == expected

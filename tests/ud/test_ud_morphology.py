@@ -3,10 +3,10 @@
 import pytest
 
 from bilstm_parser.arrays import Layout
-from bilstm_parser.document.columns import SentenceColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, FEATS, LEMMA, UPOS
 from bilstm_parser.ud.morphology import RuledTrees
-from bilstm_parser.ud.rulebook import Rulebook, read_kinds
+from bilstm_parser.ud.rulebook import Rulebook
 from bilstm_parser.ud.rules import RULES, label_kind, tag_kind
 
 from support import sentence_of
@@ -25,12 +25,13 @@ def two_words_before_a_verb(labels, tags, feats):
 
 
 def fit(sentence, known=KNOWN, rules=tuple(RULES)):
-    columns = SentenceColumns([sentence_of([0]), sentence])
-    kinds = read_kinds(columns, DEPREL, label_kind), read_kinds(columns, UPOS, tag_kind)
+    columns = Document.of([sentence_of([0]), sentence])
+    kinds = columns.read(DEPREL).numbers(label_kind), columns.read(UPOS).numbers(tag_kind)
     trees = RuledTrees(Rulebook(rules), Layout(columns.lengths), columns.heads(), *kinds)
     values, places = columns.read(FEATS)
     trees.fit_feats(columns, [*values, *known], places)
     trees.fit_lemmas(columns)
+    sentence.words = columns.sentences()[1].words
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from bilstm_parser.document.columns import SentenceColumns
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, UPOS
 from bilstm_parser.errors import ModelError
 from bilstm_parser.io.storage import Archive, reading
@@ -51,7 +51,7 @@ def tagged_sentence(heads, labels, tags):
 
 
 def broken_rules(sentence):
-    counts = count_breaches(SentenceColumns([sentence]))
+    counts = count_breaches(Document.of([sentence]))
     return {name: breaches for name, (breaches, _) in counts.items() if breaches}
 
 
@@ -126,7 +126,7 @@ def test_what_is_blank_breaks_no_rule():
 
 def objects(slips, total):
     good, bad = sentence_of([0, 1]), sentence_of([0, 1, 1])
-    return SentenceColumns([bad] * slips + [good] * (total - 2 * slips))
+    return Document.of([bad] * slips + [good] * (total - 2 * slips))
 
 
 def test_a_rule_survives_slips_but_not_a_convention():
@@ -147,7 +147,7 @@ def test_trees_with_function_words_as_heads_keep_their_ways():
     # "She has left for town .", in which "left" hangs on "has", and "town" on "for".
     heads, labels = [2, 0, 2, 3, 4, 2], ["nsubj", "", "aux", "case", "obj", "punct"]
     sentence = tagged_sentence(heads, labels, ["PRON", "AUX", "VERB", "ADP", "NOUN", "PUNCT"])
-    lacking = RULES.keys() - Rulebook.learn(SentenceColumns([sentence])).names
+    lacking = RULES.keys() - Rulebook.learn(Document.of([sentence])).names
     assert lacking == {"aux-tag", "aux-leaf", "case-leaf"}
 
 
@@ -159,7 +159,7 @@ def test_labels_and_tags_that_ud_lacks_break_no_rule():
 
 
 def test_the_sample_takes_on_every_rule():
-    assert set(Rulebook.learn(SentenceColumns(read(TRAIN))).names) == RULES.keys()
+    assert set(Rulebook.learn(Document.of(read(TRAIN))).names) == RULES.keys()
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_the_sample_takes_on_every_rule():
     ],
 )
 def test_real_treebanks_take_on_their_own_rules(treebank, taken, left):
-    names = Rulebook.learn(SentenceColumns(read(shared("treebanks", treebank, "dev.conllu")))).names
+    names = Rulebook.learn(Document.of(read(shared("treebanks", treebank, "dev.conllu")))).names
     assert taken <= set(names)
     assert not left & set(names)
 

@@ -10,8 +10,10 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from bilstm_parser.arrays import Ints
-from bilstm_parser.document.columns import ReadableColumns
-from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
+from bilstm_parser.document.attributes import Attributes
+from bilstm_parser.document.column import Column
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.errors import BparseError
 from bilstm_parser.integrations.spacy.noun_chunks import noun_chunks
 from bilstm_parser.integrations.spacy.stored import Stored
@@ -22,7 +24,7 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.stored.model import Model
 
-Attributes = dict[str, NDArray[np.uint64]]  # by spaCy's names, as `Doc.from_array` takes them
+TokenValues = dict[str, NDArray[np.uint64]]  # by spaCy's names, as `Doc.from_array` takes them
 _WORDS_AT_ONCE = 20_000
 _ROOT_LABEL = "ROOT"
 _SPACE_LABEL = "dep"
@@ -83,7 +85,7 @@ def _annotate(docs: Sequence[Doc], words: Words, pipeline: Pipeline) -> None:
         doc.from_array(["HEAD", *found], table[end - len(doc) : end])
 
 
-def _of_white_space(docs: Sequence[Doc], pipeline: Pipeline) -> Attributes:
+def _of_white_space(docs: Sequence[Doc], pipeline: Pipeline) -> TokenValues:
     """The attributes that the model sets, with the values that spaCy gives to white space."""
     vocab, written = docs[0].vocab, pipeline.written
     values = {"DEP": vocab.strings.add(_SPACE_LABEL)}
@@ -111,22 +113,24 @@ def _neighbouring_words(word_tokens: Ints, doc_ends: Ints) -> Ints:
     return np.where(before >= first, before, np.where(after < end, after, first))
 
 
-def _parse(words: Words, pipeline: Pipeline, vocab: Vocab) -> tuple[Ints, Attributes]:
+def _parse(words: Words, pipeline: Pipeline, vocab: Vocab) -> tuple[Ints, TokenValues]:
     """Heads count through all the words, and a root is its own head."""
     heads, parts, start = [], [], 0
     for window in batched(words.lengths.tolist(), int, _WORDS_AT_ONCE, _WORDS_AT_ONCE):
         lengths, end = np.array(window), start + sum(window)
-        places, in_multiword = words.places[start:end], words.in_multiword[start:end]
-        columns = pipeline.annotate_forms(words.forms, places, lengths, in_multiword)
-        firsts, nodes = start + np.repeat(np.cumsum(lengths) - lengths, lengths), columns.heads()
+        forms = Column(words.forms, words.places[start:end]).in_use()
+        document = Document(lengths, Attributes.plain("<words>", len(lengths)), {FORM: forms})
+        document.in_multiword_token = words.in_multiword[start:end]
+        pipeline.annotate(document)
+        firsts, nodes = start + np.repeat(np.cumsum(lengths) - lengths, lengths), document.heads()
         heads.append(np.where(nodes > 0, firsts + nodes - 1, np.arange(start, end)))
-        parts.append(_attributes(columns, vocab))
+        parts.append(_attributes(document, vocab))
         start = end
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     return np.concatenate(heads), joined
 
 
-def _attributes(columns: ReadableColumns, vocab: Vocab) -> Attributes:
+def _attributes(document: Document, vocab: Vocab) -> TokenValues:
     def tag_id(tag: str) -> int:
         return KNOWN_TAGS.get(tag, KNOWN_TAGS["X"])  # spaCy takes no others
 
@@ -140,9 +144,9 @@ def _attributes(columns: ReadableColumns, vocab: Vocab) -> Attributes:
     }
     found = {}
     for name, (column, number) in sources.items():
-        values, places = columns.read(column)
+        values, places = document.read(column).in_use()
         found[name] = np.array(list(map(number, values)), np.uint64)[places]
-    found["TAG"] = np.where(columns.holds(XPOS, BLANK), found.pop("upos"), found["TAG"])
+    found["TAG"] = np.where(document.holds(XPOS, BLANK), found.pop("upos"), found["TAG"])
     return found
 
 

@@ -47,7 +47,7 @@ class Input(ABC):
 
     @abstractmethod
     def encode(self, values: list[str], places: Ints, layout: Layout) -> Ints | Floats:
-        """Ids or a vector for each row of the layout, from what `Columns.read` gives."""
+        """Ids or a vector for each row of the layout, from what `Document.read` gives."""
 
 
 class TableInput(Input):

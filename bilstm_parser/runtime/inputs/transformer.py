@@ -31,7 +31,7 @@ def unopened_source(config: Config) -> "FeatureSource":
 
 
 def sentence_forms(values: list[str], places: Ints, lengths: Ints) -> list[list[str]]:
-    """From what `Columns.read` gives to what an encoder reads."""
+    """From what `Document.read` gives to what an encoder reads."""
     forms = np.array(list(map(composed, values)), object)[places]
     return [own.tolist() for own in np.split(forms, np.cumsum(lengths)[:-1])]
 
