@@ -28,7 +28,7 @@ from bilstm_parser.tokenizer.usage import (
 )
 
 # The roles of the sign after a word. The treebank decides for each whether it is cut off.
-OTHER, FINAL, FINAL_AND_ABBREVIATING, ABBREVIATING, AFTER_ORDINAL, DECIMAL = range(6)
+OTHER, FINAL, FINAL_AND_ABBREVIATING, ABBREVIATING, AFTER_ORDINAL, SEPARATING, DECIMAL = range(7)
 _HARDLY_EVER, _SELDOM = 1, 2  # on the scale of capitals inside a sentence
 _LONGEST_UNKNOWN_ABBREVIATION = 4  # clusters
 
@@ -77,7 +77,13 @@ def find_evidence(clusters: Clusters, text: Junctions, usage: Lexicon) -> Eviden
     roles[ends_sentence & text.has_stop] = FINAL
     roles[ends_sentence & abbreviates] = FINAL_AND_ABBREVIATING
     roles[is_inner], roles[is_ordinal], roles[is_decimal] = ABBREVIATING, AFTER_ORDINAL, DECIMAL
-    goes_on = is_inner | is_ordinal | is_decimal | (_has_inner_mark(text, capitals) & runs_on)
+    # Beside the fractions, these show that it is the space that matters.
+    separates = (
+        (text.shapes == DIGIT) & (text.first_signs == COMMA) & text.has_space & ~text.is_last
+    )
+    roles[separates] = SEPARATING
+    goes_on = is_inner | is_ordinal | is_decimal | separates
+    goes_on |= _has_inner_mark(text, capitals) & runs_on
     return Evidence(stops, roles, ends_sentence, goes_on, _has_speech_tag(clusters, text))
 
 

@@ -19,7 +19,7 @@ _LEAST_ENDING_COUNT = 6
 _MOST_TAGS = 127
 _LEAST_EXCEPTIONS = 2
 _LEAST_EXCEPTION_RATE = 0.002
-_MOST_ONE_SIDED = 0.1  # of the uses of a paired sign
+_MOST_ONE_SIDED = 0.025  # of the uses of a paired sign
 _DASHES = "‒–"  # they have the shape of a hyphen
 
 

@@ -17,13 +17,13 @@ from bilstm_parser.tokenizer.characters import (
     WIDE,
 )
 from bilstm_parser.tokenizer.clusters import Clusters, form_spans
-from bilstm_parser.tokenizer.evidence import DECIMAL, FINAL, OTHER, find_evidence
+from bilstm_parser.tokenizer.evidence import DECIMAL, FINAL, OTHER, SEPARATING, find_evidence
 from bilstm_parser.tokenizer.gold import GoldText
 from bilstm_parser.tokenizer.junctions import Junctions
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.usage import PLAIN
 
-_CUT_BY_DEFAULT = (FINAL, evidence.FINAL_AND_ABBREVIATING)
+_CUT_BY_DEFAULT = (FINAL, evidence.FINAL_AND_ABBREVIATING, SEPARATING)
 _CONTEXT = 160  # clusters on each side
 _MOST_OF_A_KIND = 250
 _MOST_OF_A_WORD = 12
@@ -68,7 +68,7 @@ class TextExamples:
                 cuts[first_sign + 1] = is_cut[role]
             if boundary is not None:
                 boundaries.append(first_sign + boundary)
-            if role != DECIMAL:
+            if role not in (DECIMAL, SEPARATING):
                 stretches.append((first_sign + 1, first_sign + len(signs) + 1))
             offset += len(text)
         # [2, cluster]: whether a token or a sentence begins there, and whether that is known
