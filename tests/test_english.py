@@ -1,6 +1,7 @@
 """The packaged English model, on inputs that other tokenisers, lemmatisers and parsers fail."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -8,10 +9,16 @@ import bilstm_parser
 
 from support import SHARED, shared
 
-_RAW_CASES = SHARED / "cases" / "raw-text.jsonl"
-RAW_CASES = (
-    list(map(json.loads, _RAW_CASES.read_text().splitlines())) if _RAW_CASES.exists() else []
-)
+
+def cases_in(path):
+    return list(map(json.loads, path.read_text("utf-8").splitlines())) if path.exists() else []
+
+
+# Our own cases were written by a language model, and are model-labelled.
+RAW_CASES = [
+    *cases_in(Path(__file__).with_name("english_cases.jsonl")),
+    *cases_in(SHARED / "cases" / "raw-text.jsonl"),
+]
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,7 @@ FACTS = (
 COUNT, TAG, FINE_TAG, VERB, OPENS, CLOSES, LAST_WORD, CAPITAL, MULTIWORD = range(len(FACTS))
 NEVER = 1  # the lowest rate
 ENDING_SIZES = (1, 2, 3, 4)  # in clusters
+_FEW = 200  # hashes, for which preparing the index would only delay the start
 _LEAST_KEY = -(1 << 31)
 
 
@@ -47,7 +48,11 @@ class Lexicon:
 
     def find(self, hashes: Ints) -> Ints:
         """The entry of each, or NONE."""
-        return self.index.find(short_keys(hashes))
+        wanted = short_keys(hashes)
+        if len(wanted) > _FEW:
+            return self.index.find(wanted)
+        places = np.searchsorted(self.index.keys, wanted)
+        return np.where(places < np.searchsorted(self.index.keys, wanted, "right"), places, NONE)
 
     def look_up(self, hashes: Ints) -> NDArray[np.int8]:
         """[fact, hash]"""
