@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from bilstm_parser.distillation.finishing import _tagged as tagged_text
+from bilstm_parser.distillation.finishing import tagged_text
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.sentence import FORM, XPOS, Sentence
 from bilstm_parser.io.storage import Archive

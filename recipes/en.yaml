@@ -7,6 +7,11 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       RoBERTa base (Liu et al. 2019, MIT licence).
+    - >-
+      The packaged network is that of bparse 0.2.0, with a new tokeniser and new lemmas. It did not
+      learn from the novels and the articles, and it was trained with a DyNet that multiplies in
+      bfloat16, so this recipe gives another network.
+    - Like its treebank, it often gives the verb of "I was" the feature Person=3.
 transformer: FacebookAI/roberta-base
 train:
   treebanks/en-2.16: >-

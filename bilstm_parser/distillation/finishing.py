@@ -33,7 +33,7 @@ def finished(trained: Model, data: TrainingData, token_examples: Sequence[Senten
     tokenizer = learn_tokenizer(replace(data, train=[*data.train, *token_examples]))
     model = replace(model, network=network, tokenizer=tokenizer, lemmas=None)
     log.info("learning the lemmas")
-    lemmas = learn_lemmas(replace(data, silver=_tagged(model, data.text)), model.tokenizer)
+    lemmas = learn_lemmas(replace(data, silver=tagged_text(model, data.text)), model.tokenizer)
     return replace(model, lemmas=lemmas, card=data.card)
 
 
@@ -47,7 +47,7 @@ def scores_from_text(model: Model, gold: Sequence[PathLike], reader: Reader) -> 
     }
 
 
-def _tagged(model: Model, paragraphs: Sequence[str]) -> Corpus | None:
+def tagged_text(model: Model, paragraphs: Sequence[str]) -> Corpus | None:
     if not paragraphs:
         return None
     pipeline = Pipeline(model, Options(predict=model.columns), quiet=True)

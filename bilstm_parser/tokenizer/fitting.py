@@ -48,6 +48,7 @@ _GUESSED_SPACING = (
     "the tokeniser learns from guessed spacing: it will split off punctuation and segment scripts "
     "without spaces, but will not split a word such as don't"
 )
+_NOTABLE_LIST_SHARE = 0.01  # of the sentences; a treebank from the web has a few lists of its own
 _WORD_LIST = (
     "%d sentences of one word look like a word list, so the tokeniser learns no sentence ends from "
     "them; a list of words is better given as --lexicon"
@@ -143,7 +144,7 @@ def _sample(
     sample, entries = without_word_lists(everything)
     if not sample:
         sample, entries = entries, []
-    if entries:
+    if len(entries) > _NOTABLE_LIST_SHARE * len(everything):
         log.warning(_WORD_LIST, len(entries))
     if shows_spacing(sample):
         return sample, entries, []

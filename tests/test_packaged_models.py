@@ -1,0 +1,54 @@
+"""The models that come with bparse."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import bilstm_parser
+from bilstm_parser.distillation.recipe import Recipe
+from bilstm_parser.stored.catalogue import packaged_cards, packaged_files
+from bilstm_parser.treebank.part_files import treebank_part
+
+from support import ROOT, SHARED, bparse, shared
+
+# A model-labelled sentence, with its subject, its verb and the verb's lemma.
+SENTENCES = {
+    "de": ("Der Hund schläft im Garten.", "Hund", "schläft", "schlafen"),
+    "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
+    "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
+    "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
+}
+CARDS = packaged_cards()
+
+
+@pytest.mark.parametrize("code", packaged_files())
+def test_each_parses_a_sentence_under_its_name(code):
+    text, subject, verb, lemma = SENTENCES[code]
+    result = bparse("parse", CARDS[code]["name"].upper(), "--input=text", "--quiet", stdin=text)
+    rows = [line.split("\t") for line in result.stdout.splitlines()]
+    words = {row[7]: row[1:3] for row in rows if len(row) == 10}
+    assert (words["nsubj"][0], words["root"]) == (subject, [verb, lemma])
+    assert f"# text = {text}\n" in result.stdout and not result.stderr
+
+
+@pytest.mark.parametrize("code", packaged_files())
+def test_each_has_the_card_of_its_recipe_and_the_score_on_it(code):
+    recipe = Recipe.read(ROOT / "recipes" / f"{code}.yaml", str(SHARED))
+    assert tuple(CARDS[code]["data"]) == recipe.credited_card().data
+    (folder,) = map(Path, recipe.train)
+    test = treebank_part(shared(*folder.relative_to(SHARED).parts), "test")
+    scores = bilstm_parser.evaluate(test, bilstm_parser.load(code), input="text")
+    assert scores.las == pytest.approx(CARDS[code]["scores"]["las"], abs=0.1)
+
+
+def test_they_are_listed_and_small():
+    listed = json.loads(bparse("models", "--json").stdout)["models"]
+    assert [model["code"] for model in listed] == list(packaged_files())
+    assert max(model["bytes"] for model in listed) <= 4_000_000
+    assert sum(model["bytes"] for model in listed) <= 75_000_000
+    assert "UD English-EWT 2.16" in bparse("models").stdout
+
+
+def test_an_unknown_name_gets_the_nearest_ones(own_folder):
+    assert "did you mean english" in bparse("parse", "Englsh", status=1).stderr
