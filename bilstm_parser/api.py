@@ -1,28 +1,32 @@
 """The Python API. It prints nothing: messages go to the `bilstm_parser` logger."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypedDict, Unpack, overload
 
 from conllu import TokenList
 
-from bilstm_parser.errors import DataError, quote
+from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.integrations.spacy import load_spacy
-from bilstm_parser.io.files import PathLike
+from bilstm_parser.io.files import PathLike, check_readable
 from bilstm_parser.notebook import ParsedSentence, ParsedSentences
 from bilstm_parser.pipeline.evaluation import evaluate_model
+from bilstm_parser.pipeline.lexicon import with_lexicon
 from bilstm_parser.pipeline.options import Options, chosen_columns
 from bilstm_parser.pipeline.parsing import text_documents
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.python_sentences import PythonSentence
+from bilstm_parser.python_texts import Texts
 from bilstm_parser.readers import InputOptions
 from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.scores import Scores, evaluate_output
 from bilstm_parser.stored.model import Model
+from bilstm_parser.tagging.inflections import read_inflections
 from bilstm_parser.treebank.gold import Source, listed
 from bilstm_parser.writers.base import Headings
 from bilstm_parser.writers.token_lists import token_lists
+from bilstm_parser.writers.word_table import word_lists
 
 __all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "train"]
 
@@ -36,6 +40,17 @@ class _ParseOptions(TypedDict, total=False):
     keep_deps: bool
     predict: str | Iterable[str] | None
     ud_rules: bool
+    lexicon: PathLike | None
+
+
+class _TextOptions(TypedDict, total=False):
+    input: str
+    ranges: bool
+    beam: int
+    precision: str
+    confidence: bool
+    ud_rules: bool
+    lexicon: PathLike | None
 
 
 class Parser:
@@ -44,6 +59,7 @@ class Parser:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._allows_spaces = model.vocabulary.words_hold_spaces
+        self._with_lexicon: tuple[object, Model] = None, model  # the latest, by its file's state
 
     def __repr__(self) -> str:
         return f"<bilstm_parser.Parser {self._model.config.arch}>"
@@ -79,6 +95,7 @@ class Parser:
         keep_deps: bool = False,
         predict: str | Iterable[str] | None = None,
         ud_rules: bool = True,
+        lexicon: PathLike | None = None,
     ) -> TokenList | list[TokenList]:
         """Parse one sentence, or many, which is far faster than one call for each.
 
@@ -98,7 +115,8 @@ class Parser:
             for number, item in enumerate([items] if single else items, 1)
         ]
         has_strings = any(sentence.is_strings for sentence in given)
-        columns = chosen_columns(self._model, predict, by_default=has_strings)
+        model = self._model_with(lexicon)
+        columns = chosen_columns(model, predict, by_default=has_strings)
         options = Options(
             tags,
             _whole(beam),
@@ -109,7 +127,7 @@ class Parser:
             ud_rules=ud_rules,
             predict=columns,
         )
-        pipeline = Pipeline(self._model, options)
+        pipeline = Pipeline(model, options)
         parsed = pipeline.annotated(sentence.to_parse() for sentence in given)
         for sentence, result in zip(given, parsed, strict=True):
             # Tokens may bring a lemma of their own, which stays unless it is asked for.
@@ -117,36 +135,71 @@ class Parser:
         results = ParsedSentences.of(sentence.tokens for sentence in given)
         return results[0] if single else results
 
-    def process(
+    def process(self, text: str, **options: Unpack[_TextOptions]) -> list[TokenList]:
+        """The sentences of a raw text, with every column that the model learned.
+
+        The options are `input` (`text`, `paragraphs` or `sentences`), `ranges`, `beam`,
+        `precision`, `confidence`, `ud_rules` and `lexicon`, as in `bparse parse`.
+        """
+        if not isinstance(text, str):
+            raise DataError(
+                f"expected a text as a str, not {quote(text)}; "
+                "give many texts to Parser.pipe or Parser.table"
+            )
+        pipeline, given = self._for_text(**options)
+        sentences, headings = ParsedSentences(), Headings()
+        for document in text_documents(pipeline, text, given):
+            sentences += token_lists(document, headings, ParsedSentence)
+        return sentences
+
+    def pipe(
+        self, texts: Iterable[str | None], **options: Unpack[_TextOptions]
+    ) -> Iterator[list[TokenList]]:
+        """Lazily yield the sentences of each text, far faster than a call of `process` for each.
+
+        None and NaN are empty texts. The options are those of `process`.
+        """
+        return Texts(texts, *self._for_text(**options)).sentences()
+
+    def table(
+        self, texts: Iterable[str | None], **options: Unpack[_TextOptions]
+    ) -> dict[str, list[Any]]:
+        """The columns of `bparse parse --tsv`, for `pandas.DataFrame` or `polars.DataFrame`.
+
+        `doc` numbers the texts from 1. It takes what `pipe` takes.
+        """
+        options["ranges"] = False  # the table has them in columns of their own
+        return word_lists(Texts(texts, *self._for_text(**options)).documents())
+
+    def _for_text(
         self,
-        text: str,
-        *,
         input: str = "text",
         ranges: bool = False,
         beam: int = 1,
         precision: str = "auto",
         confidence: bool = False,
         ud_rules: bool = True,
-    ) -> list[TokenList]:
-        """The sentences of a raw text, with every column that the model learned.
-
-        `input` is `text`, `paragraphs` or `sentences`. The options are those of `bparse parse`.
-        """
-        if not isinstance(text, str):
-            raise DataError(f"expected a text as a str, not {quote(text)}")
+        lexicon: PathLike | None = None,
+    ) -> tuple[Pipeline, InputOptions]:
+        model = self._model_with(lexicon)
         options = Options(
-            "auto",
-            _whole(beam),
-            precision,
-            confidence,
-            ud_rules=ud_rules,
-            predict=self._model.columns,
+            "auto", _whole(beam), precision, confidence, ud_rules=ud_rules, predict=model.columns
         )
-        pipeline, given = Pipeline(self._model, options), InputOptions(input, ranges=ranges)
-        sentences, headings = ParsedSentences(), Headings()
-        for document in text_documents(pipeline, text, given):
-            sentences += token_lists(document, headings, ParsedSentence)
-        return sentences
+        return Pipeline(model, options), InputOptions(input, ranges=ranges)
+
+    def _model_with(self, lexicon: PathLike | None) -> Model:
+        if lexicon is None:
+            return self._model
+        if not isinstance(lexicon, str | os.PathLike):
+            raise ConfigError(f"lexicon must be the path of a table, not {quote(lexicon)}")
+        check_readable(lexicon)
+        status = os.stat(lexicon)
+        state = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+        latest, model = self._with_lexicon
+        if state != latest:
+            model = with_lexicon(self._model, read_inflections(lexicon))
+            self._with_lexicon = state, model
+        return model
 
 
 def load(path: PathLike) -> Parser:

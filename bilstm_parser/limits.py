@@ -8,6 +8,7 @@ SENTENCE_CHARACTERS = 100_000  # raw text is cut to fit this and the next, and n
 TOKEN_CHARACTERS = 8_192
 WHITE_SPACE_CHARACTERS = 100_000  # in a row, in raw text; recording them takes one line
 LINE_BYTES = 1 << 20
+ROW_CHARACTERS = 100_000_000  # in a line or a cell of a table of texts
 BEAM = 256
 
 CONFIG_BYTES = 1 << 16

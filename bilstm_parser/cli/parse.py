@@ -25,7 +25,16 @@ log = logging.getLogger(__name__)
 )  # fmt: skip
 @click.option(
     "--input", "input_format", type=click.Choice(list(FORMATS)), default="conllu",
-    help=f"tokens: a sentence on each line, with spaces between words. {options.RAW_INPUT_HELP}",
+    help=f"tokens: a sentence on each line, with spaces between words. {options.RAW_INPUT_HELP} "
+    "csv, tsv, jsonl: a table with a raw text in each row.",
+)  # fmt: skip
+@click.option(
+    "--text-column", metavar="NAME", help="In a table: the texts, if they are not in `text`."
+)
+@click.option("--id-column", metavar="NAME", help="In a table: the ids, if they are not in `id`.")
+@click.option(
+    "--lexicon", metavar="FILE",
+    help="A table of forms and lemmas. Each form stays one token, and gets its lemma.",
 )  # fmt: skip
 @options.ranges
 @click.option(
@@ -68,6 +77,9 @@ def parse(
     output_dir: str | None,
     force: bool,
     input_format: str,
+    text_column: str | None,
+    id_column: str | None,
+    lexicon: str | None,
     ranges: bool,
     tsv: bool,
     predict: str | None,
@@ -89,6 +101,7 @@ def parse(
       echo "Dogs chase cats. Do they?" | bparse parse en --input text
       echo "Dogs chase cats ." | bparse parse en --input tokens
       bparse parse en --input text texts/ --tsv -o words.tsv
+      bparse parse en --input csv reviews.csv --text-column review -o reviews.conllu
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2
     """
     from bilstm_parser.pipeline.options import Options, chosen_columns
@@ -100,21 +113,28 @@ def parse(
         raise click.UsageError("a cluster parses whole files; give --scheduler an --output-dir")
     if output_dir is not None and output != "-":
         raise click.UsageError("give either --output or --output-dir")
-    given = InputOptions(input_format, encoding, skip_invalid, ranges)
+    given = InputOptions(input_format, encoding, skip_invalid, ranges, text_column, id_column)
     loaded = Model.load(model)
     given.check(loaded.tokenizer)
+    if lexicon is not None:
+        from bilstm_parser.pipeline.lexicon import with_lexicon
+        from bilstm_parser.tagging.inflections import read_inflections
+
+        loaded = with_lexicon(loaded, read_inflections(lexicon, encoding))
     columns = chosen_columns(loaded, predict, by_default=not given.is_annotated)
+    if lexicon is not None and not given.is_raw and "lemma" not in columns:
+        log.warning("the lexicon changes nothing, as no lemma is predicted; pass --predict lemma")
     pipeline = Pipeline(loaded, Options(predict=columns, **settings))
     started, failed = time.perf_counter(), 0
     if output_dir is None:
-        counts = parse_files(pipeline, model, given, files, output, force, jobs, tsv)
+        counts = parse_files(pipeline, model, given, files, output, force, jobs, tsv, lexicon)
     else:
         from bilstm_parser.pipeline.output_dir import Parsing, parse_into_folder  # slow to import
 
-        parsing = Parsing(model, given, pipeline.options, tsv)
-        counts, failed = parse_into_folder(parsing, files, output_dir, force, jobs, scheduler)
-        for warning in pipeline.last_warnings(counts).values():
-            log.warning(warning)
+        parsing = Parsing(model, given, pipeline.options, tsv, lexicon)
+        tally, failed = parse_into_folder(parsing, files, output_dir, force, jobs, scheduler)
+        tally.finish(pipeline)
+        counts = tally.counts
     log.info(
         f"parsed {counted(counts.sentences, 'sentence')} ({counted(counts.words, 'word')}) at "
         f"{counts.words / (time.perf_counter() - started):,.0f} words/s; "

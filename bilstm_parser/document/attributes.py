@@ -1,6 +1,7 @@
 """What a document knows beside its columns: of each sentence, and of the work done on it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 CONTINUES, OPENS_PARAGRAPH, OPENS_TEXT = range(3)
@@ -12,6 +13,8 @@ class Origin:
 
     source: str  # as messages name it
     name: str | None = None  # of a raw text; its sentences have no ids until they are written
+    id: str | None = None  # of a row, as it was given. Its `name` is the same, made fit for ids
+    metadata: Mapping[str, str] = field(default_factory=dict)
 
 
 class Attributes(NamedTuple):
@@ -42,6 +45,7 @@ class Counts:
     tagged: int = 0  # sentences in which the model predicted tags
     unknown_tags: int = 0  # words with a tag that the model has not seen, or _ if it needs one
     blank_forms: int = 0
+    known: int = 0  # words that the model has seen
 
     def add(self, other: "Counts") -> None:
         for name, count in vars(other).items():

@@ -18,6 +18,7 @@ from bilstm_parser.document.sentence import (
     HEAD,
     ID,
     MISC,
+    NO_SPACE,
     STANDARD,
     ColumnOrder,
     Sentence,
@@ -188,6 +189,14 @@ class Document:
             found[words] = True
         return found
 
+    def touches_previous(self) -> Bools:
+        """For each word: whether no space stands before it, within its sentence."""
+        touches_next = self.read(MISC).numbers(lambda misc: NO_SPACE in misc) > 0
+        for words, row in self.multiword_tokens():
+            touches_next[words.start : words.stop - 1] = True
+            touches_next[words.stop - 1] |= NO_SPACE in row[MISC]
+        return np.roll(touches_next, 1) & (self.word_ids > 1)
+
     def sentences(self) -> list[Sentence]:
         """As objects, which are far slower, for work that needs lines or messages."""
         columns = [self.read(column).cells() for column in range(len(COLUMNS))]
@@ -244,3 +253,12 @@ class Document:
         copied = self.copied + [(n, replace(own, error=error)) for (n, error), own in skipped]
         kept = np.setdiff1d(np.arange(len(self.lengths)), list(errors))
         return self.keeping(kept, sorted(copied, key=lambda pair: pair[0]))
+
+    def of_source(self, source: str) -> Self:
+        """The part of one file, without the others' values and without warnings or counts."""
+        origins = self.attributes.origins
+        sentences = where(np.array([origin.source == source for origin in origins], bool))
+        part = self.keeping(sentences, (pair for pair in self.copied if pair[1].source == source))
+        part.columns = {column: own.in_use() for column, own in part.columns.items()}
+        part.warnings, part.work = {}, Counts()
+        return part

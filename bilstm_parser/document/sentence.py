@@ -11,6 +11,7 @@ from bilstm_parser.io.output import write_all
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
 BLANK = "_"
+NO_SPACE = "SpaceAfter=No"  # in MISC
 DECLARATION_KEY = "global.columns"
 
 

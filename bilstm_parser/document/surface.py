@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bilstm_parser.document.sentence import FORM, ID, MISC, Sentence
+from bilstm_parser.document.sentence import FORM, ID, MISC, NO_SPACE, Sentence
 
 
 class SurfaceToken(NamedTuple):
@@ -22,7 +22,7 @@ def surface_tokens(sentence: Sentence) -> list[SurfaceToken]:
     while start < len(sentence.words):
         word = sentence.words[start]
         end, row = ranges.get(word[ID], (start + 1, word))
-        space_after = "SpaceAfter=No" not in row[MISC].split("|")
+        space_after = NO_SPACE not in row[MISC].split("|")
         tokens.append(SurfaceToken(row[FORM], space_after, sentence.words[start:end]))
         start = end
     return tokens

@@ -64,7 +64,8 @@ static Word labelled(Search *search, Size head, Size node, Set labels) {
     const Parse *parse = search->parse;
     Word word = search->words[node];
     Size given = parse->given_labels[node], count = parse->scorer.count;
-    if (given != FREE) labels = has(labels, given) ? ALL : 0;
+    if (given > FREE) labels = has(labels, given) ? ALL : 0;
+    if (given < FREE) labels &= ~((Set)1 << BARRED_KIND(given));
     word.head = head;
     word.arc_score = -INFINITY;
     int is_open = labels && keeps_head(parse, head, node);

@@ -20,7 +20,7 @@ void store(Search *search, Size node, Word word) {
     Size label = parse->given_labels[node], tag = parse->given_tags[node];
     search->words[node] = word;
     search->analysis.heads[node] = word.head;
-    search->analysis.labels[node] = label == FREE ? parse->label_kinds[word.label] : label;
+    search->analysis.labels[node] = label <= FREE ? parse->label_kinds[word.label] : label;
     search->analysis.tags[node] = tag == FREE ? parse->tag_kinds[word.tag] : tag;
 }
 

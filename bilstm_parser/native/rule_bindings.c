@@ -131,7 +131,8 @@ static PyObject *py_repair(PyObject *Py_UNUSED(module), PyObject *args) {
     parse.label_kinds = take_indices(&call, label_kinds, "label_kinds", 0, label_count, 0, KINDS);
     parse.tag_kinds = take_indices(&call, tag_kinds, "tag_kinds", 0, parse.tag_count, 0, KINDS);
     parse.kept_heads = take_indices(&call, kept, "kept_heads", 0, rows, NOT_ROOT, rows);
-    parse.given_labels = take_indices(&call, given_labels, "given_labels", 0, rows, FREE, KINDS);
+    parse.given_labels = take_indices(&call, given_labels, "given_labels", 0, rows, FREE - KINDS,
+                                      KINDS);
     parse.given_tags = take_indices(&call, given_tags, "given_tags", 0, rows, FREE, KINDS);
     parse.heads = heads.data;
     parse.labels = take(&call, labels, "labels", INTEGERS | WRITABLE, rows, VECTOR).data;

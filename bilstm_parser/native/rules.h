@@ -8,6 +8,8 @@
 #define NO_NODE (-1)
 #define NOT_ROOT (-2) /* in place of a kept head: any but ROOT */
 #define FREE (-1)     /* in place of the kind of a given label or tag */
+/* A label below FREE is free too, except that it may not be of this kind. */
+#define BARRED_KIND(given) (FREE - 1 - (given))
 
 typedef uint64_t Set; /* a bit for each kind of label, kind of tag, or rule */
 #define ALL (~(Set)0)

@@ -1,18 +1,19 @@
 """The work of `parse` with one output, of `tokenize`, and of `Parser.process`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from bilstm_parser.document.attributes import Counts, Origin
 from bilstm_parser.document.document import Document
-from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.io.files import STANDARD_STREAM, check_readable, input_name
 from bilstm_parser.io.input_files import InputFile, files_in
 from bilstm_parser.io.overwriting import check_outputs
 from bilstm_parser.pipeline.in_place import guarded
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.step import Step, Tally
-from bilstm_parser.pipeline.streaming import annotate_files, annotate_parts
-from bilstm_parser.readers import RAW_FORMATS, InputOptions
+from bilstm_parser.pipeline.streaming import annotate_files, tallied
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.readers.base import DocumentReader
 from bilstm_parser.readers.binary_files import check_all_are_text
 from bilstm_parser.stored.catalogue import locate
 from bilstm_parser.stored.model import Model
@@ -29,20 +30,24 @@ def parse_files(
     force: bool,
     jobs: int,
     tsv: bool = False,
+    lexicon: str | None = None,
 ) -> Counts:
     reader = given.open(pipeline.model.tokenizer)
-    files, in_place = checked_files([locate(model_path)], given, paths, output, tsv)
+    protected = [locate(model_path), *filter(None, [lexicon])]
+    files, in_place = checked_files(protected, given, paths, output, tsv)
     step = guarded(pipeline) if in_place and not force else pipeline
-    writer = writer_for(tsv, {input_name(STANDARD_STREAM): STANDARD_STREAM})
+    writer = writer_for(tsv, reader, files, {input_name(STANDARD_STREAM): STANDARD_STREAM})
     return annotate_files(reader, files, step, writer, output, jobs)
 
 
-def writer_for(tsv: bool, paths: Mapping[str, str]) -> Writer:
+def writer_for(
+    tsv: bool, reader: DocumentReader[Any], files: Sequence[InputFile], paths: Mapping[str, str]
+) -> Writer:
     if not tsv:
         return ConlluWriter()
     from bilstm_parser.writers.word_table import TableWriter  # late: `parse` must start quickly
 
-    return TableWriter(paths)
+    return TableWriter(paths, reader.metadata_names(files))
 
 
 def tokenize_files(
@@ -57,17 +62,8 @@ def text_documents(
     pipeline: Pipeline, text: str, given: InputOptions, tally: Tally | None = None
 ) -> Iterator[Document]:
     """A raw text, many whole sentences at a time."""
-    from bilstm_parser.readers.raw_text import TextReader  # late: most input is not raw
-
-    reader, tally = given.open(pipeline.model.tokenizer), tally or Tally()
-    if not isinstance(reader, TextReader):
-        raise ConfigError(f"input is {quote(given.format)}; choose from {', '.join(RAW_FORMATS)}")
-    for document in annotate_parts(
-        reader, reader.string_parts(text, Origin("<text>", "text")), pipeline
-    ):
-        tally.add(document)
-        yield document
-    tally.finish(pipeline)
+    reader = given.open_raw(pipeline.model.tokenizer)
+    return tallied(reader, reader.string_parts(text, Origin("<text>", "text")), pipeline, tally)
 
 
 def parse_text(pipeline: Pipeline, text: str, given: InputOptions) -> Iterator[str]:

@@ -10,6 +10,7 @@ from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, HEAD, MISC, UPOS, Sentence, column_named
 from bilstm_parser.document.trees import read_tree
 from bilstm_parser.errors import DataError
+from bilstm_parser.pipeline.language import foreign_text
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.prediction import annotation_probabilities, predict_into, tag_with_crf
 from bilstm_parser.pipeline.stale import drop_stale
@@ -60,7 +61,7 @@ class Pipeline(Step):
         return document
 
     def last_warnings(self, counts: Counts) -> dict[str, str]:
-        warnings = {}
+        warnings = foreign_text("the input", counts.known, counts.words, self.model)
         if counts.blank_forms == counts.words > 0:
             warnings["forms"] = (
                 "every FORM is _, so the words were withheld from this file and the result "
@@ -79,7 +80,7 @@ class Pipeline(Step):
         self, sentences: Iterable[Sentence], tally: Tally | None = None
     ) -> Iterator[Sentence]:
         """A parsed copy of each. One without words comes back as it is."""
-        tally = tally or Tally()
+        tally = tally or Tally(logs=not self.quiet)
         for window in windows(sentences):
             document = Document.of(filter(len, window))
             if document.size:

@@ -13,6 +13,7 @@ from bilstm_parser.document.document import Document
 from bilstm_parser.document.probabilities import write_confidence
 from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
 from bilstm_parser.document.trees import read_heads
+from bilstm_parser.pipeline.language import foreign_files
 from bilstm_parser.pipeline.morphology import fit_morphology, write_morphology
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.runtime.batches import Batch, group_by_size
@@ -70,7 +71,10 @@ def predict_into(
         document.write(DEPREL, vocabulary.labels, np.where(is_free, found.labels[rows], NONE))
         fit_morphology(document, whole, found, model, options.predict)
     blank_forms = len(rows) if document.read(FORM).values == [BLANK] else 0
-    return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()), blank_forms)
+    is_known = whole.inputs["words"][rows] != UNKNOWN
+    document.warnings |= foreign_files(document, is_known, model)
+    known = int(is_known.sum())
+    return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()), blank_forms, known)
 
 
 def annotation_probabilities(

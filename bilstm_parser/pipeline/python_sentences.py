@@ -14,6 +14,7 @@ from bilstm_parser.document.sentence import (
     DEPS,
     HEAD,
     MISC,
+    NO_SPACE,
     UPOS,
     Sentence,
     column_named,
@@ -121,5 +122,5 @@ def _misc_cell(token: Token) -> str:
     if not token["misc"]:
         return BLANK
     misc = _misc(token)
-    items = ["SpaceAfter=No"] if misc.get("SpaceAfter") == "No" else []
+    items = [NO_SPACE] if misc.get("SpaceAfter") == "No" else []
     return "|".join([*items, *(f"{key}={_GIVEN}" for key in WORD_KEYS if key in misc)]) or BLANK

@@ -1,7 +1,7 @@
 """What a command does to the documents that stream through it, and the tally of that work."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bilstm_parser.document.attributes import Counts
@@ -41,29 +41,33 @@ class Tally:
     """Of one run."""
 
     copies_invalid: bool = True  # or else the output lacks a sentence that is skipped
-    warn: Callable[[str], None] = log.warning
+    logs: bool = True  # or else the warnings are only kept, as in a worker
     counts: Counts = field(default_factory=Counts)
-    _topics: set[str] = field(default_factory=set)
-    _skipped: int = 0
+    warnings: dict[str, str] = field(default_factory=dict)
+    skipped: int = 0
 
     def add(self, document: Document) -> None:
         self.counts.add(document.work)
-        self._warn_once(document.warnings)
+        self.warn_once(document.warnings)
         for _, block in document.copied:
             if block.error and not block.unfinished:
-                self.warn(f"{block.error} ({self._fate('')})")
-                self._skipped += 1
+                warning = f"{block.error} ({self._fate('')})"
+                if self.logs:  # there may be too many to keep
+                    log.warning(warning)
+                else:
+                    self.warnings[warning] = warning
+                self.skipped += 1
 
     def finish(self, step: Step) -> None:
-        if self._skipped:
-            self.warn(self._fate(f"{counted(self._skipped, 'invalid sentence')} "))
-        self._warn_once(step.last_warnings(self.counts))
+        if self.skipped:
+            log.warning(self._fate(f"{counted(self.skipped, 'invalid sentence')} "))
+        self.warn_once(step.last_warnings(self.counts))
 
     def _fate(self, what: str) -> str:
         return f"copied {what}through unchanged" if self.copies_invalid else f"left {what}out"
 
-    def _warn_once(self, warnings: Mapping[str, str]) -> None:
+    def warn_once(self, warnings: Mapping[str, str]) -> None:
         for topic, warning in warnings.items():
-            if topic not in self._topics:
-                self.warn(warning)
-                self._topics.add(topic)
+            if topic not in self.warnings and self.logs:
+                log.warning(warning)
+            self.warnings.setdefault(topic, warning)

@@ -1,6 +1,6 @@
 """From a reader through a step to a writer, a piece at a time."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
@@ -60,6 +60,17 @@ def annotate_parts(
                 raise fault
 
 
+def tallied(
+    reader: DocumentReader[P], parts: Iterable[P | None], step: Step, tally: Tally | None = None
+) -> Iterator[Document]:
+    """The same in this process, with its warnings logged."""
+    tally = tally or Tally()
+    for document in annotate_parts(reader, parts, step):
+        tally.add(document)
+        yield document
+    tally.finish(step)
+
+
 def annotate_files(
     reader: DocumentReader[Any],
     files: Sequence[InputFile],
@@ -67,19 +78,30 @@ def annotate_files(
     writer: Writer,
     output: str,
     jobs: int = 1,
-    warn: Callable[[str], None] = Tally.warn,
 ) -> Counts:
-    reader = replace(reader, written=step.written, answers_pauses=is_stream(output))
-    tally = Tally(writer.copies_invalid, warn)
+    reader = replace(
+        reader,
+        written=step.written,
+        answers_pauses=is_stream(output),
+        joins_texts=writer.joins_texts,
+    )
+    tally = Tally(writer.copies_invalid)
     documents = annotate_parts(reader, reader.parts(files), step, jobs)
-    with atomic_output(output) as stream, closing(documents):
+    with closing(documents):
+        write_documents(documents, writer, output, tally)
+    tally.finish(step)
+    return tally.counts
+
+
+def write_documents(
+    documents: Iterable[Document], writer: Writer, output: str, tally: Tally
+) -> None:
+    with atomic_output(output) as stream:
         for document in documents:
             tally.add(document)
             write_all(stream, writer.write(document))
             stream.flush()
         write_all(stream, writer.finish())
-    tally.finish(step)
-    return tally.counts
 
 
 def _results(

@@ -2,12 +2,13 @@
 
 import pkgutil
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from bilstm_parser.errors import ConfigError, ModelError, quote
 
 if TYPE_CHECKING:
     from bilstm_parser.readers.base import DocumentReader
+    from bilstm_parser.readers.raw_text import TextReader
     from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 # By name, so that a command imports only the one that it reads.
@@ -20,7 +21,12 @@ RAW_FORMATS = {
     "paragraphs": "raw_text:ParagraphsReader",
     "sentences": "raw_text:SentencesReader",
 }
-FORMATS = TOKENIZED_FORMATS | RAW_FORMATS
+TABLE_FORMATS = {
+    "csv": "csv_rows:CsvReader",
+    "tsv": "csv_rows:TsvReader",
+    "jsonl": "json_rows:JsonLinesReader",
+}
+FORMATS = TOKENIZED_FORMATS | RAW_FORMATS | TABLE_FORMATS
 
 
 @dataclass(frozen=True)
@@ -29,16 +35,24 @@ class InputOptions:
     encoding: str = "utf-8"
     skip_invalid: bool = False
     ranges: bool = False
+    text_column: str | None = None
+    id_column: str | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.format, str) or self.format not in FORMATS:
             raise ConfigError(f"input is {quote(self.format)}; choose from {', '.join(FORMATS)}")
         if self.ranges and not self.is_raw:
             raise ConfigError("only raw text has ranges; pass --input text, or leave out --ranges")
+        if (self.text_column or self.id_column) and not self.is_table:
+            raise ConfigError("only a table has columns to name; pass --input csv, tsv or jsonl")
 
     @property
     def is_raw(self) -> bool:
-        return self.format in RAW_FORMATS
+        return self.format in RAW_FORMATS or self.is_table
+
+    @property
+    def is_table(self) -> bool:
+        return self.format in TABLE_FORMATS
 
     @property
     def is_annotated(self) -> bool:
@@ -56,3 +70,11 @@ class InputOptions:
     def open(self, tokenizer: "Tokenizer | None" = None) -> "DocumentReader[Any]":
         self.check(tokenizer)
         return pkgutil.resolve_name(f"{__name__}.{FORMATS[self.format]}")(self, tokenizer)
+
+    def open_raw(self, tokenizer: "Tokenizer | None") -> "TextReader":
+        """For strings."""
+        if self.format not in RAW_FORMATS:
+            raise ConfigError(
+                f"input is {quote(self.format)}; choose from {', '.join(RAW_FORMATS)}"
+            )
+        return cast("TextReader", self.open(tokenizer))

@@ -22,6 +22,7 @@ class DocumentReader(ABC, Generic[P]):
     tokenizer: "Tokenizer | None" = None
     written: tuple[int, ...] = ()  # the columns that the output must have
     answers_pauses: bool = True  # of a pipe; nobody can read a file of -o before its end
+    joins_texts: bool = False  # as the writer does
 
     @abstractmethod
     def parts(self, files: Sequence[InputFile]) -> Iterator[P | None]:
@@ -34,6 +35,10 @@ class DocumentReader(ABC, Generic[P]):
     @abstractmethod
     def read(self, piece: Sequence[P]) -> Document:
         """An invalid sentence is among the copied blocks, with its error."""
+
+    def metadata_names(self, files: Sequence[InputFile]) -> list[str]:
+        """A look ahead, for the header of a table. A pipe is left alone."""
+        return []
 
     def may_follow(self, earlier: P, part: P) -> bool:
         return True

@@ -1,17 +1,25 @@
 """CoNLL-U and its relatives as documents. C takes tidy text; all else goes through `Reader`."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.document.attributes import Origin
 from bilstm_parser.document.document import Document
+from bilstm_parser.document.metadata import META, unescaped
 from bilstm_parser.document.sentence import ID
+from bilstm_parser.errors import BparseError
+from bilstm_parser.io.files import is_stream
 from bilstm_parser.io.input_files import InputFile
 from bilstm_parser.readers.base import DocumentReader
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.lines import read_text
 from bilstm_parser.readers.pieces import Piece
+
+_META_NAME = re.compile(rf"^#[^\S\n]*{META}([^=\n]*)", re.MULTILINE)
 
 
 class ConlluReader(DocumentReader[Piece]):
@@ -22,6 +30,14 @@ class ConlluReader(DocumentReader[Piece]):
 
     def share(self, part: Piece) -> float:
         return part.share(plain=False)
+
+    def metadata_names(self, files: Sequence[InputFile]) -> list[str]:
+        names: dict[str, None] = {}
+        for path in (file.path for file in files if not is_stream(file.path)):
+            with suppress(BparseError):  # it is reported in its turn
+                for text in read_text(path, self.options.encoding, pauses=False):
+                    names |= dict.fromkeys(_META_NAME.findall(text) if META in text else ())
+        return list(dict.fromkeys(unescaped(name.rstrip()) for name in names))
 
     def may_follow(self, earlier: Piece, part: Piece) -> bool:
         return earlier.order == part.order and not (earlier.unfinished or part.error)

@@ -41,6 +41,7 @@ class TextPart:
     passages: list[Passage] = field(default_factory=list)  # none if only white space was left
     size: int = 0
     precedes_text: bool = False  # it ends its text, and another follows in the output
+    warnings: dict[str, str] = field(default_factory=dict)  # by topic
 
     @property
     def text(self) -> str:

@@ -20,6 +20,7 @@ from bilstm_parser.readers.passages import (
     Passage,
     PassageCutter,
     TextPart,
+    for_tokenizer,
 )
 from bilstm_parser.readers.tokenized_text import TokenizedText
 
@@ -27,8 +28,11 @@ if TYPE_CHECKING:
     from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 _PIECE_CHARACTERS = 100_000  # about 20,000 words
+_PART_COST = 20  # so that tiny texts take no more memory than others
+_INSPECTED_CHARACTERS = 20_000
 _CHUNK_CHARACTERS = 1 << 16
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_PLAIN_ID = re.compile(r"[\w.-]*", re.ASCII)
 _CONLLU_LINE = re.compile(r"\n1\t(?:[^\t\n]+\t){8}")
 
 
@@ -50,21 +54,21 @@ class TextReader(DocumentReader[TextPart]):
             yield from self.text_parts(chunks, origin, is_followed=number < len(files))
 
     def string_parts(
-        self, text: str, origin: Origin, is_followed: bool = False
+        self, text: str, origin: Origin, line: int = 1, is_followed: bool = False
     ) -> Iterator[TextPart | None]:
         starts = range(0, len(text), _CHUNK_CHARACTERS)
         chunks = (text[start : start + _CHUNK_CHARACTERS] for start in starts)
-        return self.text_parts(chunks, origin, is_followed)
+        return self.text_parts(chunks, origin, line, is_followed)
 
     def text_parts(
-        self, chunks: Iterable[str], origin: Origin, is_followed: bool = False
+        self, chunks: Iterable[str], origin: Origin, line: int = 1, is_followed: bool = False
     ) -> Iterator[TextPart | None]:
         """An empty chunk is a pause."""
-        cut = self._tokenizer.likeliest_cut
-        cutter = PassageCutter(origin.source, self.closing, self.splits_sentences, cut)
-        part = TextPart(origin)
+        cutter, part = self.cutter(origin.source, line), TextPart(origin, line=line)
+        # One odd character in a cell must not stop a million rows.
+        is_strict = origin.id is None and not self.options.skip_invalid
         try:
-            for passage in self._passages(chunks, cutter):
+            for passage in self._passages(chunks, cutter, is_strict):
                 # A full part waits for the next passage: it may yet get the last white space.
                 if part.passages and (passage is None or part.size >= _PIECE_CHARACTERS):
                     yield part
@@ -80,12 +84,16 @@ class TextReader(DocumentReader[TextPart]):
         if part.passages:
             last = part.passages.pop()
             part.passages.append(Passage(last.text + cutter.rest, last.opens_paragraph))
-            part.precedes_text = is_followed
+            part.precedes_text = is_followed and self.joins_texts
         if part.passages or cutter.rest:
             yield part
 
+    def cutter(self, source: str, line: int = 1) -> PassageCutter:
+        cut = self._tokenizer.likeliest_cut
+        return PassageCutter(source, self.closing, self.splits_sentences, cut, line=line)
+
     def share(self, part: TextPart) -> float:
-        return (part.size + 1) / _PIECE_CHARACTERS
+        return (part.size + _PART_COST) / _PIECE_CHARACTERS
 
     def read(self, piece: Sequence[TextPart]) -> Document:
         if parts := [part for part in piece if part.passages]:
@@ -93,28 +101,37 @@ class TextReader(DocumentReader[TextPart]):
             document = text.document(self.options.ranges)
         else:
             document = Document.of([])
-        document.warnings = {text: text for part in piece for text in self._warnings(part)}
+        for part in piece:
+            warnings = part.warnings or {text: text for text in self._warnings(part)}
+            for topic, warning in warnings.items():
+                document.warnings.setdefault(topic, warning)
         return document
 
     def _warnings(self, part: TextPart) -> Iterator[str]:
         text, source = part.text, part.origin.source
         if not text and part.offset:
             yield f"{source}: its last blank lines came after a pause, and are not in the output"
-        elif not text:
+        elif not text and part.origin.id is None:
             yield f"{source} holds only white space, so it gives no output"
-        if self.options.skip_invalid and _NOT_TEXT.search(text):
+        if (self.options.skip_invalid or part.origin.id) and NOT_TEXT.search(text):
             yield f"{source} holds NUL or invalid bytes, which were taken for white space"
-        if not part.offset and _CONLLU_LINE.search(f"\n{text}"):
-            yield f"{source} looks like CoNLL-U; if it is, leave out --input {self.options.format}"
-        elif not part.offset and (sign := other_format(text)):
+        if not part.offset and part.origin.id is None and (sign := self._wrong_format(text)):
             yield f"{source} {sign}"
 
-    def _passages(self, chunks: Iterable[str], cutter: PassageCutter) -> Iterator[Passage | None]:
+    def _wrong_format(self, text: str) -> str | None:
+        """What the start of a file looks like, with the remedy."""
+        if _CONLLU_LINE.search(f"\n{text}"):
+            return f"looks like CoNLL-U; if it is, leave out --input {self.options.format}"
+        return other_format(text)
+
+    def _passages(
+        self, chunks: Iterable[str], cutter: PassageCutter, is_strict: bool
+    ) -> Iterator[Passage | None]:
         for chunk in chunks:
             if not chunk:
                 if not cutter.has_spare_space:  # or else the last passage may have to carry it
                     yield None
-            elif not self.options.skip_invalid and (bad := _NOT_TEXT.search(chunk)):
+            elif is_strict and (bad := NOT_TEXT.search(chunk)):
                 yield from cutter.add(chunk[: bad.start()])
                 raise cutter.fault(str(line_problem("\0" if "\0" in chunk else bad[0])))
             else:
@@ -127,10 +144,20 @@ class ParagraphsReader(TextReader):
 
     closing = LINE_END
 
+    def _wrong_format(self, text: str) -> str | None:
+        from bilstm_parser.tokenizer.lines import looks_wrapped  # the model has imported it
 
-class SentencesReader(ParagraphsReader):
+        if sign := super()._wrong_format(text):
+            return sign
+        if looks_wrapped(for_tokenizer(text[:_INSPECTED_CHARACTERS])):
+            return "looks wrapped, and each line end cuts a sentence; if it is, pass --input text"
+        return None
+
+
+class SentencesReader(TextReader):
     """Each line is a sentence, and a blank line ends a paragraph."""
 
+    closing = LINE_END
     splits_sentences = False
 
 
@@ -138,15 +165,20 @@ def _document_ids(files: Sequence[InputFile]) -> Iterator[str]:
     """Each file's name, fit for a `sent_id`. A name that comes again gets ~2, ~3, ..."""
     seen: dict[str, int] = {}
     for file in files:
-        name = "stdin" if file.path == STANDARD_STREAM else file.name
-        is_composed = unicodedata.is_normalized("NFC", name)
-        name = "".join(_in_id(character, is_composed) for character in name)
+        name = id_for("stdin" if file.path == STANDARD_STREAM else file.name)
         seen[name] = seen.get(name, 0) + 1
         yield name if seen[name] == 1 else f"{name}~{seen[name]}"
 
 
-def _in_id(character: str, is_composed: bool) -> str:
+def id_for(name: str) -> str:
     """CoNLL-U allows no white space in an id, one slash at most, and only composed characters."""
+    if _PLAIN_ID.fullmatch(name):
+        return name
+    is_composed = unicodedata.is_normalized("NFC", name)
+    return "".join(_in_id(character, is_composed) for character in name)
+
+
+def _in_id(character: str, is_composed: bool) -> str:
     if character.isprintable() and character not in " /%~" and (is_composed or character.isascii()):
         return character
     return "".join(f"%{byte:02X}" for byte in character.encode("utf-8", "surrogatepass"))

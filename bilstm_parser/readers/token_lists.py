@@ -25,7 +25,7 @@ def by_name(token: object, source: str) -> dict[str, Any]:
     for key, value in token.items():
         name: str = _OLDER_KEYS.get(key) or key
         if found.get(name) is None:
-            found[name] = _plain(value) if name in KEYS else value
+            found[name] = plain_value(value) if name in KEYS else value
     return found
 
 
@@ -58,7 +58,7 @@ def _has_type(value: object, column: int) -> bool:
     return isinstance(value, _TYPES_BESIDE_TEXT.get(column, ())) and not isinstance(value, bool)
 
 
-def _plain(value: object) -> object:
+def plain_value(value: object) -> object:
     """pandas has NaN or NA for a missing value, and then holds whole numbers as floats."""
     if value is None or isinstance(value, str | bool):
         return value
@@ -74,4 +74,4 @@ def _plain(value: object) -> object:
 def _plain_items(value: object) -> object:
     if not isinstance(value, dict):
         return value
-    return {key: item if type(item) is float else _plain(item) for key, item in value.items()}
+    return {key: item if type(item) is float else plain_value(item) for key, item in value.items()}

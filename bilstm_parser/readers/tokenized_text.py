@@ -11,16 +11,16 @@ from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.document.attributes import OPENS_PARAGRAPH, OPENS_TEXT, Attributes, OtherLine
 from bilstm_parser.document.column import Column
 from bilstm_parser.document.document import Document
+from bilstm_parser.document.metadata import escaped
 from bilstm_parser.document.offsets import word_spans
-from bilstm_parser.document.sentence import BLANK, FORM, MISC
+from bilstm_parser.document.sentence import BLANK, FORM, MISC, NO_SPACE
 from bilstm_parser.readers.passages import TextPart, for_tokenizer
 
 if TYPE_CHECKING:
     from bilstm_parser.tokenizer.tokenizer import Tokenizer, Tokens
 
 _BLANK_COLUMNS = f"\t{BLANK}" * 7  # between FORM and MISC
-_USUAL_MISC = [BLANK, "SpaceAfter=No"]  # by whether the next token touches this one
-_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
+_USUAL_MISC = [BLANK, NO_SPACE]  # by whether the next token touches this one
 _TO_ESCAPE = re.compile("[\\s|\\\\\ufeff\0\ud800-\udfff]")
 
 
@@ -37,7 +37,7 @@ class TokenizedText:
         self._passage_ends = np.cumsum(sizes) + owners
         self._passage_starts = self._passage_ends - sizes
         self._part_starts = self._passage_starts[np.searchsorted(owners, np.arange(len(parts)))]
-        self._tokens = _tokens(tokenizer, self._spaced, self._passage_starts, splits)
+        self._tokens = tokens_in(tokenizer, self._spaced, self._passage_starts, splits)
         self._owners = np.searchsorted(self._part_starts, self._tokens.starts, "right") - 1
 
     def document(self, ranges: bool) -> Document:
@@ -123,7 +123,7 @@ class TokenizedText:
         return usual.replaced(np.array(list(unusual), np.int64), Column.of(list(unusual.values())))
 
 
-def _tokens(tokenizer: "Tokenizer", text: str, passage_starts: Ints, splits: bool) -> "Tokens":
+def tokens_in(tokenizer: "Tokenizer", text: str, passage_starts: Ints, splits: bool) -> "Tokens":
     """Without `splits`, a passage is split into sentences only if it is past the limit."""
     tokens = tokenizer.tokenize(text, passage_starts.tolist(), splits)
     if splits:
@@ -147,4 +147,4 @@ def _single_spaced(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _TO_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], f"\\u{ord(found[0]):04X}"), text)
+    return escaped(text, _TO_ESCAPE)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bilstm_parser import native
-from bilstm_parser.arrays import NONE, Floats, Ints, Layout
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout, where
 from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, DEPREL, UPOS
 from bilstm_parser.ud.rulebook import Rulebook
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 EFFORT = 1000.0  # for each word of a faulty sentence, in the search's units of work
+NOT_GOESWITH = NONE - 1 - label_kind("goeswith")  # in place of a given label; see native/rules.h
 
 
 class LabelScorer(NamedTuple):
@@ -59,12 +60,15 @@ class Constraints(NamedTuple):
             labels[layout.word_rows] = _given_kinds(document, DEPREL, label_kind)
         if UPOS in given:
             tags[layout.word_rows] = _given_kinds(document, UPOS, tag_kind)
+        if "goeswith-adjacent" in rulebook.names:  # so it joins a word to the one before it
+            touching = layout.word_rows[document.touches_previous()]
+            labels[touching[labels[touching] == NONE]] = NOT_GOESWITH
         return cls(rulebook, labels, tags)
 
     def kinds(self, labels: Ints, tags: Ints) -> tuple[Ints, Ints]:
         """Each row's given kinds, or else these predicted ones."""
         return (
-            np.where(self.labels == NONE, labels, self.labels),
+            np.where(self.labels <= NONE, labels, self.labels),
             np.where(self.tags == NONE, tags, self.tags),
         )
 
@@ -109,6 +113,7 @@ class Repairer:
         kept: Ints,
     ) -> None:
         """Change in place what breaks a rule. `kept` has heads as in decoders/completion.py."""
+        self._part_touching_words(analysis, layout, constraints)
         faults = self.faults(analysis, layout, constraints)
         if not faults.any():
             return
@@ -123,3 +128,14 @@ class Repairer:
             (kept, constraints.labels, constraints.tags),
             analysis,
         )
+
+    def _part_touching_words(
+        self, analysis: Analysis, layout: Layout, constraints: Constraints
+    ) -> None:
+        """goeswith needs a space between its words. Without one, the next best label is taken."""
+        is_goeswith = self._label_kinds == label_kind("goeswith")
+        rows = where(is_goeswith[analysis.labels] & (constraints.labels == NOT_GOESWITH))
+        if len(rows):
+            allowed = self._tree_shape[0][(analysis.heads[rows] == 0).astype(int)] & ~is_goeswith
+            scores = analysis.label_scores[layout.word_rows.searchsorted(rows)]
+            analysis.labels[rows] = np.where(allowed, scores, -np.inf).argmax(axis=1)

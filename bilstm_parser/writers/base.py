@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 
 from bilstm_parser.document.attributes import CONTINUES, OPENS_TEXT
 from bilstm_parser.document.document import Document
+from bilstm_parser.document.metadata import opening_comments
 
 
 class Writer(ABC):
     """For one output."""
 
     copies_invalid = True  # or else the output lacks a sentence that is skipped
+    joins_texts = True  # so that the end of one needs a record, if another follows
 
     @abstractmethod
     def write(self, document: Document) -> bytes: ...
@@ -33,7 +35,10 @@ class Headings:
         for origin, own, opening in zip(origins, comments, openings, strict=True):
             heading = "" if opening == CONTINUES else "# newpar\n"
             if opening == OPENS_TEXT:
-                heading, self._number = f"# newdoc id = {origin.name}\n{heading}", 0
+                heading = (
+                    opening_comments(origin.id or origin.name or "", origin.metadata) + heading
+                )
+                self._number = 0
             self._number += 1
             found.append(f"{heading}# sent_id = {origin.name}-{self._number}\n{own}")
         return found

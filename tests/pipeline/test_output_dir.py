@@ -13,8 +13,9 @@ import pytest
 
 from bilstm_parser.io import output_folder
 from bilstm_parser.io.input_files import RECORD_NAME
+from bilstm_parser.pipeline.pipeline import Pipeline
 
-from support import BPARSE, DEV, TEST, bparse, random_model
+from support import BPARSE, DEV, ROOT, TEST, bparse, random_model
 
 OUTPUT = Path("out/in.conllu")
 
@@ -187,3 +188,43 @@ def test_refusals_write_nothing(arguments, message):
     assert message in bparse("parse", "model", *arguments, status=2).stderr
     assert sorted(os.listdir()) == ["in.conllu", "model"]
     assert Path("in.conllu").read_text() == DEV.read_text()
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_released_record_still_tells_our_outputs_from_edited_ones(edited):
+    shutil.copytree(ROOT / "tests/released/output-dir-1", "out")
+    released, output = ROOT / "tests/released/format-3", Path("out/text.conllu")
+    command = "parse", released / "biaffine.model", "--input=text", released / "text.txt"
+    if edited:
+        output.write_text("corrected")
+        assert "has been edited" in bparse(*command, "--output-dir=out", status=1).stderr
+        assert output.read_text() == "corrected"
+    else:
+        bparse(*command, "--output-dir=out")
+        assert output.read_text() == bparse(*command).stdout
+        assert "skipping 1 of 1" in bparse(*command, "--output-dir=out").stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--tsv"]])
+@pytest.mark.parametrize("kind", ["text", "tokens", "conllu", "jsonl"])
+def test_small_files_share_a_batch_and_come_out_as_alone(kind, flags, monkeypatch, biaffine_file):
+    samples = {
+        "conllu": [
+            "# opens\n\n" + DEV.read_text() + "# closes\n",
+            "",
+            "junk\n\n",
+            TEST.read_text(),
+        ],
+        "jsonl": ['{"text": "A dog.", "a": 1}', "", "junk", '{"text": "The cat", "b": 2}\n' * 2],
+    }.get(kind, ["The dog sleeps.", "", " \n", "She reads. He can't\n\nswim"])
+    os.mkdir("texts")
+    for number, text in enumerate(samples):
+        Path(f"texts/{number}").write_text(text)
+    command = "parse", biaffine_file, "--input", kind, "--skip-invalid", *flags
+    alone = [bparse(*command, f"texts/{number}").stdout for number in range(len(samples))]
+    calls, annotate = [], Pipeline.annotate
+    monkeypatch.setattr(Pipeline, "annotate", lambda *own: calls.append(1) or annotate(*own))
+    bparse(*command, "texts", "--output-dir", "out")
+    assert [path.read_text() for path in sorted(Path("out").glob("[0-9]*"))] == alone
+    bparse(*command, "texts")
+    assert len(calls) == 2

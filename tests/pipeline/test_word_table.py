@@ -161,10 +161,24 @@ def test_a_skipped_sentence_has_a_number_and_no_rows(biaffine_file):
 
 
 def test_no_input_gives_only_the_header(biaffine_file):
-    assert table(biaffine_file, stdin="").shape == (0, 18)
+    assert table(biaffine_file, stdin="").shape == (0, 20)
 
 
 def test_a_table_never_replaces_its_input(biaffine_file):
     shutil.copy(DEV, "in")
     bparse("parse", biaffine_file, "in", "--tsv", "-o", "in", "--force", status=2)
     assert Path("in").read_bytes() == DEV.read_bytes()
+
+
+def test_documents_paragraphs_and_metadata_come_from_the_comments(biaffine_file):
+    word = conllu_text([sentence_of([0])])
+    comments = ["", "# newdoc id = a\n# meta::head = 1\n\n# newpar\n", "", "# newpar id = p\n"]
+    comments += ["# newdoc\n# newparx\n# meta::late = x = y\n"]
+    Path("in").write_text("".join(own + word for own in comments))
+    found = table(biaffine_file, "in").iloc[:, 18:].astype(object).fillna("")
+    assert found.to_dict("list") == {
+        "doc": ["", "a", "a", "a", ""],
+        "paragraph": ["", 1, 1, 2, ""],
+        "meta_head": ["", "1", "1", "1", ""],
+        "late": ["", "", "", "", "x = y"],
+    }

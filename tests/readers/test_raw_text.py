@@ -10,6 +10,7 @@ import os
 import re
 import select
 import subprocess
+import textwrap
 import unicodedata
 
 import conllu
@@ -21,7 +22,7 @@ from udtools.validator import Validator
 from bilstm_parser import ConfigError, DataError, limits, load, train
 from bilstm_parser.document.attributes import Origin
 from bilstm_parser.document.sentence import FORM
-from bilstm_parser.pipeline.step import Step, Tally
+from bilstm_parser.pipeline.step import Step
 from bilstm_parser.pipeline.streaming import annotate_parts
 from bilstm_parser.readers import RAW_FORMATS, InputOptions, passages, raw_text
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
@@ -83,9 +84,9 @@ def tokenized(tokenizer, chunks, kind="text", warn=lambda _: None):
     documents = list(
         annotate_parts(found, found.text_parts(chunks, Origin("file", "file")), Step())
     )
-    tally = Tally(warn=warn)
     for document in documents:
-        tally.add(document)
+        for warning in document.warnings.values():
+            warn(warning)
     return b"".join(map(ConlluWriter().write, documents)).decode()
 
 
@@ -417,3 +418,15 @@ def test_info_says_what_a_model_does_with_raw_text(trained):
     for path, expected in (trained, [True, ["lemma", "xpos", "feats"]]), (old, [False, []]):
         facts = json.loads(bparse("info", path, "--json").stdout)
         assert [facts["reads_raw_text"], facts["further_columns"]] == expected
+
+
+def test_wrapped_text_as_paragraphs_is_pointed_out(model):
+    text = "The dog sleeps in the house and the cat reads a book while it rains. " * 6
+    for kind, typed, times in [
+        ("paragraphs", textwrap.fill(text, 50), 1),
+        ("paragraphs", f"{text}\n" * 9, 0),
+        ("text", textwrap.fill(text, 50), 0),
+    ]:
+        assert (
+            bparse("tokenize", model, "--input", kind, stdin=typed).stderr.count("wrapped") == times
+        )

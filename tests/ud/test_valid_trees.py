@@ -1,6 +1,8 @@
 """Parsing under UD's rules, from the model file to the output."""
 
+import itertools
 import json
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +11,7 @@ import pytest
 from bilstm_parser.arrays import NONE
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.probabilities import read_probabilities
-from bilstm_parser.document.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, UPOS, Sentence
+from bilstm_parser.document.sentence import DEPREL, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, Sentence
 from bilstm_parser.document.trees import read_tree
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -158,3 +160,18 @@ def test_only_biaffine_learns_rules_and_a_setting_stops_it(biaffine_file, model_
     flags = "--epochs", 1, "--set", "ud_rules=false", *small_flags("biaffine")
     bparse("train", "--train", TRAIN, "--dev", DEV, "--model", tmp_path / "model", *flags)
     assert Model.load(tmp_path / "model").rules is None
+
+
+def test_goeswith_joins_no_words_that_touch():
+    training, given = plain(TRAIN), plain()
+    next(word for word in training[0].words if word[HEAD] != "0")[DEPREL] = "goeswith"
+    model = random_model("biaffine", sentences=training)
+    for name, weights in model.weights.items():
+        if "label" in name and weights.shape == (len(model.vocabulary.labels),):
+            weights[model.vocabulary.label_ids["goeswith"]] = 50
+    model = replace(model, rules=Rulebook(("goeswith-adjacent", "goeswith-direction")))
+    for number, word in enumerate(word for sentence in given for word in sentence.words):
+        word[MISC] = "_" if number % 2 else "SpaceAfter=No"
+    pairs = (pair for own in parsed(model, given) for pair in itertools.pairwise(own.words))
+    joined = Counter(before[MISC] for before, word in pairs if word[DEPREL] == "goeswith")
+    assert joined["_"] > 20 and joined["SpaceAfter=No"] == 0

@@ -1,5 +1,6 @@
 """bparse in spaCy; see docs/spacy.md."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from bilstm_parser.errors import ModelError
@@ -10,11 +11,19 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 
-def load_spacy(model: PathLike, lang: str | None = None, **options: Any) -> "Language":
+def load_spacy(
+    model: PathLike,
+    lang: str | None = None,
+    *,
+    input: str = "text",
+    ranges: bool = False,
+    lexicon: PathLike | None = None,
+    **options: Any,
+) -> "Language":
     """A spaCy pipeline in which the model tokenises and parses.
 
     `lang` chooses spaCy's word lists, such as its stop words; by default those of the model's
-    language. `options` go to the component.
+    language. The options are those of `Parser.process`; a token has its range in any case.
     """
     require("load_spacy", "spacy", extra="spacy")
     import spacy
@@ -26,10 +35,11 @@ def load_spacy(model: PathLike, lang: str | None = None, **options: Any) -> "Lan
     loaded = Model.load(model)
     if loaded.tokenizer is None:
         raise ModelError(NO_TOKENIZER)
-    config = {"nlp": {"tokenizer": {"@tokenizers": "bparse", "model": NO_PATH}}}
+    paths = {"model": NO_PATH, "lexicon": NO_PATH if lexicon is None else os.fspath(lexicon)}
+    config = {"nlp": {"tokenizer": {"@tokenizers": "bparse", "input": input, **paths}}}
     nlp = spacy.blank(lang or _spacy_language(loaded.card.language), config=config)
     nlp.tokenizer.content = loaded.tokenizer
-    nlp.add_pipe("bparse", config={"model": NO_PATH, **options}).content = loaded
+    nlp.add_pipe("bparse", config=paths | options).content = loaded
     nlp("")  # options that cannot be used fail now
     return nlp
 

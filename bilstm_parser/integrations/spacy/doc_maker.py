@@ -1,6 +1,6 @@
 """The model's tokeniser in the place of spaCy's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, tee
 from typing import Any
 
@@ -13,9 +13,10 @@ from bilstm_parser.integrations.spacy.norms import Norms
 from bilstm_parser.integrations.spacy.stored import Stored
 from bilstm_parser.integrations.spacy.texts import CHARACTERS_AT_ONCE, batched, tokenize_texts
 from bilstm_parser.io.files import PathLike
-from bilstm_parser.io.storage import Archive, reading, write_archive
+from bilstm_parser.io.storage import Archive, reading, require_strings, write_archive
 from bilstm_parser.stored.catalogue import archive_named
 from bilstm_parser.stored.migrations import migrated
+from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tokenizer.tokenizer import Tokenizer, Tokens
 
 MULTIWORD_KEY = "bparse_multiword"  # in `Doc.user_data`: (start, end, words) of each such token
@@ -28,8 +29,10 @@ NO_TOKENIZER = (
 class DocMaker(Stored[Tokenizer]):
     """It holds and saves only the model's tokeniser, since the component has the whole model."""
 
-    def __init__(self, path: str, nlp: Language) -> None:
-        super().__init__(path)
+    def __init__(self, path: str, lexicon: str, kind: str, nlp: Language) -> None:
+        super().__init__(path, lexicon)
+        self._kind = kind
+        self._listed: list[str] = []  # the lexicon's forms
         self.vocab = nlp.vocab
         self._norms = Norms(nlp.Defaults.tokenizer_exceptions)
 
@@ -38,18 +41,26 @@ class DocMaker(Stored[Tokenizer]):
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in batched(texts, len, CHARACTERS_AT_ONCE, batch_size):
-            yield from map(self._doc, batch, tokenize_texts(self.content, batch))
+            yield from map(self._doc, batch, tokenize_texts(self.content, batch, self._kind))
 
     def _read(self, path: PathLike) -> Tokenizer:
         archive = archive_named(path)
         if "tokenizer" not in archive.description:
             raise ModelError(NO_TOKENIZER)
         with reading(path):
-            return Tokenizer.from_archive(migrated(archive))
+            tokenizer = Tokenizer.from_archive(migrated(archive))
+            listed = archive.description.get("listed", [])
+            require_strings(listed, "its listed forms")
+        return self._overruled(tokenizer, list(map(Inflection, listed))) if listed else tokenizer
+
+    def _overruled(self, content: Tokenizer, lexicon: Sequence[Inflection]) -> Tokenizer:
+        self._listed = [row.form for row in lexicon]
+        return content.keeping_whole(self._listed)
 
     def _write(self, path: PathLike) -> None:
         archive = Archive({}, {})
         self.content.add_to(archive)
+        archive.description["listed"] = self._listed
         write_archive(path, archive)
 
     def _doc(self, text: str, tokens: Tokens) -> Doc:

@@ -9,14 +9,24 @@ from spacy.language import Language
 
 @Language.factory(  # type: ignore[untyped-decorator]
     "bparse",
-    default_config={"model": "en", "beam": 1, "precision": "auto", "ud_rules": True},
+    default_config={
+        **{"model": "en", "lexicon": ""},
+        **{"beam": 1, "precision": "auto", "ud_rules": True, "confidence": False},
+    },
     assigns=[
         *("token.head", "token.dep", "token.pos", "token.tag", "token.morph", "token.lemma"),
         *("token.is_sent_start", "doc.sents"),
     ],
 )
 def make_component(
-    nlp: Language, name: str, model: str, beam: int, precision: str, ud_rules: bool
+    nlp: Language,
+    name: str,
+    model: str,
+    lexicon: str,
+    beam: int,
+    precision: str,
+    ud_rules: bool,
+    confidence: bool,
 ) -> Any:
     from bilstm_parser.integrations.spacy.component import Component
     from bilstm_parser.integrations.spacy.doc_maker import DocMaker
@@ -26,17 +36,19 @@ def make_component(
 
     nlp.vocab.get_noun_chunks = noun_chunks  # for documents from workers, or from a `DocBin`
     save_without_paths(nlp)
-    options = Options(beam=beam, precision=precision, ud_rules=ud_rules)
-    return Component(model, options, follows_doc_maker=isinstance(nlp.tokenizer, DocMaker))
+    options = Options(beam=beam, precision=precision, ud_rules=ud_rules, confidence=confidence)
+    return Component(model, lexicon, options, follows_doc_maker=isinstance(nlp.tokenizer, DocMaker))
 
 
-def make_tokenizer(model: str = "en") -> Callable[[Language], Any]:
+def make_tokenizer(
+    model: str = "en", lexicon: str = "", input: str = "text"
+) -> Callable[[Language], Any]:
     from bilstm_parser.integrations.spacy.doc_maker import DocMaker, pipe_in_batches
     from bilstm_parser.integrations.spacy.stored import save_without_paths
 
     def tokenizer_for(nlp: Language) -> DocMaker:
         nlp.pipe = partial(pipe_in_batches, nlp)  # here, so that a loaded pipeline has it too
         save_without_paths(nlp)
-        return DocMaker(model, nlp)
+        return DocMaker(model, lexicon, input, nlp)
 
     return tokenizer_for

@@ -2,14 +2,16 @@
 
 import tempfile
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from spacy.language import Language
 
 from bilstm_parser.errors import ModelError
 from bilstm_parser.io.files import PathLike
+from bilstm_parser.tagging.inflections import Inflection, read_inflections
 
 T = TypeVar("T")
 NO_PATH = ""  # the setting `model` of a part that gets its content from a saved pipeline
@@ -19,8 +21,8 @@ _FILE = "model"
 class Stored(ABC, Generic[T]):
     """A part of a pipeline, with the methods by which spaCy saves and loads it."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, lexicon: str) -> None:
+        self._path, self._lexicon = path, lexicon
         self._content: T | None = None
 
     @abstractmethod
@@ -29,17 +31,23 @@ class Stored(ABC, Generic[T]):
     @abstractmethod
     def _write(self, path: PathLike) -> None: ...
 
+    @abstractmethod
+    def _overruled(self, content: T, lexicon: Sequence[Inflection]) -> T:
+        """The result is saved with all that it needs of the lexicon."""
+
     @property
     def content(self) -> T:
         """Read at first use, since spaCy makes the parts before it loads their saved files."""
         if self._content is None:
             if self._path == NO_PATH:
                 raise ModelError("this pipeline has no model yet; load it with spacy.load")
-            self._content = self._read(self._path)
-        return self._content
+            self.content = self._read(self._path)
+        return cast(T, self._content)
 
     @content.setter
     def content(self, content: T) -> None:
+        if self._lexicon != NO_PATH:
+            content = self._overruled(content, read_inflections(self._lexicon))
         self._content = content
 
     def to_disk(self, path: PathLike, **_: object) -> None:
@@ -79,11 +87,12 @@ def _without_paths(nlp: Language, method: str, *arguments: Any, **options: Any) 
     ours = [nlp.get_pipe_config(name) for name, part in nlp.components if isinstance(part, Stored)]
     if isinstance(nlp.tokenizer, Stored):
         ours.append(nlp.config["nlp"]["tokenizer"])
-    named = [(settings, settings["model"]) for settings in ours if "model" in settings]
+    keys = "model", "lexicon"
+    named = [(own, key, own[key]) for own in ours for key in keys if key in own]
     try:
-        for settings, _ in named:
-            settings["model"] = NO_PATH
+        for settings, key, _ in named:
+            settings[key] = NO_PATH
         return getattr(type(nlp), method)(nlp, *arguments, **options)
     finally:
-        for settings, path in named:
-            settings["model"] = path
+        for settings, key, path in named:
+            settings[key] = path

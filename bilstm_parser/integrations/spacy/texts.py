@@ -6,7 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from bilstm_parser.readers.passages import BLANK_LINE, PassageCutter, for_tokenizer
+from bilstm_parser.readers import InputOptions
+from bilstm_parser.readers.passages import for_tokenizer
+from bilstm_parser.readers.tokenized_text import tokens_in
 from bilstm_parser.tokenizer.tokenizer import Tokenizer, Tokens
 
 T = TypeVar("T")
@@ -28,14 +30,16 @@ def batched(
         yield batch
 
 
-def tokenize_texts(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[Tokens]:
+def tokenize_texts(
+    tokenizer: Tokenizer, texts: Sequence[str], kind: str = "text"
+) -> Iterator[Tokens]:
     """The offsets and numbers of each result count within its own text."""
-    passages = []
+    reader, passages = InputOptions(kind).open_raw(tokenizer), []
     for text in texts:
-        cutter = PassageCutter("<text>", BLANK_LINE, True, tokenizer.likeliest_cut)
+        cutter = reader.cutter("<text>")
         passages += [passage.text for passage in cutter.add(text, is_last=True)]
         passages.append(cutter.rest + "\n")
-    whole = _tokenize_passages(tokenizer, passages)
+    whole = _tokenize_passages(tokenizer, passages, reader.splits_sentences)
     offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
     firsts = np.searchsorted(whole.starts, offsets)  # [text]: its first token
     multiword = list(whole.multiword.items())
@@ -55,14 +59,14 @@ def tokenize_texts(tokenizer: Tokenizer, texts: Sequence[str]) -> Iterator[Token
         )
 
 
-def _tokenize_passages(tokenizer: Tokenizer, passages: Sequence[str]) -> Tokens:
+def _tokenize_passages(tokenizer: Tokenizer, passages: Sequence[str], splits: bool) -> Tokens:
     none = np.zeros(0, np.int64)
     starts, ends, sentence_ends = [none], [none], [none]
     multiword: dict[int, tuple[str, ...]] = {}
     characters = tokens = 0
     for batch in batched(passages, len, CHARACTERS_AT_ONCE, len(passages)):
         *offsets, size = accumulate(map(len, batch), initial=0)
-        found = tokenizer.tokenize(for_tokenizer("".join(batch)), offsets)
+        found = tokens_in(tokenizer, for_tokenizer("".join(batch)), np.array(offsets), splits)
         starts.append(found.starts + characters)
         ends.append(found.ends + characters)
         sentence_ends.append(found.sentence_ends + tokens)

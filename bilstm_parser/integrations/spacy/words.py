@@ -26,6 +26,7 @@ class Words(NamedTuple):
     tokens: Ints  # [word]: its token, counted through all the documents
     lengths: Ints  # [sentence]
     in_multiword: Bools  # [word]: whether it is part of a multiword token
+    touches_next: Bools  # [word]
 
 
 def find_words(docs: Sequence[Doc], tokenizer: Tokenizer | None, are_ours: bool) -> Words:
@@ -56,7 +57,7 @@ def find_words(docs: Sequence[Doc], tokenizer: Tokenizer | None, are_ours: bool)
             in_multiword[span][first : last + 1] = True
             if first == last:
                 expansions[span.start + first] = words
-    return _words(texts, places, opens_sentence, expansions, in_multiword)
+    return _words(texts, places, opens_sentence, expansions, in_multiword, spaces > 0)
 
 
 def _matching(starts: Ints, wanted: Ints) -> tuple[Ints, Bools]:
@@ -81,6 +82,7 @@ def _words(
     opens_sentence: Bools,
     expansions: dict[int, Sequence[str]],
     in_multiword: Bools,
+    has_space: Bools,
 ) -> Words:
     forms = [text if text.isalnum() else " ".join(for_tokenizer(text).split()) for text in texts]
     counts = np.array(list(map(bool, forms)), np.int64)[places]  # [token]: its words
@@ -92,7 +94,10 @@ def _words(
         places[first : first + len(words)] = range(len(forms), len(forms) + len(words))
         forms += words
     lengths = np.bincount(np.cumsum(opens_sentence)[tokens])
-    return Words(forms, places, tokens, _within_limit(lengths[lengths > 0]), in_multiword[tokens])
+    steps = np.diff(tokens, append=0)  # to the next word's token, past any white space
+    touches_next = (steps == 0) | ((steps == 1) & ~has_space[tokens])
+    lengths = _within_limit(lengths[lengths > 0])
+    return Words(forms, places, tokens, lengths, in_multiword[tokens], touches_next)
 
 
 def _within_limit(lengths: Ints) -> Ints:
