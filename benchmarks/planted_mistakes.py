@@ -14,27 +14,58 @@ from pathlib import Path
 
 from commands import bparse
 
-from bilstm_parser.document.sentence import DEPREL, HEAD, Sentence, to_bytes
+from bilstm_parser.document.sentence import (
+    DEPREL,
+    FEATS,
+    FORM,
+    HEAD,
+    LEMMA,
+    UPOS,
+    Sentence,
+    to_bytes,
+)
 from bilstm_parser.document.trees import read_heads, word_in_cycle
 from bilstm_parser.readers.conllu import Reader
 
 SENTENCES, MISTAKES, TOP = 300, 30, 60
+# The column of each kind of mistake, and the table that should list it.
+KINDS = {
+    "labels": (DEPREL, "suspects"),
+    "heads": (HEAD, "suspects"),
+    "tags": (UPOS, "tags"),
+    "features": (FEATS, "features"),
+    "lemmas": (LEMMA, "lemmas"),
+}
 
 
 def wrong_values(kind: int, sentences: list[Sentence], sentence: Sentence, node: int) -> list[str]:
-    """Labels as often as the sentences use them, or else the heads that leave a tree."""
-    if kind == DEPREL:
-        values = [word[DEPREL] for own in sentences for word in own.words if word[HEAD] != "0"]
-    else:
+    """Labels and tags as often as the sentences use them, and the heads that leave a tree.
+
+    Features are those of a word with the same UPOS. A lemma is left as the form, or loses or
+    doubles its last letter.
+    """
+    word = sentence.words[node - 1]
+    if kind == LEMMA:
+        lemma = word[LEMMA]
+        values = [word[FORM], lemma[:-1], lemma + lemma[-1]] if lemma[1:].isalpha() else []
+    elif kind == FEATS:
+        values = [own[FEATS] for each in sentences for own in each.words if own[UPOS] == word[UPOS]]
+    elif kind == HEAD:
         heads, values = read_heads(sentence), []
         for head in range(1, len(heads)):
             if word_in_cycle([*heads[:node], head, *heads[node + 1 :]]) is None:
                 values.append(str(head))
-    return [value for value in values if value != sentence.words[node - 1][kind]]
+    else:
+        values = [word[kind] for own in sentences for word in own.words if word[HEAD] != "0"]
+    return [value for value in values if value != word[kind]]
 
 
-def plant(kind: int, sentences: list[Sentence], chance: random.Random) -> set[tuple[int, int]]:
-    """Changes any words but roots. Returns their sentences and their IDs, from 1."""
+def planted_copy(
+    gold: list[Sentence], kind: int, draw: int
+) -> tuple[list[Sentence], set[tuple[int, int]]]:
+    """Any words but roots are changed. Also returns their sentences and their IDs, from 1."""
+    chance = random.Random(draw)
+    sentences = [gold[index].copy() for index in sorted(chance.sample(range(len(gold)), SENTENCES))]
     places = [
         (number, node)
         for number, sentence in enumerate(sentences, 1)
@@ -49,27 +80,27 @@ def plant(kind: int, sentences: list[Sentence], chance: random.Random) -> set[tu
         if values := wrong_values(kind, sentences, sentence, node):
             sentence.words[node - 1][kind] = chance.choice(values)
             planted.add((number, node))
-    return planted
+    return sentences, planted
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("gold")
     parser.add_argument("--draws", type=int, default=3, help="Of the sentences and mistakes.")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
     arguments, options = parser.parse_known_args()
     gold = list(filter(len, Reader().read(arguments.gold)))
-    for draw in range(1, arguments.draws + 1):
-        for name, kind in (("labels", DEPREL), ("heads", HEAD)):
-            chance = random.Random(draw)
-            chosen = sorted(chance.sample(range(len(gold)), SENTENCES))
-            sentences = [gold[index].copy() for index in chosen]
-            planted = plant(kind, sentences, chance)
+    for name in arguments.kinds:
+        (kind, table), counts = KINDS[name], []
+        for draw in range(1, arguments.draws + 1):
+            sentences, planted = planted_copy(gold, kind, draw)
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "planted.conllu")
                 path.write_bytes(to_bytes(sentences))
                 listed = bparse("analyze", "suspects", path, "--top", TOP, "--json", "-q", *options)
-            found = planted & {(r["sentence"], r["word"]) for r in json.loads(listed)["suspects"]}
-            print(f"draw {draw}: {len(found)} of {MISTAKES} wrong {name} in the top {TOP}")
+            rows = json.loads(listed)[table]
+            counts.append(len(planted & {(row["sentence"], row["word"]) for row in rows}))
+        print(f"wrong {name} in the top {TOP}, of {MISTAKES}: {counts}", flush=True)
 
 
 if __name__ == "__main__":

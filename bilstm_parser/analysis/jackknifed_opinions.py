@@ -2,11 +2,12 @@
 
 import logging
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 
 from bilstm_parser.analysis.gold import Gold
+from bilstm_parser.analysis.opinions import Opinion, opinions
 from bilstm_parser.analysis.selection import repeat_key
-from bilstm_parser.analysis.suspects import Opinion, opinions
 from bilstm_parser.config import Config
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError, counted
@@ -47,4 +48,5 @@ def _judge_fold(
         raise DataError(
             f"{fold[0].source}: too few different valid sentences to learn from; give --model"
         )
-    return opinions(train(config, TrainingData.of(config, lessons)), fold, tags)
+    model = train(replace(config, tokenizer=False), TrainingData.of(config, lessons))
+    return opinions(model, fold, tags)

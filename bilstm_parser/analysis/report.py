@@ -18,8 +18,9 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import gradient_cost
 from bilstm_parser.analysis.length import by_length
+from bilstm_parser.analysis.opinions import opinions
 from bilstm_parser.analysis.subjects import Subjects
-from bilstm_parser.analysis.suspects import READABLE_COLUMNS, Suspects, opinions
+from bilstm_parser.analysis.suspects import READABLE_COLUMNS, Suspects
 from bilstm_parser.analysis.systems import AnalysedSystem
 from bilstm_parser.analysis.table import Table
 from bilstm_parser.analysis.views import plots

@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bilstm_parser.document.highlights import highlighted
 from bilstm_parser.document.probabilities import read_probabilities
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.treebank.splits import text_of
 
 # A mean of few words varies most, so without a limit the shortest sentences would fill the list.
 _SHARE_LIMIT = 1.25
+_DOUBTFUL = 0.8
 
 
 class _Candidate(NamedTuple):
@@ -56,6 +58,11 @@ def least_confident(sentences: Iterable[Sentence], count: int) -> list[Sentence]
         spare += ranking[places:]
     chosen = [*sorted(within_share), *sorted(spare)][:count]
     return [candidate.sentence for candidate in sorted(chosen)]
+
+
+def with_doubts_marked(sentence: Sentence) -> Sentence:
+    confidences = enumerate(read_probabilities(sentence, "Confidence"), 1)
+    return highlighted(sentence, (), [node for node, own in confidences if own < _DOUBTFUL])
 
 
 def repeat_key(sentence: Sentence) -> str:

@@ -1,69 +1,35 @@
-"""The annotations most likely to be mistakes: those that a model finds least probable."""
+"""The annotations most likely to be mistakes, as a table for each kind."""
 
-import heapq
-import logging
-from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from bilstm_parser.analysis.evaluation import ERRORS
-from bilstm_parser.analysis.familiarity import has_learned_from
+from bilstm_parser.analysis import doubts
+from bilstm_parser.analysis.annotated_words import AnnotatedWord, annotated_words
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.table import Probability, Table
+from bilstm_parser.analysis.habits import Habit, find_habits
+from bilstm_parser.analysis.opinions import Opinion
+from bilstm_parser.analysis.table import Probability, Row, Table
 from bilstm_parser.analysis.trees import Arc, Parses
+from bilstm_parser.analysis.variants import variants
 from bilstm_parser.arrays import NONE
-from bilstm_parser.document.probabilities import read_probabilities
-from bilstm_parser.document.sentence import BLANK, DEPREL, Sentence
+from bilstm_parser.document.highlights import highlighted
+from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.document.trees import read_heads
-from bilstm_parser.errors import DataError, quote
-from bilstm_parser.pipeline.options import Options
-from bilstm_parser.pipeline.pipeline import Pipeline
-
-if TYPE_CHECKING:
-    from bilstm_parser.stored.model import Model
+from bilstm_parser.errors import DataError
 
 # Those for people. Programs also get the word's place, and each value in a column of its own.
 READABLE_COLUMNS = (
     "words", "annotation", "probability", "proposal", "proposal_probability", "sent_id"
 )  # fmt: skip
-_ARC_COLUMNS = "form", "head", "label", "proposed_head", "proposed_label"
-_COLUMNS = "sentence", "word", *READABLE_COLUMNS, *_ARC_COLUMNS
+_PLACE = "sentence", "word"
+_ARC_COLUMNS = "form", "head", "label", "proposed_head", "proposed_label", "other_words"
+_CELL_TABLES = {
+    "upos": ("tags", "UPOS tags", doubts.upos_doubts),
+    "feats": ("features", "features", doubts.feats_doubts),
+    "lemma": ("lemmas", "lemmas", doubts.lemma_doubts),
+}
 _CONTEXT_WORDS = 3  # on each side
-log = logging.getLogger(__name__)
-
-
-class Opinion(NamedTuple):
-    """What a model makes of one annotated word."""
-
-    annotation: Arc  # with the probability that the model gives it
-    proposal: Arc  # its `error` says how it differs
-
-
-def opinions(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[Opinion]:
-    pipeline = Pipeline(model, Options(tags, confidence=True))
-    if has_learned_from(model, sentences):
-        log.warning(
-            f"the model seems to have learned from {sentences[0].source}, mistakes included, so "
-            "its suspects miss most of them; run `bparse analyze suspects` without --model"
-        )
-    conventions = _unknown_conventions(model, sentences)
-    probabilities = pipeline.annotation_probabilities(
-        _without_labels(sentence, conventions) for sentence in sentences
-    )
-    found = []
-    for sentence, parsed in pipeline.predictions(sentences):
-        heads, proposed_heads = read_heads(sentence, partial=True), read_heads(parsed)
-        for index, confidence in enumerate(read_probabilities(parsed, "Confidence")):
-            node = index + 1
-            label, proposed_label = sentence.words[index][DEPREL], parsed.words[index][DEPREL]
-            annotated = heads[node] != NONE
-            other_head = heads[node] != proposed_heads[node]
-            other_label = label not in (proposed_label, BLANK) and label not in conventions
-            error = ERRORS[other_head, other_label] if annotated else None
-            annotation = Arc(heads[node], node, label, confidence=next(probabilities))
-            proposal = Arc(proposed_heads[node], node, proposed_label, error, annotated, confidence)
-            found.append(Opinion(annotation, proposal))
-    return found
 
 
 def check_annotated(gold: Gold) -> None:
@@ -72,85 +38,166 @@ def check_annotated(gold: Gold) -> None:
         raise DataError(f"{gold.sentences[0].source}: every HEAD is _; give an annotated file")
 
 
+def for_people(table: Table) -> Table:
+    shown = (name for name in table.columns if name not in (*_PLACE, *_ARC_COLUMNS))
+    return replace(table, columns=tuple(shown))
+
+
 class Suspects:
-    """The words on which the model disagrees, the least probable annotation first."""
+    """The words on which the model disagrees, except where the file has a habit."""
 
     def __init__(
         self, gold: Gold, found: Sequence[Opinion], punctuation: bool, count: int | None
     ) -> None:
-        self._gold, self._opinions = gold, found
-        doubted = [
-            (annotation.confidence, -(proposal.confidence or 0), word)
-            for word, (annotation, proposal) in enumerate(found)
-            if proposal.error and (punctuation or not gold.punctuation[word])
-        ]
-        self.disagreements = len(doubted)
-        self._words = [word for *_, word in heapq.nsmallest(count or len(doubted), doubted)]
+        self._gold, self._count, self._punctuation = gold, count, punctuation
+        self._words = words = list(annotated_words(gold.sentences, found))
+        self._habits: dict[Habit, list[int]] = {}
+        self._arcs = _by_error(words, self._ranked(doubts.arc_doubts(words), "deprel"))
+        self._cells = {
+            column: self._ranked(doubts_of(words), column)
+            for column, (_, _, doubts_of) in _CELL_TABLES.items()
+        }
+        self._variants = [own for own in variants(words) if self._counts(own.word)]
+
+    def _counts(self, word: int) -> bool:
+        return self._punctuation or not self._gold.punctuation[word]
+
+    def _ranked(self, found: doubts.Doubts, column: str) -> list[int]:
+        """The most doubtful first. Those of a habit are set aside."""
+        places, words = list(filter(self._counts, found)), self._words
+        habits = find_habits(words, {place: found[place] for place in places}, column)
+        self._habits |= habits
+        habitual = {place for own in habits.values() for place in own}
+        return sorted((place for place in places if place not in habitual), key=lambda n: -found[n])
+
+    def tables(self) -> list[Table]:
+        cells = map(self._cell_table, _CELL_TABLES)
+        return [self.table(), *cells, self._variant_table(), self._habit_table()]
 
     def table(self) -> Table:
+        """Of the heads and labels."""
         gold, rows = self._gold, []
-        for word in self._words:
-            sentence = int(gold.sentence_of[word])
-            forms = gold.forms[gold.span(sentence)]
-            annotation, proposal = self._opinions[word]
-            rows.append(
-                {
-                    "sentence": sentence + 1,
-                    "word": annotation.dependent,
-                    "sent_id": gold.ids[sentence],
-                    "words": _in_context(forms, annotation.dependent - 1),
-                    "annotation": _described(annotation, forms),
-                    "probability": Probability(annotation.confidence or 0),
-                    "proposal": _described(proposal, forms),
-                    "proposal_probability": Probability(proposal.confidence or 0),
-                    "form": gold.forms[word],
-                    "head": annotation.head,
-                    "label": annotation.label,
-                    "proposed_head": proposal.head,
-                    "proposed_label": proposal.label,
-                }
-            )
-        title = (
-            f"Least probable annotations: {len(rows):,} of the {self.disagreements:,} "
-            "on which the model disagrees"
-        )
-        return Table("suspects", title, _COLUMNS, rows)
+        for word, *others in self._arcs[: self._count]:
+            forms = gold.forms[gold.span(self._words[word].sentence)]
+            annotation, proposal, *_ = self._words[word].opinion
+            nodes = sorted(self._words[other].node for other in others)
+            row = {
+                "annotation": _described(annotation, forms),
+                "probability": Probability(annotation.confidence or 0),
+                "proposal": _described(proposal, forms) + f" and {len(nodes)} more" * bool(nodes),
+                "proposal_probability": Probability(proposal.confidence or 0),
+                "form": gold.forms[word],
+                "head": annotation.head,
+                "label": annotation.label,
+                "proposed_head": proposal.head,
+                "proposed_label": proposal.label,
+                "other_words": " ".join(map(str, nodes)),
+            }
+            rows.append(self._place(word) | row)
+        title = f"Suspect heads and labels: {len(rows):,} of {len(self._arcs):,}"
+        return Table("suspects", title, (*_PLACE, *READABLE_COLUMNS, *_ARC_COLUMNS), rows)
+
+    def _cell_table(self, column: str) -> Table:
+        (name, noun, _), rows = _CELL_TABLES[column], []
+        for place in self._cells[column][: self._count]:
+            annotation, proposal = self._words[place].difference(column)
+            row: Row = {"annotation": annotation, "proposal": proposal}
+            if opinion := self._words[place].opinion.tags.get(column):
+                row["probability"] = Probability(opinion.probability)
+                row["proposal_probability"] = Probability(opinion.proposal_probability)
+            rows.append(self._place(place) | row)
+        shown = [own for own in READABLE_COLUMNS if column != "lemma" or "probability" not in own]
+        title = f"Suspect {noun}: {len(rows):,} of {len(self._cells[column]):,}"
+        return Table(name, title, (*_PLACE, *shown), rows)
+
+    def _variant_table(self) -> Table:
+        columns = "column", "annotation", "times", "usual", "usual_times"
+        rows = [
+            self._place(own.word)
+            | {name: getattr(own, name) for name in columns}
+            | {"usual_sent_id": self._place(own.usual_word)["sent_id"]}
+            for own in self._variants[: self._count]
+        ]
+        title = f"The same words annotated in two ways: {len(rows):,} of {len(self._variants):,}"
+        names = *_PLACE, "words", *columns, "sent_id", "usual_sent_id"
+        return Table("variants", title, names, rows)
+
+    def _habit_table(self) -> Table:
+        counts = Counter({habit: len(places) for habit, places in self._habits.items()})
+        rows = [
+            self._place(self._habits[habit][0]) | habit._asdict() | {"times": times}
+            for habit, times in counts.most_common(self._count)
+        ]
+        title = f"Habits of the file, each with an example: {len(rows):,} of {len(counts):,}"
+        return Table("habits", title, (*_PLACE, "times", *Habit._fields, "words", "sent_id"), rows)
+
+    def _place(self, place: int) -> Row:
+        gold, word = self._gold, self._words[place]
+        return {
+            "sentence": word.sentence + 1,
+            "word": word.node,
+            "words": _in_context(gold.forms[gold.span(word.sentence)], word.node - 1),
+            "sent_id": gold.ids[word.sentence],
+        }
+
+    def marked(self, all_sentences: bool) -> Iterator[Sentence]:
+        """In the file's order, with the listed words highlighted."""
+        count, shown = self._count, self._variants[: self._count]
+        arcs = {word for group in self._arcs[:count] for word in group}
+        arcs.update(own.word for own in shown if own.column == "deprel")
+        tokens = {word for ranked in self._cells.values() for word in ranked[:count]}
+        tokens.update(own.word for own in shown if own.column != "deprel")
+        for number, sentence in enumerate(self._gold.sentences):
+            places = list(enumerate(range(len(self._words))[self._gold.span(number)], 1))
+            marks = [[node for node, place in places if place in own] for own in (tokens, arcs)]
+            if all_sentences or any(marks):
+                yield highlighted(sentence, *marks)
 
     def parses(self) -> list[Parses]:
-        """For each row of the table."""
+        """For each row of `table`."""
         gold, found = self._gold, []
-        for word in self._words:
-            sentence = int(gold.sentence_of[word])
-            span = gold.span(sentence)
-            annotation = [own.annotation for own in self._opinions[span]]
+        for place, *_ in self._arcs[: self._count]:
+            word = self._words[place]
+            span = gold.span(word.sentence)
+            opinions = [own.opinion for own in self._words[span]]
+            annotation = [own.annotation for own in opinions]
             found.append(
                 Parses(
-                    gold.ids[sentence],
+                    gold.ids[word.sentence],
                     gold.forms[span],
                     [arc._replace(confidence=None) for arc in annotation if arc.head != NONE],
-                    {"model": [own.proposal for own in self._opinions[span]]},
-                    focus=int(gold.nodes[word]),
+                    {"model": [own.proposal for own in opinions]},
+                    focus=word.node,
                     gold_in_doubt=True,
                 )
             )
         return found
 
 
-def _unknown_conventions(model: "Model", sentences: Sequence[Sentence]) -> set[str]:
-    """Labels that would fill the list only because the model never learned them."""
-    uses = Counter(label for sentence in sentences for label in sentence.column(DEPREL))
-    unknown = uses.keys() - {BLANK, *model.vocabulary.labels}
-    conventions = {label for label in unknown if uses[label] > 1}  # a slip is seldom repeated
-    if conventions:
-        names = ", ".join(map(quote, sorted(conventions)))
-        log.warning(f"the model does not know {names}, so it judges only the heads of those words")
-    return conventions
+def _by_error(words: Sequence[AnnotatedWord], ranked: Sequence[int]) -> list[list[int]]:
+    """Where two words compete for one place, their arcs and their dependents' are one error."""
+    roots = {word.sentence: word.node for word in words if word.head == 0}
+    proposed_roots = {word.sentence: word.node for word in words if word.opinion.proposal.head == 0}
 
+    def rivals(place: int) -> set[int]:
+        word = words[place]
+        start, proposed = place - word.node, word.opinion.proposal.head
+        if word.arc_error == "label":
+            return {word.node}
+        if word.head == 0:
+            return {word.node, proposed_roots[word.sentence]}
+        if proposed == 0:
+            return {word.node, roots.get(word.sentence, 0)}
+        if words[start + proposed].head == word.node:
+            return {word.node, proposed}
+        if words[start + word.head].opinion.proposal.head == word.node:
+            return {word.node, word.head}
+        return {word.head, proposed} if word.arc_error == "head" else {word.node}
 
-def _without_labels(sentence: Sentence, labels: set[str]) -> Sentence:
-    copy = sentence.copy()
-    copy.set_column(DEPREL, [BLANK if own in labels else own for own in sentence.column(DEPREL)])
-    return copy
+    groups = defaultdict(list)
+    for place in ranked:
+        groups[words[place].sentence, frozenset(rivals(place))].append(place)
+    return list(groups.values())
 
 
 def _in_context(forms: Sequence[str], index: int) -> str:

@@ -1,3 +1,4 @@
+import itertools
 import logging
 import os
 
@@ -19,11 +20,24 @@ log = logging.getLogger(__name__)
     "--least-confident", "count", type=click.IntRange(1), required=True, metavar="N",
     help="How many sentences to write.",
 )  # fmt: skip
+@click.option(
+    "--exclude", multiple=True, metavar="FILE|FOLDER",
+    help="Leave out the sentences that are here, such as the corrected ones; may be repeated.",
+)  # fmt: skip
+@click.option("--highlight", is_flag=True, help="Mark the doubtful arcs for ConlluEditor.")
 @click.option("-o", "--output", default="-", metavar="FILE", help="The file to write.")
 @click.option("--force", is_flag=True, help="Let -o replace a file, which may hold corrections.")
 @options.encoding
 @options.quiet
-def select(files: tuple[str, ...], count: int, output: str, force: bool, encoding: str) -> None:
+def select(
+    files: tuple[str, ...],
+    count: int,
+    exclude: tuple[str, ...],
+    highlight: bool,
+    output: str,
+    force: bool,
+    encoding: str,
+) -> None:
     """Pick the parsed sentences that are most worth correcting.
 
     The files, or standard input, come from `bparse parse --confidence`. The sentences are
@@ -33,22 +47,31 @@ def select(files: tuple[str, ...], count: int, output: str, force: bool, encodin
     Example:
       bparse parse model new.conllu --confidence | bparse select --least-confident 100
     """
-    from bilstm_parser.analysis.selection import least_confident
+    from bilstm_parser.analysis.known_texts import KnownTexts
+    from bilstm_parser.analysis.selection import least_confident, with_doubts_marked
     from bilstm_parser.document.sentence import to_bytes
     from bilstm_parser.readers.binary_files import check_all_are_text
     from bilstm_parser.readers.conllu import Reader
 
     paths = [file.path for file in files_in(files or ["-"], output)]
-    check_outputs([output], paths)
+    excluded = [file.path for file in files_in(exclude)]
+    if "-" in paths and "-" in excluded:
+        raise click.UsageError("standard input can be read only once; give --exclude a file")
+    check_outputs([output], [*paths, *excluded])
     if not force:
         _check_unused(output)
-    check_all_are_text(paths, encoding)
-    chosen = least_confident(Reader(encoding).read(*paths), count)
+    check_all_are_text([*paths, *excluded], encoding)
+    sentences = Reader(encoding).read(*paths)
+    if excluded:
+        known = KnownTexts(Reader(encoding).read(*excluded))
+        sentences = itertools.filterfalse(known.holds, sentences)
+    chosen = least_confident(sentences, count)
     if len(chosen) < count:
-        log.warning(f"the input has only {counted(len(chosen), 'different sentence')}")
+        found = counted(len(chosen), "different sentence")
+        log.warning(f"the input has only {found}{' beside those of --exclude' * bool(exclude)}")
     if not force:
         _check_unused(output)  # again, since the input may have taken hours to come
-    write_file(output, to_bytes(chosen))
+    write_file(output, to_bytes(map(with_doubts_marked, chosen) if highlight else chosen))
 
 
 def _check_unused(output: str) -> None:

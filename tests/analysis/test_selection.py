@@ -7,7 +7,7 @@ import pytest
 from bilstm_parser.analysis.selection import least_confident
 from bilstm_parser.document.sentence import FORM, MISC, Sentence
 
-from support import DEV, bparse, sentence_of
+from support import DEV, bparse, read, sentence_of
 
 
 def sentence(text, *confidences):
@@ -92,3 +92,31 @@ def test_a_folder_means_its_files(biaffine_file, own_folder):
         bparse("select", path, "--least-confident=3") for path in ("parsed", f"parsed/{DEV.name}")
     )
     assert whole.stdout == single.stdout and whole.stdout.count("# confidence") == 3
+
+
+def test_what_was_corrected_does_not_come_again(write):
+    texts = [
+        "We cannot go",
+        "It rained all day long . Then the sun came out .",
+        "The first half of a long sentence ,",
+        "and the second half of that sentence",
+        "The first",
+        "We cannot go there",
+    ]
+    corrected = ["we can not go", "It rained all day long .", "Then the sun came out ."]
+    corrected.append(f"{texts[2]} {texts[3]}")
+    parsed = write("parsed", *(sentence(text, 0.5) for text in texts))
+    done = write("done", *(sentence(text, 1) for text in corrected))
+    result = bparse("select", parsed, "--exclude", done, "--least-confident=6", "-o", "next")
+    assert [" ".join(own.column(FORM)) for own in read("next")] == texts[4:]
+    assert "only 2 different sentences beside those of --exclude" in result.stderr
+    flags = "--exclude", done, "--least-confident=1"
+    assert not bparse("select", done, *flags).stdout
+    assert "destroy" in bparse("select", parsed, *flags, "-o", done, "--force", status=2).stderr
+
+
+def test_doubtful_arcs_are_highlighted_once(write):
+    path = write("parsed", sentence("a b c", 0.3, 0.99, 0.6), sentence("d", 0.99))
+    once = bparse("select", path, "--least-confident=2", "--highlight").stdout
+    assert once.startswith("# highlight deprels = 1 3\n1\ta") and once.count("#") == 1
+    assert bparse("select", "--least-confident=2", "--highlight", stdin=once).stdout == once

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import click
 
 from bilstm_parser.cli import options
@@ -8,7 +6,8 @@ from bilstm_parser.io.files import STANDARD_STREAM
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
 
-_SHOWN = 50
+_SHOWN = 20
+_TABLES = "suspects", "tags", "features", "lemmas", "variants", "habits"
 
 
 @click.command()
@@ -18,9 +17,15 @@ _SHOWN = 50
 )
 @click.option(
     "--top", type=click.IntRange(1), metavar="N",
-    show_default=f"{_SHOWN}; with --json or --tsv, all", help="How many suspects.",
+    show_default=f"{_SHOWN}; with --json or --tsv, all", help="How many rows in each table.",
 )  # fmt: skip
 @results.forms
+@results.table(*_TABLES)
+@click.option(
+    "--conllu", "as_conllu", is_flag=True,
+    help="Print the suspects' sentences, with the words marked for ConlluEditor.",
+)  # fmt: skip
+@click.option("--highlight", is_flag=True, help="As --conllu, but print every sentence.")
 @click.option("--report", metavar="FILE", help="Also write the list, with trees, as a web page.")
 @inputs.tags
 @options.no_punct
@@ -40,6 +45,9 @@ def suspects(
     top: int | None,
     as_json: bool,
     as_tsv: bool,
+    only: str | None,
+    as_conllu: bool,
+    highlight: bool,
     report: str | None,
     tags: str,
     no_punct: bool,
@@ -53,21 +61,19 @@ def suspects(
 ) -> None:
     """List the annotations that are most likely to be mistakes.
 
-    They are those that a model which never saw them finds least probable. Without --model, GOLD
-    is jackknifed: each of its folds is judged by a model that is trained on the other folds.
+    They are improbable to a model that never saw them, and unusual in GOLD itself. What GOLD does
+    consistently is listed once, as a habit. Without --model, GOLD is jackknifed: each of its
+    folds is judged by a model that is trained on the other folds.
 
     \b
     Examples:
       bparse analyze suspects corrected.conllu --model en --top 20
       bparse analyze suspects treebank.conllu --jobs 2 --report suspects.html
     """
+    from bilstm_parser.analysis.opinions import opinions
     from bilstm_parser.analysis.subjects import open_gold
-    from bilstm_parser.analysis.suspects import (
-        READABLE_COLUMNS,
-        Suspects,
-        check_annotated,
-        opinions,
-    )
+    from bilstm_parser.analysis.suspects import Suspects, check_annotated, for_people
+    from bilstm_parser.document.sentence import to_bytes
     from bilstm_parser.parallel.workers import check_workers, workers
     from bilstm_parser.readers.conllu import Reader
     from bilstm_parser.stored.model import Model
@@ -75,7 +81,9 @@ def suspects(
     has_flags = any(value is not None for value in flags.values())
     if model and (has_flags or config_files or assignments or documents or jobs > 1 or scheduler):
         raise click.UsageError("--model trains nothing; leave out the options of jackknifing")
-    display = results.Display(as_json, as_tsv)
+    if (as_conllu or highlight) and (as_json or as_tsv or only):
+        raise click.UsageError("sentences are no table; leave out --json, --tsv and --table")
+    display = results.Display(as_json, as_tsv, only=only)
     check_workers(jobs, scheduler)
     check_outputs([STANDARD_STREAM, report], [path, model, *config_files])
     if report:
@@ -98,11 +106,18 @@ def suspects(
     shown = Suspects(gold, found, not no_punct, top or _SHOWN)
     if report:
         from bilstm_parser.analysis.report import on_suspects
-        from bilstm_parser.analysis.views.page import page
+        from bilstm_parser.analysis.views.page import Section, page
 
         section = on_suspects(shown, model or "a model trained on the other folds")
-        write_file(report, page(gold.sentences[0].source, conditions, [section]).encode())
-    if as_json or as_tsv:
-        display.show([Suspects(gold, found, not no_punct, top).table()], conditions)
+        others = [for_people(table) for table in shown.tables()[1:] if table.rows]
+        rest = Section("Other columns, and habits", "A habit counts as no mistake.", others)
+        write_file(report, page(gold.sentences[0].source, conditions, [section, rest]).encode())
+    if as_conllu or highlight:
+        write_file(STANDARD_STREAM, to_bytes(shown.marked(all_sentences=highlight)))
+    elif as_json or as_tsv:
+        display.show(
+            (shown if top else Suspects(gold, found, not no_punct, None)).tables(), conditions
+        )
     else:
-        display.show([replace(shown.table(), columns=READABLE_COLUMNS)], conditions)
+        tables = [own for own in shown.tables() if own.rows or own.name == (only or "suspects")]
+        display.show(list(map(for_people, tables)), conditions)
