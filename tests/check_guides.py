@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,27 @@ def check_pairs():
     assert promised and all(row in rows for row in promised), rows
 
 
+def check_data_frame():
+    page, _, log = follow("csv-to-data-frame.md")
+    assert "has no text" in log, log
+    (python,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    plain_r, with_udpipe = re.findall(r"```r\n(.*?)```", page, re.DOTALL)
+    promised = r"007 +2 +noisy +street"
+    assert re.search(
+        promised, subprocess.check_output([".venv/bin/python", "-c", python], text=True)
+    )
+    for code, package, expected in (
+        (plain_r, "base", promised),
+        (with_udpipe, "udpipe", r"\n1 +quiet room"),
+    ):
+        probe = ["Rscript", "-e", f"library({package})"]
+        if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
+            print(f"skipped a part of the guide that needs R's package {package}")
+            continue
+        output = subprocess.check_output(["Rscript", "-"], input=code, text=True)
+        assert re.search(expected, output), output
+
+
 def check_treebank():
     _, output, log = follow("building-a-treebank.md")
     assert Path("corrected.conllu").read_text().count("# sent_id") == 10
@@ -54,6 +76,7 @@ def main():
         subprocess.run(["git", "clone", "--quiet", TESTS.parent, clone], check=True)
         os.chdir(clone)
         check_pairs()
+        check_data_frame()
         check_treebank()
         check_new_language()
 

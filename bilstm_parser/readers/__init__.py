@@ -23,7 +23,7 @@ RAW_FORMATS = {
 }
 TABLE_FORMATS = {
     "csv": "csv_rows:CsvReader",
-    "tsv": "csv_rows:TsvReader",
+    "tsv": "csv_rows:CsvReader",
     "jsonl": "json_rows:JsonLinesReader",
 }
 FORMATS = TOKENIZED_FORMATS | RAW_FORMATS | TABLE_FORMATS

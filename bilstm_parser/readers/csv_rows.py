@@ -4,7 +4,6 @@ import csv
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 from bilstm_parser import limits
 from bilstm_parser.errors import DataError, counted, fault, quote
@@ -12,13 +11,12 @@ from bilstm_parser.io.text import BYTE_ORDER_MARK
 from bilstm_parser.readers.rows import Row, RowReader
 
 _TITLE_LINES = 20  # the most that may stand above the header
+_DELIMITERS = ",;\t|"  # the header shows which it is
 _NO_DELIMITER = "\x1f"  # of a table with one column, whose cells need no quotes for their commas
 _REMEDY = "put quotes around a cell that holds a delimiter, a quote or a line break"
 
 
 class CsvReader(RowReader):
-    delimiters: ClassVar[str] = ",;\t|"
-
     def rows(self, lines: Iterator[str], source: str) -> Iterator[Row | DataError | None]:
         csv.field_size_limit(limits.ROW_CHARACTERS)
         lines = (line.lstrip(BYTE_ORDER_MARK) for line in lines)  # `cat` may have joined files
@@ -26,7 +24,8 @@ class CsvReader(RowReader):
         number, first, delimiter = self._find_header(lines, source)
         if not first:
             return
-        records = _records(itertools.chain([first], lines), delimiter, source, number)
+        is_padded = first.count(f"{delimiter} ") == first.count(delimiter) > 0  # as in `a, b, c`
+        records = _records(itertools.chain([first], lines), delimiter, is_padded, source, number)
         header = next(filter(None, records))[1]
         names = _names(header)
         if cause := self.missing_column(names):
@@ -56,9 +55,12 @@ class CsvReader(RowReader):
         """The first line that names the text's column: its number, itself and its delimiter."""
         widest: tuple[int, list[str]] = 0, []
         numbered = enumerate(filter(None, lines), 1)
-        filled = (pair for pair in numbered if pair[1].strip(f"{self.delimiters}\r\n "))
+        filled = (pair for pair in numbered if pair[1].strip(f"{_DELIMITERS}\r\n "))
         for number, line in itertools.islice(filled, _TITLE_LINES + 1):
-            readings = {own: next(csv.reader([line], delimiter=own)) for own in self.delimiters}
+            readings = {
+                own: next(csv.reader([line], delimiter=own, skipinitialspace=True))
+                for own in _DELIMITERS
+            }
             for delimiter, cells in sorted(readings.items(), key=lambda pair: -len(pair[1])):
                 if self.find_columns(cells)[0] is not None:
                     return number, line, delimiter if len(cells) > 1 else _NO_DELIMITER
@@ -69,12 +71,8 @@ class CsvReader(RowReader):
         return 0, "", ""
 
 
-class TsvReader(CsvReader):
-    delimiters = "\t"
-
-
 def _records(
-    lines: Iterator[str], delimiter: str, source: str, number: int
+    lines: Iterator[str], delimiter: str, is_padded: bool, source: str, number: int
 ) -> Iterator[tuple[int, list[str]] | None]:
     """The cells of each row, after the number of its first line. None is a pause."""
     taken: list[str] = []
@@ -86,7 +84,7 @@ def _records(
             yield line
         taken.append("")
 
-    reader = csv.reader(taking(), delimiter=delimiter, strict=True)
+    reader = csv.reader(taking(), delimiter=delimiter, skipinitialspace=is_padded, strict=True)
     while True:
         try:
             cells = next(reader, None)

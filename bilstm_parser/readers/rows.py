@@ -59,7 +59,7 @@ class RowReader(TextReader):
                 for row in self.rows(self._lines(path), path):
                     if isinstance(row, Row):
                         names |= row.metadata
-        return list(map(_as_text, names))
+        return list(dict.fromkeys(map(_as_text, names)))
 
     def find_columns(self, names: Sequence[str]) -> tuple[int | None, int | None]:
         """The places of the text and of the id."""
@@ -85,7 +85,7 @@ class RowReader(TextReader):
                 Origin(source), warnings={"no text": str(fault(source, row.line, cause))}
             )
             return
-        text_id = _as_text(row.id.strip()) or str(number)
+        text_id = _as_text(row.id) or str(number)
         metadata = {_as_text(name): _as_text(value) for name, value in row.metadata.items()}
         origin = Origin(source, id_for(text_id), text_id, metadata)
         yield from self.string_parts(row.text, origin, row.line, is_followed=True)
@@ -133,4 +133,4 @@ def _find(names: Sequence[str], wanted: str) -> int | None:
 
 
 def _as_text(cell: str) -> str:
-    return cell if cell.isprintable() else NOT_TEXT.sub("\ufffd", cell)
+    return (cell if cell.isprintable() else NOT_TEXT.sub("\ufffd", cell)).strip()

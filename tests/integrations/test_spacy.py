@@ -99,11 +99,12 @@ def test_the_whole_pipeline_gives_the_trees_of_parse(whole, biaffine_file):
 
 
 def test_the_words_of_a_multiword_token_get_the_lemmas_of_process(english):
-    text = "I think its raining. Its going well, and thats it. I dont like the letter s."
+    text = "I think thats right. Its going well, and hes here. I dont like the letter s."
     output = load("en").process(text)
     assert annotation(english(text)) == expected(output)
     assert [word["lemma"] for word in output[0] if word["form"] == "s"] == ["be"]
-    assert with_component("en")(text)[2].lemma_ == "it be"
+    nlp = with_component("en")
+    assert nlp(Doc(nlp.vocab, text.split()))[2].lemma_ == "that be"
 
 
 def test_norms_are_those_of_spacys_own_tokeniser(english):

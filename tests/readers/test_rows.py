@@ -25,7 +25,7 @@ HEADER = ["id", "author", "text"]
 ROWS = [
     ["007", "Ada", "The dog sleeps.\nShe reads, he says; we don't"],
     ["008", "Ben", ""],
-    ["a 9", "=1+1\n1\t\\n ", '"Dogs" bark in the café.\n\nThey do.'],
+    ["a 9", "=1+1\n1\t\\n", '"Dogs" bark in the café.\n\nThey do.'],
 ]
 
 
@@ -57,7 +57,7 @@ def test_a_row_is_a_document_with_its_id_and_its_cells(run, biaffine_file):
     result = run("csv", saved())
     assert re.findall("# (?:newdoc|meta).*", result.stdout) == [
         *("# newdoc id = 007", "# meta::author = Ada"),
-        *("# newdoc id = a 9", r"# meta::author = =1+1\n1\t\\n\s"),
+        *("# newdoc id = a 9", r"# meta::author = =1+1\n1\t\\n"),
     ]
     assert (
         "# sent_id = a%209-2\n" in result.stdout and "in:4: this row has no text" in result.stderr
@@ -89,6 +89,8 @@ def test_the_output_is_valid():
         ("csv", saved([[" ID ", "author", "Text", ""], *([*row, ""] for row in ROWS)])),
         ("csv", saved([row[::-1] for row in (HEADER, *ROWS)])),
         ("csv", saved([HEADER, ROWS[0]]) + "\ufeff" + saved([HEADER, *ROWS[1:]])),
+        ("csv", saved([HEADER, *([f" {id} ", f" {author} ", text] for id, author, text in ROWS)])),
+        ("csv", saved(quoting=csv.QUOTE_ALL).replace('","', '", "')),
         ("csv", gzip.compress(saved().encode())),
         ("tsv", saved(delimiter="\t").encode("utf-16")),
         ("jsonl", as_json()),
