@@ -144,25 +144,23 @@ class Sentence:
         return "\n".join([*lines, ""] if self.unfinished else [*lines, "", ""])
 
 
-def continued_bytes(sentences: Iterable[Sentence]) -> bytes:
-    """For an output that already holds what was read before these sentences."""
-    text = "".join([sentence.to_conllu() for sentence in sentences])
-    # Only a skipped block can hold undecodable bytes, and it is copied as it came.
-    return text.encode("utf-8", "surrogateescape")
-
-
 def to_bytes(sentences: Iterable[Sentence]) -> bytes:
     """For any choice of sentences, as a file of their own."""
-    return continued_bytes(_declared(sentences))
+    return b"".join(map(_encoded, _declared(sentences)))
 
 
 def write_sentences(sentences: Iterable[Sentence], stream: BinaryIO) -> int:
     """The same, in little memory. Returns how many of them have words."""
     count = 0
     for sentence in _declared(sentences):
-        write_all(stream, continued_bytes([sentence]))
+        write_all(stream, _encoded(sentence))
         count += bool(sentence.words)
     return count
+
+
+def _encoded(sentence: Sentence) -> bytes:
+    """Only a skipped block can hold undecodable bytes, and it is copied as it came."""
+    return sentence.to_conllu().encode("utf-8", "surrogateescape")
 
 
 def _declared(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

@@ -5,8 +5,9 @@
    and the whole tree is decoded again only if the scores leave room for a better one. Given enough
    effort the search is exact. With none, it repairs one word at a time.
 
-   An analysis scores its arcs, less what each label and tag loses against the best one. So the
-   parser's own analysis is the best of all, and an arc's score bounds it under any label. */
+   The score of an analysis is the sum of its arcs' scores, minus a cost for each label and tag: the
+   gap between its score and the best one's. No cost is negative, so the parser's own analysis
+   scores highest, and no label can make an arc score more than it does alone. */
 #include "repair.h"
 
 #define TIE 1e-4

@@ -17,7 +17,6 @@ from bilstm_parser.pipeline.language import foreign_files
 from bilstm_parser.pipeline.morphology import fit_morphology, write_morphology
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.runtime.batches import Batch, group_by_size
-from bilstm_parser.runtime.layers.quantized import BLOCK_ROWS
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.tagged_words import Trees
@@ -121,8 +120,7 @@ def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
     network, weights = model.network, model.prepared(options.precision)
     sizes = network.sizes(whole.layout.lengths) * options.beam
     rows, predictions = [], []
-    unit = 1 if model.config.ablated else BLOCK_ROWS  # its LSTMs read passes, not sentences
-    for group in group_by_size(sizes, network.batch_rows, unit):
+    for group in group_by_size(sizes, network.batch_rows, network.batch_unit):
         batch = whole.select(group)
         rows.append(batch.layout.rows_in(whole.layout, group))
         with np.errstate(all="ignore"):  # overflowing weights still give valid trees
