@@ -14,7 +14,7 @@ from bilstm_parser.errors import (
 )
 
 if TYPE_CHECKING:
-    from bilstm_parser.api import Parser, evaluate, load, load_spacy, train
+    from bilstm_parser.api import Parser, evaluate, load, load_spacy, search, train
     from bilstm_parser.scoring.scores import Scores
 
 __version__ = "0.2.0"
@@ -30,6 +30,7 @@ __all__ = [
     "evaluate",
     "load",
     "load_spacy",
+    "search",
     "train",
 ]
 

@@ -28,7 +28,7 @@ from bilstm_parser.writers.base import Headings
 from bilstm_parser.writers.token_lists import token_lists
 from bilstm_parser.writers.word_table import word_lists
 
-__all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "train"]
+__all__ = ["Parser", "Scores", "evaluate", "load", "load_spacy", "search", "train"]
 
 
 class _ParseOptions(TypedDict, total=False):
@@ -40,6 +40,7 @@ class _ParseOptions(TypedDict, total=False):
     keep_deps: bool
     predict: str | Iterable[str] | None
     ud_rules: bool
+    enhanced: bool
     lexicon: PathLike | None
 
 
@@ -50,6 +51,7 @@ class _TextOptions(TypedDict, total=False):
     precision: str
     confidence: bool
     ud_rules: bool
+    enhanced: bool
     lexicon: PathLike | None
 
 
@@ -95,6 +97,7 @@ class Parser:
         keep_deps: bool = False,
         predict: str | Iterable[str] | None = None,
         ud_rules: bool = True,
+        enhanced: bool = False,
         lexicon: PathLike | None = None,
     ) -> TokenList | list[TokenList]:
         """Parse one sentence, or many, which is far faster than one call for each.
@@ -126,9 +129,10 @@ class Parser:
             keep_deps,
             ud_rules=ud_rules,
             predict=columns,
+            enhanced=enhanced,
         )
         pipeline = Pipeline(model, options)
-        parsed = pipeline.annotated(sentence.to_parse() for sentence in given)
+        parsed = pipeline.annotated(sentence.to_parse(enhanced) for sentence in given)
         for sentence, result in zip(given, parsed, strict=True):
             # Tokens may bring a lemma of their own, which stays unless it is asked for.
             sentence.take_results(result, columns if predict or sentence.is_strings else ())
@@ -139,7 +143,7 @@ class Parser:
         """The sentences of a raw text, with every column that the model learned.
 
         The options are `input` (`text`, `paragraphs` or `sentences`), `ranges`, `beam`,
-        `precision`, `confidence`, `ud_rules` and `lexicon`, as in `bparse parse`.
+        `precision`, `confidence`, `ud_rules`, `enhanced` and `lexicon`, as in `bparse parse`.
         """
         if not isinstance(text, str):
             raise DataError(
@@ -179,11 +183,18 @@ class Parser:
         precision: str = "auto",
         confidence: bool = False,
         ud_rules: bool = True,
+        enhanced: bool = False,
         lexicon: PathLike | None = None,
     ) -> tuple[Pipeline, InputOptions]:
         model = self._model_with(lexicon)
         options = Options(
-            "auto", _whole(beam), precision, confidence, ud_rules=ud_rules, predict=model.columns
+            "auto",
+            _whole(beam),
+            precision,
+            confidence,
+            ud_rules=ud_rules,
+            predict=model.columns,
+            enhanced=enhanced,
         )
         return Pipeline(model, options), InputOptions(input, ranges=ranges)
 
@@ -281,6 +292,25 @@ def evaluate(
         return evaluate_output(gold, predicted, reader, punctuation).scores
     options = Options(tags, _whole(beam), precision, ud_rules=ud_rules)
     return evaluate_model(predicted._model, options, gold, reader, punctuation, input).scores
+
+
+def search(
+    query: str,
+    source: Source,
+    *,
+    enhanced: bool = False,
+    jobs: int = 1,
+    encoding: str = "utf-8",
+    skip_invalid: bool = False,
+) -> dict[str, list[Any]]:
+    """The columns of `bparse search --tsv`, for `pandas.DataFrame` or `polars.DataFrame`.
+
+    `source` is a CoNLL-U file, a folder, several of those, or `conllu.TokenList`s.
+    """
+    from bilstm_parser.searching.lists import match_lists  # late: parsing needs none of this
+
+    given = InputOptions("conllu", encoding, skip_invalid)
+    return match_lists(query, listed(source), given, enhanced, _whole(jobs))
 
 
 def _whole(value: Any) -> Any:

@@ -11,6 +11,12 @@ LINE_BYTES = 1 << 20
 ROW_CHARACTERS = 100_000_000  # in a line or a cell of a table of texts
 BEAM = 256
 
+QUERY_CHARACTERS = 100_000
+QUERY_NAMES = 64  # nodes and edges
+MATCHES_PER_WORD = 200  # of a query in one sentence
+TRIES_PER_WORD = 10_000  # the same, of partial matches
+EXPRESSION_SECONDS = 1  # for a regular expression on one value
+
 CONFIG_BYTES = 1 << 16
 CONFIG_DEPTH = 4
 

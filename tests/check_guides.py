@@ -1,5 +1,6 @@
 """Types the commands of docs/guides into a fresh clone, and checks what they leave."""
 
+import csv
 import os
 import re
 import shutil
@@ -23,12 +24,15 @@ def follow(guide):
     return page, result.stdout.decode(), result.stderr.decode()
 
 
-def check_pairs():
-    page, _, log = follow("verb-object-pairs.md")
-    assert len(re.findall(r"^\+ ", log, re.MULTILINE)) <= 5, log
-    rows = [line.split("\t") for line in Path("pairs.tsv").read_text().splitlines()]
-    promised = [line.replace("|", " ").split() for line in page.splitlines() if ".txt |" in line]
-    assert promised and all(row in rows for row in promised), rows
+def check_roles():
+    page, output, _ = follow("verb-object-pairs.md")
+    with open("roles.tsv", encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    lines = [line.strip("| ").split(" | ") for line in page.splitlines() if line.startswith("| ")]
+    names, *promised = lines
+    found = [[row[name] for name in names] for row in rows]
+    assert promised and all(row in found for row in promised), found
+    assert "logDice" in output and "mend\tnet\t1" in output, output
 
 
 def check_data_frame():
@@ -75,7 +79,7 @@ def main():
     with tempfile.TemporaryDirectory() as clone:
         subprocess.run(["git", "clone", "--quiet", TESTS.parent, clone], check=True)
         os.chdir(clone)
-        check_pairs()
+        check_roles()
         check_data_frame()
         check_treebank()
         check_new_language()

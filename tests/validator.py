@@ -10,7 +10,7 @@ from bilstm_parser.document.sentence import FORM
 
 
 @functools.cache
-def _validator():
+def ud_validator():
     return Validator(lang="ud", level=3, output=None)
 
 
@@ -18,5 +18,5 @@ def validator_errors(sentence):
     """How often its words fail each test of levels 1 to 3."""
     comments = ["# sent_id = 1", f"# text = {' '.join(sentence.column(FORM))}"]
     lines = ["\t".join([*word[:8], "_", "_"]) for word in sentence.words]
-    incidents = _validator().validate_sentence([*comments, *lines, ""]).error_tracker
+    incidents = ud_validator().validate_sentence([*comments, *lines, ""]).error_tracker
     return Counter(incident.testid for incident in incidents if isinstance(incident, Error))

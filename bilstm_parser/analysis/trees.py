@@ -1,7 +1,7 @@
 """Chosen sentences with their gold and predicted arcs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from bilstm_parser.analysis.evaluation import Evaluation
 from bilstm_parser.analysis.table import Table, percent
 from bilstm_parser.document.probabilities import key_for, probabilities_if_any
+from bilstm_parser.searching.reports.sentences import marked_words
 
 # By their errors alone long sentences would be the worst, and by their share of errors fragments.
 EXTRA_WORDS = 5
@@ -33,6 +34,7 @@ class Parses:
     predicted: dict[str, list[Arc]]
     focus: int | None = None  # the word for whose sake the sentence is shown
     gold_in_doubt: bool = False  # then an output that differs may be right
+    marks: dict[int, str] = field(default_factory=dict)  # the names of a search's match, by word
 
     @property
     def has_confidence(self) -> bool:
@@ -77,7 +79,8 @@ def parses(evaluation: Evaluation, sentences: Iterable[int]) -> Iterator[Parses]
                     confidence=output.confidences[word] if output.confidences else None,
                 )
                 predicted[output.name].append(arc)
-        yield Parses(gold.ids[index], gold.forms[span], gold_arcs, predicted)
+        marks = marked_words(gold.sentences[index])
+        yield Parses(gold.ids[index], gold.forms[span], gold_arcs, predicted, marks=marks)
 
 
 def word_table(sentences: Sequence[Parses]) -> Table:

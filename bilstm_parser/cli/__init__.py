@@ -20,6 +20,7 @@ from bilstm_parser.cli.jackknife import jackknife
 from bilstm_parser.cli.messages import for_terminal, show_messages
 from bilstm_parser.cli.models import models
 from bilstm_parser.cli.parse import parse
+from bilstm_parser.cli.search import search
 from bilstm_parser.cli.select import select
 from bilstm_parser.cli.split import split
 from bilstm_parser.cli.tag import tag
@@ -74,6 +75,7 @@ def _say_interrupted(stop: BaseException) -> None:
         train,
         distill,
         parse,
+        search,
         evaluate,
         analyze,
         select,

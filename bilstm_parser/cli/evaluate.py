@@ -21,6 +21,8 @@ _SHARED_TASK_LABELS = {
     "clas": "CLAS",
     "mlas": "MLAS",
     "blex": "BLEX",
+    "elas": "ELAS",
+    "eulas": "EULAS",
 }
 
 

@@ -54,6 +54,10 @@ log = logging.getLogger(__name__)
     is_flag=True,
     help="Keep each HEAD and DEPREL that is not _, and complete the tree.",
 )
+@click.option(
+    "--enhanced", is_flag=True,
+    help="Write UD's enhanced graph in DEPS, with shared, controlled and relative arguments.",
+)  # fmt: skip
 @options.ud_rules
 @options.beam
 @options.precision

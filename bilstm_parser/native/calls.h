@@ -43,6 +43,7 @@ extern PyMethodDef biaffine_methods[];
 extern PyMethodDef gram_methods[];
 extern PyMethodDef int8_methods[];
 extern PyMethodDef text_methods[];
+extern PyMethodDef line_methods[];
 extern PyMethodDef rule_methods[];
 extern PyMethodDef feature_methods[];
 

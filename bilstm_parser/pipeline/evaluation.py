@@ -37,7 +37,8 @@ def evaluate_model(
         raise ConfigError(f"input is {quote(input_format)}; choose from conllu, text")
     if input_format == "text" and options.tags == "given":
         raise ConfigError("raw text has no tags to take; leave out --tags given")
-    pipeline, tally = Pipeline(model, replace(options, predict=model.columns)), Tally()
+    options = replace(options, predict=model.columns, enhanced=True)
+    pipeline, tally = Pipeline(model, options), Tally()
     name, sentences = read_named(gold, reader)
     if input_format == "text":
         sentences = PackedSentences(sentences)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bilstm_parser.document.attributes import Counts
 from bilstm_parser.document.document import Document
-from bilstm_parser.document.sentence import BLANK, COLUMNS, DEPREL, HEAD, UPOS, column_named
+from bilstm_parser.document.sentence import BLANK, COLUMNS, DEPREL, DEPS, HEAD, UPOS, column_named
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.step import Step
 
@@ -49,6 +49,8 @@ def guarded(pipeline: Pipeline) -> Step:
     options = pipeline.options
     columns = {} if options.keep_arcs else dict.fromkeys([HEAD, DEPREL], "--keep-arcs or --force")
     columns |= dict.fromkeys(map(column_named, options.predict), "--force")
+    if options.enhanced:
+        columns[DEPS] = "--force"
     if options.tags == "predicted":
         columns[UPOS] = "--tags auto or --force"
     return InPlace(pipeline, columns) if columns else pipeline

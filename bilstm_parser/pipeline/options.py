@@ -26,6 +26,7 @@ class Options:
     only_tags: bool = False  # for `bparse tag`: the tree stays as it is
     predict: tuple[str, ...] = ()  # the further columns to write, of `Model.columns`
     ud_rules: bool = True  # those that the model took on, if any
+    enhanced: bool = False
 
     def check(self, model: Model) -> None:
         config = model.config
@@ -36,6 +37,8 @@ class Options:
             part.check()
         if self.keep_deps and self.clear_deps:
             raise ConfigError("give either --keep-deps or --clear-deps")
+        if self.keep_deps and self.enhanced:
+            raise ConfigError("give either --keep-deps or --enhanced, which replaces DEPS")
         if self.confidence:
             check_confidence(config)
         if self.keep_arcs and not config.takes_partial_trees:

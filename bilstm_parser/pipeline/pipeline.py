@@ -4,10 +4,11 @@ import itertools
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from bilstm_parser.document.attributes import Counts
 from bilstm_parser.document.document import Document
-from bilstm_parser.document.sentence import DEPREL, HEAD, MISC, UPOS, Sentence, column_named
+from bilstm_parser.document.sentence import DEPREL, DEPS, HEAD, MISC, UPOS, Sentence, column_named
 from bilstm_parser.document.trees import read_tree
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.language import foreign_text
@@ -47,7 +48,8 @@ class Pipeline(Step):
         tags = (UPOS,) if options.tags != "given" and self.model.can_tag else ()
         tree = () if options.only_tags else (HEAD, DEPREL)
         further = tuple(map(column_named, options.predict))
-        return tags + further + tree + ((MISC,) if options.confidence else ())
+        graph = (DEPS,) if options.enhanced else ()
+        return tags + further + tree + graph + ((MISC,) if options.confidence else ())
 
     def annotate(self, document: Document) -> Document:
         model, options = self.model, self.options
@@ -56,7 +58,13 @@ class Pipeline(Step):
         tagged = 0
         if options.tags != "given" and model.tagger:
             tagged = tag_with_crf(document, model.tagger, options.tags == "predicted")
-        document.work = predict_into(document, model, options, fixed)
+        parse = partial(predict_into, document, model, fixed=fixed)
+        if options.enhanced:
+            from bilstm_parser.pipeline.enhancing import parse_and_enhance  # late: it is optional
+
+            document.work = parse_and_enhance(document, model, options, parse)
+        else:
+            document.work = parse(options)
         document.work.tagged += tagged
         return document
 

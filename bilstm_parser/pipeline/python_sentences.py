@@ -12,7 +12,9 @@ from bilstm_parser.document.sentence import (
     BLANK,
     DEPREL,
     DEPS,
+    FEATS,
     HEAD,
+    LEMMA,
     MISC,
     NO_SPACE,
     UPOS,
@@ -44,7 +46,7 @@ class PythonSentence:
         # Multiword tokens and empty nodes have tuples for ids.
         self._words = [token for token in tokens if not isinstance(token["id"], tuple)]
 
-    def to_parse(self) -> Sentence:
+    def to_parse(self, enhanced: bool = False) -> Sentence:
         words, source = self._words, self._source
         if len(words) > limits.SENTENCE_WORDS:
             raise DataError(f"{source}: {TOO_MANY_WORDS}")
@@ -53,6 +55,9 @@ class PythonSentence:
         sentence = Sentence.from_forms([self._form(word) for word in words], source, 1)
         for column in (UPOS, HEAD, DEPREL):
             sentence.set_column(column, (cell(word, column, source) for word in words))
+        if enhanced:  # only its rules read these
+            sentence.set_column(LEMMA, (cell(word, LEMMA, source) for word in words))
+            sentence.set_column(FEATS, (cell(word, FEATS, source) for word in words))
         sentence.set_column(DEPS, [_GIVEN] * len(words))
         sentence.set_column(MISC, map(_misc_cell, words))
         for token in self.tokens:
@@ -72,12 +77,12 @@ class PythonSentence:
             token.update(head=int(word[HEAD]), deprel=word[DEPREL])
             if word[UPOS] != BLANK:
                 token["upos"] = word[UPOS]
-            if word[DEPS] == BLANK:
-                token["deps"] = None
+            if word[DEPS] != _GIVEN:
+                token["deps"] = field_value("deps", word[DEPS])
             if word[MISC] != _misc_cell(token):
                 others = {key: own for key, own in _misc(token).items() if key not in WORD_KEYS}
                 token["misc"] = others | misc_values(word[MISC]) or None
-        if BLANK in parsed.column(DEPS):
+        if any(word[DEPS] != _GIVEN for word in parsed.words):
             self.tokens[:] = [token for token in self.tokens if not _is_empty_node(token)]
         if (mean := parsed.comment(SENTENCE_KEY)) is None:
             self.tokens.metadata.pop(SENTENCE_KEY, None)

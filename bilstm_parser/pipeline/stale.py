@@ -14,7 +14,7 @@ def drop_stale(document: Document, options: Options) -> None:
     lacks_head = document.holds(HEAD, BLANK)
     is_reparsed = document.any_word(~lacks_head) & (not options.only_tags)  # [sentence]
     keeps_deps = options.keep_deps or options.keep_arcs
-    loses_deps = (is_reparsed & (not keeps_deps)) | options.clear_deps
+    loses_deps = (is_reparsed & (not keeps_deps)) | options.clear_deps | options.enhanced
     if loses_deps.any():
         document.write(DEPS, [BLANK], document.for_words(np.where(loses_deps, 0, NONE)))
         document.other_lines = [

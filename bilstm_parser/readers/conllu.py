@@ -44,6 +44,7 @@ class Reader:
     skip_invalid: bool = False
     written: tuple[int, ...] = ()  # the columns that will be set, which CoNLL-U Plus may lack
     or_utf8: bool = False  # for what may be our own output, which is UTF-8 whatever the input was
+    warns_of_forms: bool = True  # that were withheld; looking for them takes time
 
     def read(self, *paths: PathLike) -> Iterator[Sentence]:
         for piece in self.pieces(*paths):
@@ -52,7 +53,7 @@ class Reader:
     def pieces(self, *paths: PathLike, pauses: bool = False) -> Iterator[Piece]:
         """The quick half of reading. The other, `sentences`, may then run in a worker."""
         files = (cut(self._texts(path, pauses), input_name(path), plain=False) for path in paths)
-        return _with_errors(with_orders(files, self.written))
+        return _with_errors(with_orders(files, self.written), self.warns_of_forms)
 
     def sentences(self, piece: Piece) -> Iterator[Sentence]:
         for sentence in _read_blocks(piece):
@@ -72,14 +73,14 @@ class Reader:
             yield text if is_utf8 else data.decode(self.encoding, "replace")
 
 
-def _with_errors(pieces: Iterable[Piece]) -> Iterator[Piece]:
+def _with_errors(pieces: Iterable[Piece], warns: bool) -> Iterator[Piece]:
     """Pass on the error of a block that fills several pieces, and warn of withheld words."""
     error, warned = None, set()
     for found in pieces:
         piece = found._replace(error=error)
         if piece.text:
             error = next(_read_blocks(piece)).error if piece.unfinished else None
-        if piece.source not in warned and (sentence := _first_without_forms(piece)):
+        if warns and piece.source not in warned and (sentence := _first_without_forms(piece)):
             warned.add(piece.source)
             cause = (
                 "every FORM is _ in this sentence, and perhaps in later ones. Some treebanks "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,9 +23,17 @@ from bilstm_parser.readers.pieces import Piece
 _META_NAME = re.compile(rf"^#[^\S\n]*{META}([^=\n]*)", re.MULTILINE)
 
 
+@dataclass(frozen=True)
 class ConlluReader(DocumentReader[Piece]):
+    warns_of_forms: bool = True
+
     def parts(self, files: Sequence[InputFile]) -> Iterator[Piece | None]:
-        reader = Reader(self.options.encoding, skip_invalid=True, written=self.written)
+        reader = Reader(
+            self.options.encoding,
+            skip_invalid=True,
+            written=self.written,
+            warns_of_forms=self.warns_of_forms,
+        )
         parts = reader.pieces(*(file.path for file in files), pauses=True)
         return (part if part.text else None for part in parts)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bilstm_parser import limits
+from bilstm_parser import limits, native
 from bilstm_parser.errors import fault
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.io.text import BYTE_ORDER_MARK, read_characters
@@ -27,7 +27,7 @@ def read_text(path: PathLike, encoding: str, pauses: bool) -> Iterator[str]:
         end = text.rfind("\n") + 1
         lines, rest = text[:end], text[end:]
         if lines:
-            number += lines.count("\n")
+            number += native.count_lines(lines)
             yield _tidied(lines)
     if rest:
         yield _tidied(rest + "\n")

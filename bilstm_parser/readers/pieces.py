@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bilstm_parser import limits
+from bilstm_parser import limits, native
 from bilstm_parser.document.sentence import STANDARD, ColumnOrder
 from bilstm_parser.errors import BparseError, DataError
 
@@ -95,7 +95,7 @@ class _Cutter:
         """Up to the first end of a sentence that makes a piece large enough, or else all."""
         text = "".join(self.whole)
         size = min(self._size, len(text) - 1)
-        while text.count("\n", 0, size) > _LINES:
+        while native.count_lines(text, size) > _LINES:
             size //= 2
         end = text.index("\n", size) + 1
         last_line = text.rfind("\n", 0, end - 1) + 1
@@ -107,5 +107,5 @@ class _Cutter:
 
     def _piece(self, text: str) -> Piece:
         piece = Piece(self.source, self.number, text)
-        self.number += text.count("\n")
+        self.number += native.count_lines(text)
         return piece

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from bilstm_parser.document.sentence import COLUMNS, FEATS, LEMMA, UPOS, XPOS
 from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.scoring.caveats import Caveats
+from bilstm_parser.scoring.graphs import GraphCounts
 from bilstm_parser.scoring.pairing import NamedSentences
 from bilstm_parser.scoring.scorer import AttachmentCounts, AttachmentScores
 from bilstm_parser.scoring.shared_task import SharedTaskCounts
@@ -60,11 +61,13 @@ def read_named(source: Source, reader: Reader) -> NamedSentences:
 
 def report(gold: NamedSentences, predicted: NamedSentences, punctuation: bool) -> EvalReport:
     attachment, shared_task, caveats = AttachmentCounts(punctuation), SharedTaskCounts(), Caveats()
+    graphs = GraphCounts()
     for alignment in align_texts(gold, predicted):
         attachment.add(alignment)
         shared_task.add(alignment)
+        graphs.add(alignment)
         caveats.add(alignment)
-    f1: dict[str, float | None] = dict(shared_task.f1())
+    f1: dict[str, float | None] = {**shared_task.f1(), **graphs.f1()}
     if UPOS not in caveats.gold_columns:
         f1 |= dict.fromkeys(_NEEDED_BY[UPOS])
     scores = Scores(**asdict(attachment.scores()), f1=f1)

@@ -16,7 +16,7 @@ _CONTENT_LABELS = frozenset({
     "nummod", "obj", "obl", "orphan", "parataxis", "reparandum", "root", "vocative", "xcomp",
 })  # fmt: skip
 _FUNCTION_LABELS = frozenset({"aux", "case", "cc", "clf", "cop", "det", "mark"})
-_UNIVERSAL_FEATURES = frozenset({
+UNIVERSAL_FEATURES = frozenset({
     "Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender",
     "Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex",
     "Tense", "VerbForm", "Voice",
@@ -97,4 +97,4 @@ def _function_words(stretch: Stretch, to_gold: Sequence[int]) -> _FunctionWords:
 @lru_cache(maxsize=4096)
 def _universal_features(feats: str) -> list[str]:
     items = feats.split("|")
-    return sorted(item for item in items if item.partition("=")[0] in _UNIVERSAL_FEATURES)
+    return sorted(item for item in items if item.partition("=")[0] in UNIVERSAL_FEATURES)

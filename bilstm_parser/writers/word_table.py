@@ -1,6 +1,5 @@
 """A table with a row for each word: as the file of `parse --tsv`, or as Python's lists."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,16 +11,14 @@ from bilstm_parser.document.document import Document
 from bilstm_parser.document.offsets import without_range, word_offsets
 from bilstm_parser.document.sentence import COLUMNS
 from bilstm_parser.document.word_lines import WordLines
-from bilstm_parser.errors import quote
-from bilstm_parser.io.tsv import tsv_cell
 from bilstm_parser.writers.base import Writer
 from bilstm_parser.writers.places import Place, Places
+from bilstm_parser.writers.tables import MetadataColumns, table_cell, table_line
 
 _OF_WORD = [name.lower() for name in COLUMNS]
 _OF_HEAD = {"head_form": "form", "head_lemma": "lemma", "head_upos": "upos"}
 _OFFSETS = "start", "end"
 NAMES = "file", "sentence", "sent_id", *_OFFSETS, *_OF_WORD, *_OF_HEAD, "doc", "paragraph"
-log = logging.getLogger(__name__)
 
 
 class TableWriter(Writer):
@@ -33,13 +30,12 @@ class TableWriter(Writer):
         The table gets this `metadata`, and any further that its first document has.
         """
         self._paths, self._places = paths, Places()
-        self._metadata = list(metadata)
+        self._metadata = MetadataColumns(metadata)
         self._has_header = False
-        self._left_out: set[str] = set()
 
     def write(self, document: Document) -> bytes:
         places = self._places.of(document)
-        self._take_in(
+        self._metadata.take_in(
             [
                 *(own.metadata for own in document.attributes.origins),
                 *(own.metadata for own in places),
@@ -49,37 +45,20 @@ class TableWriter(Writer):
         columns = _text_columns(document, places, files)
         metadata = [
             _for_words(document, [place.metadata.get(name, "") for place in places])
-            for name in self._metadata
+            for name in self._metadata.names
         ]
-        columns = {name: column.mapped(_cell) for name, column in columns.items()}
+        columns = {name: column.mapped(table_cell) for name, column in columns.items()}
         columns |= _of_heads(document, columns)
         columns |= zip(_OFFSETS, map(_of_offsets, word_offsets(document).T), strict=True)
-        cells = [*(columns[name] for name in NAMES), *(column.mapped(_cell) for column in metadata)]
+        cells = [*(columns[name] for name in NAMES), *(own.mapped(table_cell) for own in metadata)]
         rows = WordLines.blank(document.size, len(cells)).to_bytes(dict(enumerate(cells)), {})
         return self.finish() + rows if rows else rows
 
     def finish(self) -> bytes:
         if self._has_header:
             return b""
-        self._has_header, names = True, list(NAMES)
-        for name in self._metadata:
-            while name in names:
-                name = f"meta_{name}"
-            names.append(name)
-        return "\t".join(map(_cell, names)).encode() + b"\n"
-
-    def _take_in(self, metadata: Iterable[Mapping[str, str]]) -> None:
-        for name in dict.fromkeys(name for own in metadata for name in own):
-            if name in self._metadata or name in self._left_out:
-                continue
-            if not self._has_header:
-                self._metadata.append(name)
-                continue
-            self._left_out.add(name)
-            log.warning(
-                f"the table lacks {quote(name)}, which came through the pipe only after the "
-                "header was written; give the input as a file"
-            )
+        self._has_header = True
+        return table_line([*NAMES, *self._metadata.header(NAMES)])
 
 
 def word_lists(documents: Iterable[Document]) -> dict[str, list[Any]]:
@@ -129,10 +108,3 @@ def _of_heads(document: Document, columns: Mapping[str, Column]) -> dict[str, Co
 def _of_offsets(offsets: Ints) -> Column:
     places = np.where(offsets == NONE, len(offsets), np.arange(len(offsets)))
     return Column([*map(str, offsets.tolist()), ""], places)
-
-
-def _cell(text: str) -> str:
-    """A file's name, or the comment of a skipped sentence, may hold bytes that are not UTF-8."""
-    if text.isalnum():
-        return text
-    return tsv_cell(text.encode(errors="backslashreplace").decode())

@@ -47,7 +47,12 @@ def written(sentences, draw):
             if len(words) > 1:
                 lines.append(f"{number}-{number + len(words) - 1}\t{form}" + "\t_" * 8)
             for word in words:
-                cells = [str(number), *word[1:HEAD], str(heads[number]), word[DEPREL], "_", "_"]
+                further = draw.choice([0, 1, count, "1.1"])
+                label = draw.choice(["obl", "obl:in", "conj:and>obj", "conj>obj"])
+                deps = draw.choice(
+                    ["_", *[f"{heads[number]}:{word[DEPREL]}|{further}:{label}"] * 3]
+                )
+                cells = [str(number), *word[1:HEAD], str(heads[number]), word[DEPREL], deps, "_"]
                 lines.append("\t".join(cells))
                 number += 1
         lines.append("")
@@ -89,7 +94,10 @@ def check(gold, predicted, folder):
     ours = bilstm_parser.evaluate(folder / "gold", folder / "predicted")
     files = (udeval.load_conllu(io.StringIO(text), "", {}) for text in (gold, predicted))
     official = {name.lower(): 100 * found.f1 for name, found in udeval.evaluate(*files).items()}
-    del official["elas"], official["eulas"]
+    for name in ("elas", "eulas"):
+        if ours.f1[name] is None:  # a file has no graphs
+            assert official[name] == 0
+            official[name] = None
     assert ours.f1 == pytest.approx(official, abs=1e-9)
     assert (ours.uas, ours.las, ours.upos) == (ours.f1["uas"], ours.f1["las"], ours.f1["upos"])
     return ours

@@ -70,8 +70,8 @@ def in_line(sentence: Parses, predicted: Sequence[Arc]) -> Drawing:
     above, below = _levels(sentence.gold), _levels(predicted)
     top = _LEVEL * (max(above, default=0) + 1)
     parts = []
-    for node, form in enumerate(map(shortened, sentence.forms), 1):
-        if node == sentence.focus:
+    for node, form in enumerate(_words(sentence), 1):
+        if node == sentence.focus or node in sentence.marks:
             room = _width(form, _WORD_FONT) + 8
             parts.append(_box(centres[node] - room / 2, top + 2, room, _WORD_BAND - 4, HIGHLIGHT))
         parts.append(_text(centres[node], top + _WORD_FONT + 4, form, _WORD_FONT, INK))
@@ -119,6 +119,12 @@ def in_column(sentence: Parses, predicted: Sequence[Arc]) -> Drawing:
     return Drawing(parts, width, _COLUMN_LINE * len(forms))
 
 
+def _words(sentence: Parses) -> Iterator[str]:
+    """A word that a search has matched comes after its name."""
+    for node, form in enumerate(map(shortened, sentence.forms), 1):
+        yield f"{shortened(sentence.marks[node])}: {form}" if node in sentence.marks else form
+
+
 def _reach(level: int) -> int:
     return _COLUMN_LEVEL * (level + 1)
 
@@ -129,7 +135,7 @@ def _column_width(texts: Sequence[str], size: int) -> float:
 
 def _centres(sentence: Parses) -> tuple[list[float], float]:
     """Where each node stands, with room for each word and for the labels of short arcs."""
-    halves = [0, *(_width(shortened(form), _WORD_FONT) / 2 + 7 for form in sentence.forms), 0]
+    halves = [0, *(_width(word, _WORD_FONT) / 2 + 7 for word in _words(sentence)), 0]
     gaps = [left + right for left, right in pairwise(halves)]
     for arc in sentence.all_arcs():
         room = _width(_label(arc), _LABEL_FONT) + 20

@@ -27,6 +27,9 @@ def draw(sentence: Parses) -> str:
     ]
     for name, arcs in sentence.predicted.items():
         columns.append([printable(sentence.summary(name)), *_tree(arcs)])
+    if sentence.marks:
+        marks = (sentence.marks.get(node) for node in range(1, len(sentence.forms) + 1))
+        columns.append(["", *(f"{printable(own)} ▶" if own else "" for own in marks)])
     widths = [max(map(cell_len, column)) for column in columns]
     lines = [f"Sentence {printable(sentence.id)}"]
     for number, *cells, form in zip(*columns, ["", *sentence.forms], strict=True):

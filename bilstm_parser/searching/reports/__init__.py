@@ -1,0 +1,1 @@
+"""The forms of the result of a search. A report sees the documents of a run in order."""
