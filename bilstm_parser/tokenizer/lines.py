@@ -53,7 +53,7 @@ def read_lines(
     lines = _find_lines(clusters)
     if not len(lines.starts):
         return clusters, lines
-    is_wide = (clusters.flags[lines.starts - 1] | clusters.flags[lines.starts]) & WIDE > 0
+    is_wide = (clusters.flags[lines.starts - 1] & clusters.flags[lines.starts] & WIDE) > 0
     is_broken = _breaks_word(clusters, lines.starts, knows)
     in_known_word = knows(clusters.hashes(lines.starts - 1, lines.starts + 1))
     goes_on = is_broken | (is_wide & (in_known_word | ~lines.is_deliberate))
