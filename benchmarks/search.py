@@ -7,6 +7,7 @@ The treebank is repeated up to that size. Times are CPU time, for bparse of the 
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -45,7 +46,10 @@ def main() -> None:
         size = sum(line.partition(b"\t")[0].isdigit() for line in lines)
     copies = max(1, round(given.words / size))
     # udapi holds all that it reads, so it gets one copy. Its start and its exit are not timed.
-    peer = size / float(subprocess.check_output([sys.executable, "-c", UDAPI, given.treebank]))
+    runs = [
+        subprocess.check_output([sys.executable, "-c", UDAPI, given.treebank]) for _ in range(3)
+    ]
+    peer = size / statistics.median(map(float, runs))
     print(f"udapi reads {peer:,.0f} words/s of {size:,}; searching {size * copies:,} words")
     with tempfile.NamedTemporaryFile(suffix=".conllu") as corpus:
         for _ in range(copies):

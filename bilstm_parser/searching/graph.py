@@ -9,7 +9,16 @@ import numpy as np
 from bilstm_parser.arrays import NONE, Bools, Ints, Layout, where
 from bilstm_parser.document.column import Column
 from bilstm_parser.document.document import Document
-from bilstm_parser.document.sentence import BLANK, DEPS, FEATS, HEAD, MISC, Sentence
+from bilstm_parser.document.sentence import (
+    BLANK,
+    DEPREL,
+    DEPS,
+    FEATS,
+    HEAD,
+    MISC,
+    Sentence,
+    column_named,
+)
 from bilstm_parser.document.trees import read_acyclic_heads
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.step import Refusal
@@ -20,6 +29,7 @@ from bilstm_parser.writers.places import Place
 
 ANCHOR_FORM = "__0__"
 _COLUMNS = ("form", "lemma", "upos", "xpos", "deprel")
+_LAYER = re.compile(r"(?<=\w)__(\w+)$")  # Grew writes Number__psor for Number[psor]
 _NO_NUMBER = 1 << 40  # past the end of any sentence
 
 
@@ -45,24 +55,38 @@ class Graph:
 
     def column(self, kind: str, feature: str) -> Column:
         if (kind, feature) not in self._columns:
-            read = {NODE: self._of_nodes, EDGE: self._of_edges}.get(kind, self._of_sentences)
-            self._columns[kind, feature] = read(feature)
+            if kind == NODE:
+                found = self._of_nodes(feature, np.arange(self.layout.size))
+            else:
+                found = self._of_edges(feature) if kind == EDGE else self._of_sentences(feature)
+            self._columns[kind, feature] = found
         return self._columns[kind, feature]
 
-    def has(self, kind: str, feature: str) -> Bools:
+    def values(self, kind: str, feature: str, items: Ints) -> Column:
+        """Of some nodes, edges or sentences. Reading only a few nodes' cells saves much time."""
+        if (
+            kind == NODE
+            and (kind, feature) not in self._columns
+            and len(items) < self.size(NODE) / 2
+        ):
+            return self._of_nodes(feature, items)
+        return self.column(kind, feature).select(items)
+
+    def has(self, kind: str, feature: str, items: Ints) -> Bools:
         """A FORM that is _ is a word like any other."""
         if (kind, feature) == (NODE, "form"):
-            return np.ones(self.layout.size, bool)
-        return _flags(self.column(kind, feature), BLANK.__ne__)
+            return np.ones(len(items), bool)
+        return _flags(self.values(kind, feature, items), BLANK.__ne__)
 
-    def meeting(self, kind: str, condition: Condition) -> Bools:
+    def meeting(self, kind: str, condition: Condition, items: Ints) -> Ints:
+        """Those of the items that meet it."""
         feature, values, expression, negated = condition
-        if values and not negated:
-            return _flags(self.column(kind, feature), values.__contains__)
         if not values and not expression:
-            return self.has(kind, feature) != negated
+            return items[self.has(kind, feature, items) != negated]
+        if negated or expression:
+            items = items[self.has(kind, feature, items)]
         test = expression.matcher() if expression else values.__contains__
-        return self.has(kind, feature) & (_flags(self.column(kind, feature), test) != negated)
+        return items[where(_flags(self.values(kind, feature, items), test) != negated)]
 
     def dominates(self, above: Ints, below: Ints) -> Bools:
         """For each pair: whether a path of edges leads from the one down to the other."""
@@ -83,6 +107,13 @@ class Graph:
                 own, nodes = own[firsts], nodes[firsts]
             is_reached[own + nodes] = True
         return is_reached[offsets[below] + above]
+
+    def cells(self, column: int, words: Ints) -> Column:
+        """Of these words alone, which are counted without the nodes 0."""
+        lines, places = self.document.lines, self.document.order.places
+        if lines is None or column in self.document.columns or column not in places:
+            return self.document.read(column).select(words)
+        return lines._replace(starts=lines.starts[words]).read(places[column])
 
     def sentence(self, number: int) -> Sentence:
         return self.document.select(np.array([number])).sentences()[0]
@@ -139,28 +170,32 @@ class Graph:
             )
         return layout.start_of[rows] + heads, rows, labels
 
-    def _of_nodes(self, feature: str) -> Column:
+    def _of_nodes(self, feature: str, nodes: Ints) -> Column:
+        real = where(self.layout.node_of[nodes] > 0)
+        words = (nodes - self.layout.sentence_of[nodes] - 1)[real]
         if feature in _COLUMNS:
-            values, places = self.document.column(feature)
+            values, places = self.cells(column_named(feature), words)
         else:
-            values, places = self._of_feats_or_misc(re.sub(r"(?<=\w)__(\w+)$", r"[\1]", feature))
-        rows = np.full(self.layout.size, len(values))
-        rows[self.layout.word_rows] = places
-        return Column([*values, ANCHOR_FORM if feature == "form" else BLANK], rows)
+            values, places = self._of_feats_or_misc(_LAYER.sub(r"[\1]", feature), words)
+        found = np.full(len(nodes), len(values))
+        found[real] = places
+        return Column([*values, ANCHOR_FORM if feature == "form" else BLANK], found)
 
-    def _of_feats_or_misc(self, name: str) -> Column:
-        found = self.document.read(FEATS).mapped(lambda cell: feature_in(cell, name))
+    def _of_feats_or_misc(self, name: str, words: Ints) -> Column:
+        found = self.cells(FEATS, words).mapped(lambda cell: feature_in(cell, name))
         if name in UNIVERSAL_FEATURES:  # as in Grew, MISC cannot stand in for these
             return found
-        misc = self.document.read(MISC)
+        lacking = where(_flags(found, BLANK.__eq__))
+        misc = self.cells(MISC, words[lacking])
         if f"{name}=" not in "".join(misc.values):  # far quicker than a look at each
             return found
-        words = where(_flags(found, BLANK.__eq__))
-        return found.replaced(words, misc.mapped(lambda cell: feature_in(cell, name)).select(words))
+        return found.replaced(lacking, misc.mapped(lambda cell: feature_in(cell, name)))
 
     def _of_edges(self, feature: str) -> Column:
         if feature == "label":
-            return self.column(NODE, "deprel").select(self.dependents)
+            return self.cells(
+                DEPREL, self.dependents - self.layout.sentence_of[self.dependents] - 1
+            )
         part = 0 if feature == "1" else 2
         return self.column(EDGE, "label").mapped(lambda label: label.partition(":")[part] or BLANK)
 

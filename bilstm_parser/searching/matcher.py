@@ -78,17 +78,23 @@ class _Allowance:
 class _Matcher:
     def __init__(self, block: Block, graph: Graph, tries: _Allowance) -> None:
         self._block, self._graph, self._tries = block, graph, tries
-        self._fitting = self._by_features()
-        self._edges: list[tuple[str, str, str]] = []
+        # For each name, which nodes, edges or sentences it may stand for. The edges narrow down
+        # the nodes first, so that the features of few words need reading.
+        self._fitting = {n: np.ones(graph.size(kind), bool) for n, kind in block.kinds.items()}
+        self._narrow(EDGE, META)
         for name, head, dependent in block.edges:
-            if head and dependent:
-                self._edges.append((name, head, dependent))
-            else:
-                node, ends = (head, graph.heads) if head else (dependent or "", graph.dependents)
-                self._fitting[node] &= np.bincount(ends, self._fitting[name], graph.size(NODE)) > 0
+            edges = where(self._fitting[name])
+            for node, ends in (head, graph.heads), (dependent, graph.dependents):
+                if node:
+                    self._fitting[node] &= _marked(ends[edges], graph.size(NODE))
+        self._narrow(NODE)
+        self._edges = [(name, head, end) for name, head, end in block.edges if head and end]
         for name, head, dependent in self._edges:
-            self._fitting[name] &= self._fitting[head][graph.heads]
-            self._fitting[name] &= self._fitting[dependent][graph.dependents]
+            edges = where(self._fitting[name])
+            self._fitting[name][edges] = (
+                self._fitting[head][graph.heads[edges]]
+                & self._fitting[dependent][graph.dependents[edges]]
+            )
         # The rarest first, which keeps the table small.
         self._counts = {name: np.count_nonzero(own) for name, own in self._fitting.items()}
         self._edges.sort(key=lambda edge: self._counts[edge[0]])
@@ -105,17 +111,16 @@ class _Matcher:
             is_matched[part[_ROW]] = True
         return rows_of(table, where(is_matched == self._block.is_wanted))
 
-    def _by_features(self) -> dict[str, Bools]:
-        """For each name, which nodes, edges or sentences it may stand for."""
-        graph, kinds = self._graph, self._block.kinds
-        fitting = {name: np.ones(graph.size(kind), bool) for name, kind in kinds.items()}
+    def _narrow(self, *kinds: str) -> None:
         for name, alternatives in self._block.features:
-            meets_any = np.zeros_like(fitting[name])
-            for conditions in alternatives:
-                flags = (graph.meeting(kinds[name], condition) for condition in conditions)
-                meets_any |= reduce(operator.and_, flags, fitting[name])
-            fitting[name] = meets_any
-        return fitting
+            if (kind := self._block.kinds[name]) in kinds:
+                meets_any = np.zeros_like(self._fitting[name])
+                for conditions in alternatives:
+                    items = where(self._fitting[name])
+                    for condition in sorted(conditions, key=lambda own: bool(own.expression)):
+                        items = self._graph.meeting(kind, condition, items)
+                    meets_any[items] = True
+                self._fitting[name] = meets_any
 
     def _completed(self, table: Table, new: set[str]) -> Iterator[Table]:
         """`new` has the names whose constraints are not checked yet."""
@@ -183,11 +188,15 @@ class _Matcher:
     def _compared(self, comparison: Comparison, first: Ints, second: Ints) -> Bools:
         """Both sides must have a value, even to differ."""
         graph, kinds = self._graph, self._block.kinds
-        left = kinds[comparison.first], comparison.features[0]
-        right = kinds[comparison.second], comparison.features[1]
-        cells = [
-            np.array(graph.column(*key).values, object)[graph.column(*key).places[items]]
-            for key, items in ((left, first), (right, second))
-        ]
-        have_values = graph.has(*left)[first] & graph.has(*right)[second]
-        return have_values & ((cells[0] == cells[1]) == comparison.is_equal)
+        left = kinds[comparison.first], comparison.features[0], first
+        right = kinds[comparison.second], comparison.features[1], second
+        cells = [np.array(graph.values(*side).cells(), object) for side in (left, right)]
+        return (
+            graph.has(*left) & graph.has(*right) & ((cells[0] == cells[1]) == comparison.is_equal)
+        )
+
+
+def _marked(places: Ints, size: int) -> Bools:
+    flags = np.zeros(size, bool)
+    flags[places] = True
+    return flags

@@ -31,7 +31,7 @@ class Frequencies(Report):
 
     def write(self, graph: Graph, matches: Table) -> Iterable[bytes]:
         columns = [
-            graph.column(*feature).select(matches[key.name]).cells()
+            graph.values(*feature, matches[key.name]).cells()
             for feature, key in zip(self._features, self._keys, strict=True)
         ]
         self._counts.update(zip(*columns, strict=True))

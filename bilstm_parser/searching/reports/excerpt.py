@@ -1,10 +1,14 @@
 """The sentences that have a match as running text, with each word's place in that text."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints, where
+from bilstm_parser.arrays import Bools, Ints, where
+from bilstm_parser.document.column import Column
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import FORM, MISC, NO_SPACE
 from bilstm_parser.searching.graph import Graph
 
@@ -16,14 +20,14 @@ class Excerpt:
         layout, document = graph.layout, graph.document
         self._graph = graph
         is_shown = np.bincount(sentences, minlength=len(layout.lengths)) > 0
-        self._rows = layout.word_rows[document.for_words(is_shown)]
-        part = document.select(where(is_shown))
-        values, places = part.read(FORM)
-        forms = part.read(FORM).cells()
+        shown = where(document.for_words(is_shown))
+        self._rows = layout.word_rows[shown]
+        values, places = graph.cells(FORM, shown)
+        forms = Column(values, places).cells()
         sizes = np.fromiter(map(len, values), np.int64, len(values))[places]
-        has_space = part.read(MISC).numbers(lambda misc: NO_SPACE not in misc)
+        has_space = graph.cells(MISC, shown).numbers(lambda misc: NO_SPACE not in misc)
         fused = []  # tokens that their words do not spell, as "do" for "de o"
-        for words, row in part.multiword_tokens():
+        for words, row in _multiword_tokens(document, is_shown):
             has_space[words] = 0
             has_space[words.stop - 1] = NO_SPACE not in row[MISC]
             if "".join(forms[words]) != row[FORM]:
@@ -78,3 +82,12 @@ class Excerpt:
             above[going] = parents[above[going]]
         changes = first + where(np.diff(above == node, prepend=False, append=False))
         return " … ".join(self.between(self.starts[changes[::2]], self.ends[changes[1::2] - 1]))
+
+
+def _multiword_tokens(document: Document, is_shown: Bools) -> Iterator[tuple[slice, list[str]]]:
+    """With their words counted through the shown sentences alone."""
+    flags = is_shown.tolist()
+    lines = [line for line in document.other_lines if flags[line.sentence]]
+    return replace(
+        document, lengths=document.lengths * is_shown, other_lines=lines
+    ).multiword_tokens()

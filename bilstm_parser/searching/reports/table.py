@@ -60,7 +60,7 @@ class MatchTable(Report):
         for batch in batches(matches):
             columns = self._of_sentences(graph, excerpt, batch[META])
             for nodes in map(batch.__getitem__, self._nodes):
-                words = [graph.column(NODE, name).select(nodes) for name in _OF_NODE[1:4]]
+                words = [graph.values(NODE, name, nodes) for name in _OF_NODE[1:4]]
                 phrases = Column.of(excerpt.phrases(nodes))
                 columns += [
                     graph.layout.node_of[nodes],
