@@ -34,7 +34,11 @@ def finished(trained: Model, data: TrainingData, token_examples: Sequence[Senten
     model = replace(model, network=network, tokenizer=tokenizer, lemmas=None)
     log.info("learning the lemmas")
     lemmas = learn_lemmas(replace(data, silver=tagged_text(model, data.text)), model.tokenizer)
-    return replace(model, lemmas=lemmas, card=data.card)
+    # The network keeps its licence and its credits, but its scores may have changed.
+    given = {key: value for key, value in vars(data.card).items() if value}
+    credits = tuple(dict.fromkeys([*data.card.data, *model.card.data]))
+    card = replace(model.card, **{"scores": {}, **given, "data": credits})
+    return replace(model, lemmas=lemmas or trained.lemmas, card=card)
 
 
 def scores_from_text(model: Model, gold: Sequence[PathLike], reader: Reader) -> dict[str, float]:

@@ -62,13 +62,17 @@ def distill(
     with run_files(model, resume=False, force=force):
         train, dev = treebank_files(list(recipe.train), list(recipe.dev) or None)
         test, texts = _test_files(recipe), files_of([*recipe.text, *recipe.respaced_text])
-        further = Further((), related_files([*recipe.related]), [*recipe.text], [*recipe.lexicon])
-        check_outputs(
-            [model], [*train, *(dev or ()), *test, *texts, *chain(*further), *recipe.token_examples]
-        )
+        related = related_files([*recipe.related])
+        further = Further(text=[*recipe.text], lexicon=[*recipe.lexicon])
+        treebanks = [*train, *(dev or ()), *test, *related, *recipe.token_examples]
+        check_outputs([model], [*treebanks, *texts, *recipe.lexicon])
         data = read_data(config, reader, train, dev, further=further)
         data = replace(data, card=recipe.credited_card())
-        (tests,) = read_into(list, [test], reader, partial(check_tree, config)) if test else ([],)
+        check = partial(check_tree, config)
+        (tests,) = read_into(list, [test], reader, check) if test else ([],)
+        if related:
+            trees = read_further_trees("related", related, reader, check, [*data.dev, *tests])
+            data = replace(data, related=trees)
         examples = [own for own in reader.read(*recipe.token_examples) if own.words]
         finish = partial(_finish, data=data, examples=examples, test=test, reader=reader)
         if refit:

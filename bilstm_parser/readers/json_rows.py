@@ -11,6 +11,16 @@ from bilstm_parser.readers.rows import Row, RowReader
 _FORMAT = "JSON Lines has one whole object on each line"
 
 
+class _Fraction(float):
+    """It keeps its spelling, since the id 1.10 is not 1.1."""
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+
+_DECODER = json.JSONDecoder(parse_float=_Fraction, parse_constant=lambda _: None)  # NaN is missing
+
+
 class JsonLinesReader(RowReader):
     def rows(self, lines: Iterator[str], source: str) -> Iterator[Row | DataError | None]:
         number, is_first = 0, True
@@ -43,7 +53,7 @@ class JsonLinesReader(RowReader):
 
 def _object_in(line: str) -> dict[str, Any]:
     try:
-        found = json.loads(line, parse_constant=lambda _: None)  # NaN is a missing value
+        found = _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
         cause = (
             f"{error.msg} at character {error.colno}"
@@ -59,4 +69,6 @@ def _object_in(line: str) -> dict[str, Any]:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, _Fraction):
+        return value.spelling
     return "" if value is None else json.dumps(value, ensure_ascii=False)

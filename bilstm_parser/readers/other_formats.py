@@ -30,11 +30,15 @@ def other_format(text: str, tabs_are_spaces: bool = False) -> str | None:
         return "looks like a CSV table; if it is, pass --input csv"
     if not tabs_are_spaces and _is_table(text, "\t"):
         return "looks like a table with tabs; if it is, pass --input tsv"
-    if _HTML.search(text):
+    if holds_html(text):
         return "holds HTML or XML tags, which are read as words; save it as plain text first"
     if _RTF_OR_PDF.match(text):
         return "holds markup, which is read as words; save it as plain text first"
     return None
+
+
+def holds_html(text: str) -> bool:
+    return "<" in text and bool(_HTML.search(text[:_INSPECTED_CHARACTERS]))
 
 
 def _is_table(text: str, delimiter: str) -> bool:

@@ -13,7 +13,7 @@ from bilstm_parser.io.input_files import InputFile
 from bilstm_parser.io.text import read_characters
 from bilstm_parser.readers.base import DocumentReader
 from bilstm_parser.readers.lines import line_problem
-from bilstm_parser.readers.other_formats import other_format
+from bilstm_parser.readers.other_formats import holds_html, other_format
 from bilstm_parser.readers.passages import (
     BLANK_LINE,
     LINE_END,
@@ -117,6 +117,8 @@ class TextReader(DocumentReader[TextPart]):
             yield f"{source} holds NUL or invalid bytes, which were taken for white space"
         if not part.offset and part.origin.id is None and (sign := self._wrong_format(text)):
             yield f"{source} {sign}"
+        elif part.origin.id is not None and holds_html(text):
+            yield f"{source} has texts with HTML tags, which are read as words; remove them first"
 
     def _wrong_format(self, text: str) -> str | None:
         """What the start of a file looks like, with the remedy."""

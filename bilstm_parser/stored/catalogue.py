@@ -50,7 +50,7 @@ def archive_named(name: PathLike) -> Archive:
 
 def _advice_on_unknown(name: str) -> str:
     known = [*packaged_files(), *_codes()]
-    if nearest := difflib.get_close_matches(name.lower(), known, cutoff=0.5):
+    if nearest := difflib.get_close_matches(name.lower(), known, cutoff=0.75):
         return f"did you mean {' or '.join(nearest)}? `bparse models` lists the packaged ones"
     return "check the path, train one first, or choose from `bparse models`"
 

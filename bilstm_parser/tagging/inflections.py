@@ -19,6 +19,7 @@ _UNIMORPH_UPOS = {
     **dict.fromkeys(("V", "V.PTCP", "V.MSDR", "V.CVB"), "VERB"),
     **{"N": "NOUN", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ", "COMP": "SCONJ"},
 }
+_ONLY_IN_UD = "NOUN", "VERB", "PRON"
 _LAYOUTS = (
     "a lexicon has UniMorph's three columns (lemma, form, features) with tabs between them, "
     "or a header that names `form` and any of `lemma` and `upos`"
@@ -56,6 +57,9 @@ def read_inflections(path: PathLike, encoding: str = "utf-8") -> list[Inflection
             raise fault(source, number, "this row has no form; add one, or delete the row")
         if "\t" in form + lemma:
             raise fault(source, number, "a form or lemma holds a tab; write a space instead")
+        if not header and row["features"] in _ONLY_IN_UD:
+            cause = f"{row['features']} is a UD tag, so the order of form and lemma is unclear"
+            raise fault(source, number, f"{cause}; add a header with form, lemma and upos")
         upos = row.get("upos", "").upper() if header else _upos_of(row["features"])
         found[Inflection(form, "" if lemma == BLANK else lemma, "" if upos == BLANK else upos)] = (
             None

@@ -96,9 +96,12 @@ def _find_lines(clusters: Clusters) -> Lines:
         np.where(first_word_ends < ends, lengths, 0),
         np.cumsum(clusters.opens_paragraph[starts]),
     )
+    # Text is not wrapped as narrowly as a list is, and an item mostly begins with a capital.
+    is_item = (widths[inner - 1] < _LEAST_WIDTH) & (clusters.shapes[starts[inner]] == UPPER)
     widths = widths.clip(_LEAST_WIDTH, _MOST_WIDTH)[inner - 1]
     needed = lengths[inner - 1] + 1 + (first_word_ends - starts)[inner]
-    return Lines(starts[inner], (needed < _EARLY * widths) | (lengths[inner - 1] > _MOST_WIDTH))
+    is_deliberate = is_item | (needed < _EARLY * widths) | (lengths[inner - 1] > _MOST_WIDTH)
+    return Lines(starts[inner], is_deliberate)
 
 
 def _nearby(combine: np.ufunc, values: Ints, paragraphs: Ints) -> Ints:

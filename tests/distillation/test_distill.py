@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from bilstm_parser.distillation.recipe import ROLES, Recipe
 from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import RunFiles
 
-from support import DEV, ROOT, SAMPLE, SHARED, bparse, shared, small_settings
+from support import DEV, ROOT, SAMPLE, SHARED, TEST, TRAIN, bparse, read, shared, small_settings
 from tiny_encoder import save_encoder
 
 TEXTS = ROOT / "examples" / "texts"
@@ -95,15 +96,15 @@ def test_stopped_in_any_stage_it_resumes_to_the_same_model(
 def test_the_transformer_reads_each_sentence_once(command, monkeypatch):
     from bilstm_parser.runtime.transformer.encoder import Encoder
 
-    original, read = Encoder.features, Counter()
+    original, seen = Encoder.features, Counter()
 
     def counting(self, sentences):
-        read.update(map(tuple, sentences))
+        seen.update(map(tuple, sentences))
         return original(self, sentences)
 
     monkeypatch.setattr(Encoder, "features", counting)
     bparse(*command, "--keep", "--set", "epochs=1", "--set", "teacher.epochs=1")
-    assert len(read) > 230 and max(read.values()) == 1
+    assert len(seen) > 230 and max(seen.values()) == 1
     assert Model.load("model.work/teacher.model").config.epochs == 1
     assert not Path("model.work/features").exists()
 
@@ -112,8 +113,14 @@ def test_refitting_needs_no_teacher_and_keeps_the_network(distilled):
     bparse("distill", "--refit", distilled, "--train", DEV, "--text", TEXTS)
     before, after = Model.load(distilled), Model.load("model")
     np.testing.assert_equal(dict(after.weights), dict(before.weights))
+    assert after.card == replace(before.card, scores={})
     old, new = (model.to_archive().group("tokenizer") for model in (before, after))
     assert not all(np.array_equal(old[name], new[name]) for name in old)
+
+
+def test_a_related_treebank_cannot_teach_the_test_set(distilled):
+    flags = "--refit", distilled, "--train", SAMPLE, "--related", TEST, "--related", TRAIN
+    assert f"after dropping {len(read(TEST))} that" in bparse("distill", *flags).stderr
 
 
 def test_it_deletes_no_folder_that_it_did_not_make(command):

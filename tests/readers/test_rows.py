@@ -91,6 +91,8 @@ def test_the_output_is_valid():
         ("csv", saved([HEADER, ROWS[0]]) + "\ufeff" + saved([HEADER, *ROWS[1:]])),
         ("csv", saved([HEADER, *([f" {id} ", f" {author} ", text] for id, author, text in ROWS)])),
         ("csv", saved(quoting=csv.QUOTE_ALL).replace('","', '", "')),
+        ("csv", "Text\n" + saved()),
+        ("csv", saved([HEADER, ROWS[0]]) + saved([["ID", "Author", "Text"], *ROWS[1:]])),
         ("csv", gzip.compress(saved().encode())),
         ("tsv", saved(delimiter="\t").encode("utf-16")),
         ("jsonl", as_json()),
@@ -109,6 +111,10 @@ def test_a_table_as_people_save_it_gives_the_same(run, kind, data):
     [
         ("csv", "A title\nid;body\n1;a\n", "in:2: there is no column 'text', only 'id', 'body'"),
         ("jsonl", '{"body": "a"}', "in:1: .* only 'body'; .* --text-column"),
+        ("csv", "id,type,body\n1,text,Hi.\n2,image,A\n", "in:1: there is no column 'text'"),
+        ("csv", "id,text\n1,a\ntext,id\nb,2\n", "in:3: .* another order"),
+        ("tsv", 'id\ttext\n1\t"a\n\n2\tb"\n', "in:2: .* begins with a quote"),
+        ("tsv", '"id"\t"text"\n"1"\t"a \\"b\\" c"\n', "in:2: .* double each quote"),
         ("csv", "text,text\na,b\n", "in:1: two columns"),
         ("csv", "id,text\n1,a\n2,Well, no\n", "in:3: the row has 3 cells and the header 2"),
         ("csv", "id,text,x\n1,a\nb,c\n", "in:2: the row has 2 cells"),
@@ -133,6 +139,10 @@ def test_what_is_ambiguous_is_refused_with_its_line(run, kind, data, message):
         ("csv", 'text\nWell, no; yes\n\n"a, b"\n', {"1": "Well, no; yes", "3": "a, b"}),
         ("tsv", 'text\tx\n"Go" he said\t1\n5" long\t2\n', {"1": '"Go" he said', "2": '5" long'}),
         ("jsonl", '{"id": 7, "text": 42}\n{"text": "a\\ud83d b"}', {"7": "42", "2": "a b"}),
+        ("csv", '"Mark\n(1-5)",id,text\n4,x,a\n', {"x": "a"}),
+        ("csv", 'id,"Mark\n(1-5)",text\nx,4,a\n', {"x": "a"}),
+        ("csv", "Reviews, all\nid,text\n2,a\n,b\n", {"2": "a", "line-4": "b"}),
+        ("jsonl", '{"id": 1.10, "text": "a", "x": [1.5]}', {"1.10": "a"}),
         ("csv", "", {}),
     ],
 )
@@ -157,7 +167,11 @@ def test_a_bad_row_can_be_skipped(run):
 
 
 def test_a_cell_is_not_taken_for_another_format(run):
-    assert "Warning" not in run("csv", saved([["text"], ["<p>a</p>"], ['{"a": 1}']])).stderr
+    assert "Warning" not in run("csv", saved([["text"], ["a,b\n1,2"], ['{"a": 1}']])).stderr
+
+
+def test_html_in_cells_gets_one_warning(run):
+    assert run("csv", saved([["text"], ["<p>a</p>"], ["a<br />b"]])).stderr.count("HTML") == 1
 
 
 def test_a_key_that_comes_late_gets_its_column(run, biaffine_file, monkeypatch):

@@ -52,6 +52,7 @@ def test_only_the_form_is_needed(tmp_path):
         ("form,lemma\n,b\n", r"words:2: this row has no form"),
         ('form,lemma\n"a,b\n', r"words:2: .*quotation marks"),
         ("form,lemma\na,b\tc\n", r"words:2: .*a tab"),
+        ("mice\tmouse\tNOUN\n", "words:1: .*add a header"),
         (TABLE.encode("cp1252"), r"words:2: .*--encoding"),
     ],
 )

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from bilstm_parser.errors import ModelError
+from bilstm_parser.errors import ConfigError, ModelError
 from bilstm_parser.extras import require
 from bilstm_parser.io.files import PathLike
 
@@ -23,15 +23,18 @@ def load_spacy(
     """A spaCy pipeline in which the model tokenises and parses.
 
     `lang` chooses spaCy's word lists, such as its stop words; by default those of the model's
-    language. The options are those of `Parser.process`; a token has its range in any case.
+    language. The options are those of `Parser.process`, but for `enhanced`.
     """
     require("load_spacy", "spacy", extra="spacy")
     import spacy
 
     from bilstm_parser.integrations.spacy.doc_maker import NO_TOKENIZER
+    from bilstm_parser.integrations.spacy.factories import COMPONENT_DEFAULTS
     from bilstm_parser.integrations.spacy.stored import NO_PATH
     from bilstm_parser.stored.model import Model
 
+    if unknown := options.keys() - COMPONENT_DEFAULTS.keys():
+        raise ConfigError(f"load_spacy has no option {min(unknown)}; see docs/spacy.md")
     loaded = Model.load(model)
     if loaded.tokenizer is None:
         raise ModelError(NO_TOKENIZER)

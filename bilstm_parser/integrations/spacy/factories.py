@@ -6,13 +6,19 @@ from typing import Any
 
 from spacy.language import Language
 
+COMPONENT_DEFAULTS = {
+    "model": "en",
+    "lexicon": "",
+    "beam": 1,
+    "precision": "auto",
+    "ud_rules": True,
+    "confidence": False,
+}
+
 
 @Language.factory(  # type: ignore[untyped-decorator]
     "bparse",
-    default_config={
-        **{"model": "en", "lexicon": ""},
-        **{"beam": 1, "precision": "auto", "ud_rules": True, "confidence": False},
-    },
+    default_config=COMPONENT_DEFAULTS,
     assigns=[
         *("token.head", "token.dep", "token.pos", "token.tag", "token.morph", "token.lemma"),
         *("token.is_sent_start", "doc.sents"),
