@@ -22,6 +22,7 @@ from bilstm_parser.cli.models import models
 from bilstm_parser.cli.parse import parse
 from bilstm_parser.cli.search import search
 from bilstm_parser.cli.select import select
+from bilstm_parser.cli.serve import serve
 from bilstm_parser.cli.split import split
 from bilstm_parser.cli.tag import tag
 from bilstm_parser.cli.tokenize import tokenize
@@ -76,6 +77,7 @@ def _say_interrupted(stop: BaseException) -> None:
         distill,
         parse,
         search,
+        serve,
         evaluate,
         analyze,
         select,
