@@ -1,5 +1,6 @@
 """The addresses of the server, and running it."""
 
+import gc
 import ipaddress
 import json
 import logging
@@ -13,7 +14,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -28,6 +29,11 @@ from bilstm_parser.server.tasks import task_for, writer_for
 from bilstm_parser.writers.conllu import ConlluWriter
 
 _METHODS = ["GET", "POST"]
+_DOWNLOAD_HEADERS = {
+    "Content-Type": "application/octet-stream",
+    "Content-Disposition": 'attachment; filename="parsed.conllu"',
+}
+_GC_THRESHOLD = 700  # Python's own. Under the command's, closed connections would pile up
 log = logging.getLogger(__name__)
 
 
@@ -46,7 +52,7 @@ class Service:
         chunks = [_json(reply).removesuffix(b'"}')]
         async for document in self._documents(request, offer, parameters):
             chunks.append(_json(writer.write(document).decode())[1:-1])
-        return Response(b"".join([*chunks, b'"}\n']), media_type="application/json")
+        return _response([*chunks, b'"}\n'], {"Content-Type": "application/json"})
 
     async def page(self, request: Request, parameters: dict[str, str]) -> Response:
         offer, text, status = self._offers.default, parameters.get("data", ""), 200
@@ -64,9 +70,8 @@ class Service:
     async def download(self, request: Request, parameters: dict[str, str]) -> Response:
         offer, writer = self._offers.find(parameters.get("model", "")), ConlluWriter()
         documents = self._pasted(request, offer, parameters.get("data", ""))
-        conllu = b"".join([writer.write(document) async for document in documents])
-        headers = {"Content-Disposition": 'attachment; filename="parsed.conllu"'}
-        return Response(conllu, headers=headers, media_type="application/octet-stream")
+        conllu = [writer.write(document) async for document in documents]
+        return _response(conllu, _DOWNLOAD_HEADERS)
 
     def _pasted(self, request: Request, offer: Offer, text: str) -> AsyncIterator[Document]:
         """A browser sends each line end of a form as CRLF."""
@@ -128,6 +133,7 @@ def serve(
             log_level="error",
         )
         log.info(f"serving {', '.join(own.name for own in offers.all)} at http://{name}:{port}")
+        gc.set_threshold(_GC_THRESHOLD)
         uvicorn.Server(config).run([listener])
 
 
@@ -142,6 +148,19 @@ def _listening(host: str, port: int) -> socket.socket:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or each reply waits 40 ms
     return listener
+
+
+def _response(chunks: list[bytes], headers: dict[str, str]) -> Response:
+    """A large one goes out chunk by chunk, since a whole one would be copied several times."""
+    size = sum(map(len, chunks))
+    if size <= LARGE_BYTES:
+        return Response(b"".join(chunks), headers=headers)
+
+    async def emptied() -> AsyncIterator[bytes]:
+        while chunks:
+            yield chunks.pop(0)
+
+    return StreamingResponse(emptied(), headers={**headers, "Content-Length": str(size)})
 
 
 def _json(value: object) -> bytes:

@@ -32,7 +32,7 @@ class LoadedModels:
             for own in self._seen:
                 self._models[own] = _with_empty_caches(self._models[own])
             self._seen.clear()
-            gc.collect()  # a cache of methods is a cycle, and full collections are rare
+            gc.collect()  # a cache of methods is a cycle
 
 
 def _with_empty_caches(model: Model) -> Model:

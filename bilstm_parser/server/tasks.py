@@ -54,7 +54,7 @@ class Task(NamedTuple):
 def task_for(offer: Offer, parameters: Mapping[str, str]) -> Task:
     for component in COMPONENTS:
         if component in parameters and component not in offer.components:
-            raise ConfigError(f"the model {offer.name} has no {component}; leave that out")
+            raise ConfigError(f"the model {offer.name} has no {component}; choose another model")
     tags, parses = "tagger" in parameters, "parser" in parameters
     if "tokenizer" in parameters:  # it overrules `input`, which UDPipe's own client always sends
         options = {option.partition("=")[0] for option in parameters["tokenizer"].split(";")}
@@ -134,7 +134,10 @@ def annotate_batch(task: Task, parts: Sequence[Any], sources: Sequence[str]) -> 
         if task.normalizes_spaces:
             _normalize_spaces(document)
         present = {origin.source for origin in document.attributes.origins}
-        present |= {block.source for _, block in document.copied}
+        for _, block in document.copied:
+            present.add(block.source)
+            if block.error:
+                block.error.__context__ = None  # a cycle, which would keep the text in memory
         for source in present:
             found[source] = document if len(present) == 1 else document.of_source(source)
     return [found.get(source) or Document.of([]) for source in sources]
