@@ -38,6 +38,7 @@ class _ParseOptions(TypedDict, total=False):
     confidence: bool
     keep_arcs: bool
     keep_deps: bool
+    fill: bool
     predict: str | Iterable[str] | None
     ud_rules: bool
     enhanced: bool
@@ -95,6 +96,7 @@ class Parser:
         confidence: bool = False,
         keep_arcs: bool = False,
         keep_deps: bool = False,
+        fill: bool = False,
         predict: str | Iterable[str] | None = None,
         ud_rules: bool = True,
         enhanced: bool = False,
@@ -119,23 +121,24 @@ class Parser:
         ]
         has_strings = any(sentence.is_strings for sentence in given)
         model = self._model_with(lexicon)
-        columns = chosen_columns(model, predict, by_default=has_strings)
+        columns = chosen_columns(model, predict, by_default=has_strings or fill)
         options = Options(
             tags,
             _whole(beam),
             precision,
             confidence,
-            keep_arcs,
+            keep_arcs or fill,
             keep_deps,
             ud_rules=ud_rules,
             predict=columns,
             enhanced=enhanced,
+            fill=fill,
         )
         pipeline = Pipeline(model, options)
-        parsed = pipeline.annotated(sentence.to_parse(enhanced) for sentence in given)
+        parsed = pipeline.annotated(sentence.to_parse(enhanced or fill) for sentence in given)
         for sentence, result in zip(given, parsed, strict=True):
             # Tokens may bring a lemma of their own, which stays unless it is asked for.
-            sentence.take_results(result, columns if predict or sentence.is_strings else ())
+            sentence.take_results(result, columns if predict or fill or sentence.is_strings else ())
         results = ParsedSentences.of(sentence.tokens for sentence in given)
         return results[0] if single else results
 

@@ -58,7 +58,9 @@ def check_data_frame():
 
 def check_treebank():
     _, output, log = follow("building-a-treebank.md")
-    assert Path("corrected.conllu").read_text().count("# sent_id") == 10
+    done = Path("done-1.conllu").read_text() + Path("done-2.conllu").read_text()
+    assert len(set(re.findall(r"# text = .*", done))) == 10 and "onfidence" not in done, done
+    assert Path("borrowed.model").exists()
     assert output.count("LAS (official)") == 2 and "PASSED" in output + log, output + log
 
 

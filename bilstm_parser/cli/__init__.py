@@ -24,6 +24,7 @@ from bilstm_parser.cli.search import search
 from bilstm_parser.cli.select import select
 from bilstm_parser.cli.serve import serve
 from bilstm_parser.cli.split import split
+from bilstm_parser.cli.strip import strip
 from bilstm_parser.cli.tag import tag
 from bilstm_parser.cli.tokenize import tokenize
 from bilstm_parser.cli.train import train
@@ -81,6 +82,7 @@ def _say_interrupted(stop: BaseException) -> None:
         evaluate,
         analyze,
         select,
+        strip,
         tokenize,
         tag,
         split,

@@ -55,6 +55,10 @@ log = logging.getLogger(__name__)
     help="Keep each HEAD and DEPREL that is not _, and complete the tree.",
 )
 @click.option(
+    "--fill", is_flag=True,
+    help="Set each cell that is _, in every column that the model learned, and change no other.",
+)  # fmt: skip
+@click.option(
     "--enhanced", is_flag=True,
     help="Write UD's enhanced graph in DEPS, with shared, controlled and relative arguments.",
 )  # fmt: skip
@@ -125,7 +129,8 @@ def parse(
         from bilstm_parser.tagging.inflections import read_inflections
 
         loaded = with_lexicon(loaded, read_inflections(lexicon, encoding))
-    columns = chosen_columns(loaded, predict, by_default=not given.is_annotated)
+    settings["keep_arcs"] |= settings["fill"]
+    columns = chosen_columns(loaded, predict, by_default=settings["fill"] or not given.is_annotated)
     if lexicon is not None and not given.is_raw and "lemma" not in columns:
         log.warning("the lexicon changes nothing, as no lemma is predicted; pass --predict lemma")
     pipeline = Pipeline(loaded, Options(predict=columns, **settings))

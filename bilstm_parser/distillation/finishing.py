@@ -7,8 +7,6 @@ from dataclasses import replace
 from bilstm_parser.config import from_stored
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.sentence import Sentence
-from bilstm_parser.io.files import PathLike
-from bilstm_parser.pipeline.evaluation import evaluate_model
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -21,7 +19,6 @@ from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.parts import learn_lemmas, learn_tokenizer
 
 _TAGGED_CHARACTERS = 15_000_000
-_CARD_METRICS = "words", "sentences", "upos", "ufeats", "lemmas", "uas", "las"
 log = logging.getLogger(__name__)
 
 
@@ -39,16 +36,6 @@ def finished(trained: Model, data: TrainingData, token_examples: Sequence[Senten
     credits = tuple(dict.fromkeys([*data.card.data, *model.card.data]))
     card = replace(model.card, **{"scores": {}, **given, "data": credits})
     return replace(model, lemmas=lemmas or trained.lemmas, card=card)
-
-
-def scores_from_text(model: Model, gold: Sequence[PathLike], reader: Reader) -> dict[str, float]:
-    report = evaluate_model(model, Options("predicted"), gold, reader, True, "text")
-    found = {name: report.scores.f1[name] for name in _CARD_METRICS}
-    return {
-        name: round(score, 2)
-        for name, score in found.items()
-        if score is not None and name not in report.empty_metrics
-    }
 
 
 def tagged_text(model: Model, paragraphs: Sequence[str]) -> Corpus | None:

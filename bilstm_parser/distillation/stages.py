@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 from bilstm_parser.config import Config
-from bilstm_parser.distillation.finishing import finished, scores_from_text
+from bilstm_parser.distillation.finishing import finished
 from bilstm_parser.distillation.recipe import Recipe
 from bilstm_parser.distillation.settings import student_config, teacher_config
 from bilstm_parser.distillation.work_folder import WorkFolder
@@ -30,11 +30,12 @@ from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.runtime.inputs.transformer import source_for
 from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import run_files
-from bilstm_parser.training.data import Further, TrainingData, check_tree
+from bilstm_parser.training.data import Further, TrainingData, check_tree, pack
 from bilstm_parser.training.monitor import Monitor
 from bilstm_parser.training.plain_text import sample_paragraphs
 from bilstm_parser.training.silver import read_further_trees
 from bilstm_parser.training.sources import files_of, read_data, related_files, treebank_files
+from bilstm_parser.training.text_scores import describe_text_scores, scores_from_text
 from bilstm_parser.treebank.gold import read_into
 from bilstm_parser.treebank.part_files import treebank_part
 
@@ -151,8 +152,9 @@ def _finish(
 ) -> Model:
     model = finished(trained, data, examples)
     if test:
-        scores = scores_from_text(model, test, reader)
-        log.info(f"test F1 from raw text: {', '.join(f'{n} {f1:.2f}' for n, f1 in scores.items())}")
+        scores = scores_from_text(model, pack(reader.read(*test)))
+        log.info(f"test F1 from raw text: {describe_text_scores(scores)}")
+        scores.pop("xpos", None)  # tag sets differ too much for cards to compare them
         model = replace(model, card=replace(model.card, scores=scores))
     return model
 

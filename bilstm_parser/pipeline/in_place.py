@@ -48,7 +48,8 @@ def guarded(pipeline: Pipeline) -> Step:
     """For `parse` in place. `--keep-arcs` allows arcs, but does not allow replacing the rest."""
     options = pipeline.options
     columns = {} if options.keep_arcs else dict.fromkeys([HEAD, DEPREL], "--keep-arcs or --force")
-    columns |= dict.fromkeys(map(column_named, options.predict), "--force")
+    if not options.fill:
+        columns |= dict.fromkeys(map(column_named, options.predict), "--force")
     if options.enhanced:
         columns[DEPS] = "--force"
     if options.tags == "predicted":

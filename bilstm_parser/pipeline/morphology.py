@@ -4,15 +4,38 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from bilstm_parser.arrays import Ints, distinct
+from bilstm_parser.arrays import NONE, Ints, distinct
 from bilstm_parser.document.document import Document
-from bilstm_parser.document.sentence import BLANK, FORM, LEMMA
+from bilstm_parser.document.sentence import BLANK, FORM, LEMMA, column_named
 from bilstm_parser.runtime.batches import Batch
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.tagged_words import TaggedWords, Trees
 from bilstm_parser.ud.morphology import RuledTrees
 from bilstm_parser.ud.repair import kinds_of
+from bilstm_parser.vocabulary.vocabulary import Vocabulary
+
+
+class GivenCells:
+    """Those of the named columns that are not _, before anything is written."""
+
+    def __init__(self, document: Document, names: Collection[str]) -> None:
+        self._document = document
+        self._columns = {name: document.read(column_named(name)) for name in names}
+
+    def preferred_to(self, classes: Mapping[str, Ints], vocabulary: Vocabulary) -> dict[str, Ints]:
+        """So that a lemma follows the given tags, where the model knows them."""
+        found = dict(classes)
+        for head in vocabulary.column_heads:
+            if head.name in self._columns:
+                given = self._columns[head.name].ids(head.class_ids | {BLANK: NONE})
+                found[head.name] = np.where(given == NONE, classes[head.name], given)
+        return found
+
+    def restore(self) -> None:
+        for name, column in self._columns.items():
+            places = np.where(column.ids({BLANK: 0}) == 0, NONE, column.places)
+            self._document.write(column_named(name), column.values, places)
 
 
 def write_morphology(

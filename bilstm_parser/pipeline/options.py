@@ -27,6 +27,7 @@ class Options:
     predict: tuple[str, ...] = ()  # the further columns to write, of `Model.columns`
     ud_rules: bool = True  # those that the model took on, if any
     enhanced: bool = False
+    fill: bool = False  # with `keep_arcs`: of the further columns too, only _ is replaced
 
     def check(self, model: Model) -> None:
         config = model.config
@@ -39,6 +40,8 @@ class Options:
             raise ConfigError("give either --keep-deps or --clear-deps")
         if self.keep_deps and self.enhanced:
             raise ConfigError("give either --keep-deps or --enhanced, which replaces DEPS")
+        if self.fill and self.tags == "predicted":
+            raise ConfigError("give either --fill or --tags predicted, which replaces UPOS")
         if self.confidence:
             check_confidence(config)
         if self.keep_arcs and not config.takes_partial_trees:

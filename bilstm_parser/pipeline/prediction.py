@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from bilstm_parser.document.document import Document
 from bilstm_parser.document.probabilities import write_confidence
 from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
 from bilstm_parser.document.trees import read_heads
+from bilstm_parser.pipeline.corrected_tags import corrected_prediction
 from bilstm_parser.pipeline.language import foreign_files
-from bilstm_parser.pipeline.morphology import fit_morphology, write_morphology
+from bilstm_parser.pipeline.morphology import GivenCells, fit_morphology, write_morphology
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.network import Prediction
@@ -47,7 +49,9 @@ def predict_into(
     whole, vocabulary = _encode(document, model, options), model.vocabulary
     if fixed:
         whole = replace(whole, fixed=np.array(fixed, np.int64))
-    found, layout, rows = _predict(whole, model, options), whole.layout, whole.layout.word_rows
+    predict = partial(_predict, model=model, options=options)
+    found = corrected_prediction(whole, document.read(FORM), vocabulary, predict)
+    layout, rows = whole.layout, whole.layout.word_rows
     classes = {name: own[rows] for name, own in found.classes.items()}
     unknown, tagged = whole.tags[rows] == UNKNOWN, 0
     if model.config.tags_itself:
@@ -59,6 +63,8 @@ def predict_into(
     trees = None
     if not options.only_tags:
         trees = Trees(layout.lengths, found.heads[rows], vocabulary.labels, found.labels[rows])
+    given = GivenCells(document, options.predict if options.fill else ())
+    classes = given.preferred_to(classes, vocabulary)
     write_morphology(document, classes, model, options.predict, trees)
     is_free = document.holds(DEPREL, BLANK) if options.keep_arcs else np.ones(len(rows), bool)
     if found.probabilities is not None:
@@ -69,6 +75,7 @@ def predict_into(
         document.write(HEAD, *Column.of_numbers(found.heads[rows]))
         document.write(DEPREL, vocabulary.labels, np.where(is_free, found.labels[rows], NONE))
         fit_morphology(document, whole, found, model, options.predict)
+    given.restore()
     blank_forms = len(rows) if document.read(FORM).values == [BLANK] else 0
     is_known = whole.inputs["words"][rows] != UNKNOWN
     document.warnings |= foreign_files(document, is_known, model)

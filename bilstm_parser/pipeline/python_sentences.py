@@ -18,6 +18,7 @@ from bilstm_parser.document.sentence import (
     MISC,
     NO_SPACE,
     UPOS,
+    XPOS,
     Sentence,
     column_named,
 )
@@ -46,7 +47,7 @@ class PythonSentence:
         # Multiword tokens and empty nodes have tuples for ids.
         self._words = [token for token in tokens if not isinstance(token["id"], tuple)]
 
-    def to_parse(self, enhanced: bool = False) -> Sentence:
+    def to_parse(self, with_morphology: bool = False) -> Sentence:
         words, source = self._words, self._source
         if len(words) > limits.SENTENCE_WORDS:
             raise DataError(f"{source}: {TOO_MANY_WORDS}")
@@ -55,9 +56,8 @@ class PythonSentence:
         sentence = Sentence.from_forms([self._form(word) for word in words], source, 1)
         for column in (UPOS, HEAD, DEPREL):
             sentence.set_column(column, (cell(word, column, source) for word in words))
-        if enhanced:  # only its rules read these
-            sentence.set_column(LEMMA, (cell(word, LEMMA, source) for word in words))
-            sentence.set_column(FEATS, (cell(word, FEATS, source) for word in words))
+        for column in (LEMMA, XPOS, FEATS) if with_morphology else ():  # plain parsing reads none
+            sentence.set_column(column, (cell(word, column, source) for word in words))
         sentence.set_column(DEPS, [_GIVEN] * len(words))
         sentence.set_column(MISC, map(_misc_cell, words))
         for token in self.tokens:

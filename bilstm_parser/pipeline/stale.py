@@ -22,7 +22,7 @@ def drop_stale(document: Document, options: Options) -> None:
             for line in document.other_lines
             if not (loses_deps[line.sentence] and "." in document.other_id(line))
         ]
-    if is_reparsed.any():
+    if is_reparsed.any() and not options.fill:
         gets_new_arc = document.for_words(is_reparsed)
         if options.keep_arcs:
             gets_new_arc &= lacks_head | document.holds(DEPREL, BLANK)

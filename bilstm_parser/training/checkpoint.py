@@ -22,7 +22,7 @@ from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.stored.card import Card
 from bilstm_parser.stored.model import Model, build_network, weight_shapes
 from bilstm_parser.training.fine_tuning import kept_model
-from bilstm_parser.training.monitor import Record
+from bilstm_parser.training.monitor import Record, merit
 from bilstm_parser.training.rounds import ends_epoch
 
 _MAY_CHANGE = ("epochs", "patience", "min_gain")
@@ -44,7 +44,7 @@ class Checkpoint:
         whole_epochs = sum(map(ends_epoch, own))
         if whole_epochs >= config.epochs:
             return True
-        scores = [record["dev_las_full"] for record in own]
+        scores = list(map(merit, own))
         if not whole_epochs or not 0 < config.patience < len(scores):
             return False
         return bool(max(scores) <= max(scores[: -config.patience]) + config.min_gain)
@@ -202,7 +202,8 @@ def _is_sound(record: Record) -> bool:
     epoch, number, count = record["epoch"], record.get("round", 1), record.get("rounds", 1)
     whole = all(type(value) is int and value > 0 for value in (epoch, number, count))
     paired = ("round" in record) == ("rounds" in record)
-    return whole and paired and number <= count and type(record["dev_las_full"]) is float
+    scored = type(record["dev_las_full"]) is type(record.get("dev_tag_errors", 0.0)) is float
+    return whole and paired and number <= count and scored
 
 
 def _fixed_settings(settings: dict[str, Any]) -> dict[str, Any]:

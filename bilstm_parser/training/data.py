@@ -20,6 +20,7 @@ from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.inflections import Inflection
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.training.dev_split import hold_out, warn_of_overlap
+from bilstm_parser.training.other_languages import is_other_language
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.vocabulary.vectors import Vectors
 from bilstm_parser.vocabulary.vocabulary import composed
@@ -104,6 +105,11 @@ class TrainingData:
     def with_silver(self) -> Corpus:
         """All that follows the conventions of the treebank."""
         return self.corpus.followed_by(self.silver) if self.silver else self.corpus
+
+    @cached_property
+    def is_other_language(self) -> bool:
+        """Than that of the starting model."""
+        return bool(self.start and is_other_language(self.start, self.corpus))
 
     def checksum(self, config: Config) -> str:
         """Of all that training reads, so that a file saved another way is the same data."""

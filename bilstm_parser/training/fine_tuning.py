@@ -15,19 +15,21 @@ from typing import Any
 import numpy as np
 
 from bilstm_parser.arrays import Floats
+from bilstm_parser.config import from_stored
 from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, UPOS, XPOS, Sentence
 from bilstm_parser.errors import counted, quote
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.runtime.network import Network
 from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.stored.card import Card
-from bilstm_parser.stored.model import Model
+from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.transitions.system import System
 from bilstm_parser.vocabulary.vocabulary import UNKNOWN, Vocabulary
 
-_COLUMNS = {"labels": DEPREL, "upos": UPOS}
+_COLUMNS = {"labels": DEPREL, "upos": UPOS, "xpos": XPOS, "feats": FEATS}
+_PART_SETTINGS = "tokenizer", "lemmatizer", "ud_rules"
 # A new class is mostly the old one that its words get now. It is the more like it, the more it
 # has taken that one's place in the data: a renaming is then learned at once, and a slip is not.
 _LIKENESS_OF_SLIP, _LIKENESS_OF_RENAMING = 0.8, 0.99
@@ -39,12 +41,14 @@ log = logging.getLogger(__name__)
 def inherited_weights(
     start: Model, network: Network[Any], fresh: Weights, sentences: Sequence[Sentence]
 ) -> Weights:
-    """The weights of `start`, in the network's vocabulary, which has grown at its end."""
+    """The weights of `start`, in the network's vocabulary. Its inputs have grown at their end."""
     mixtures = _mixtures(start, network.vocabulary, sentences)
     weights = dict(fresh)
     for name in fresh.keys() & start.weights.keys():
         old, shape = start.weights[name], fresh[name].shape
-        if old.shape == shape:
+        if (kind := name.partition(".")[0]) in network.vocabulary.auxiliary:
+            weights[name] = old @ mixtures[kind].T  # its classes may all be others
+        elif old.shape == shape:
             weights[name] = old
         elif name in network.input_specs():
             weights[name] = np.vstack([old, np.tile(old[UNKNOWN], (shape[0] - len(old), 1))])
@@ -63,10 +67,14 @@ def halfway(start: Weights, tuned: Weights) -> Weights:
 
 
 def kept_model(best: Model, start: Model | None) -> Model:
-    """Until an epoch beats the starting model, that model stays exactly as it was."""
+    """Until an epoch beats the starting model, its network stays. The other parts are tuned."""
     if start is None or best.training["epoch"]:
         return best
-    return replace(start, training=best.training, card=best.card)
+    if best.vocabulary.corrections != start.vocabulary.corrections:
+        return best  # they may need its new classes, which as yet change no parse
+    parts = {key: value for key, value in best.config.to_dict().items() if key in _PART_SETTINGS}
+    network = build_network(from_stored(start.config.to_dict() | parts), start.vocabulary)
+    return replace(best, network=network, weights=start.weights)
 
 
 def inherited_card(start: Model | None, corpus: Corpus) -> Card:
@@ -114,10 +122,10 @@ def _mixtures(start: Model, grown: Vocabulary, sentences: Sequence[Sentence]) ->
     """For each kind of output, [class, old class]: the shares that make up each class."""
     after, mixtures = _classes(grown), {}
     for kind, old in _classes(start.vocabulary).items():
-        new = after[kind][len(old) :]
-        mixture = np.eye(len(after[kind]), len(old), dtype=np.float32)
-        likenesses = _likenesses(start, _COLUMNS[kind], new, sentences) if kind in _COLUMNS else {}
-        for row, name in enumerate(new if old else (), len(old)):
+        mixture = np.equal.outer(np.array(after[kind], str), np.array(old, str)).astype(np.float32)
+        new = {after[kind][row]: row for row in np.flatnonzero(~mixture.any(axis=1)) if old}
+        likenesses = _likenesses(start, _COLUMNS[kind], list(new), sentences)
+        for name, row in new.items():
             rivals = _rival_labels(name, start.vocabulary, grown) if kind == "labels" else old
             mixture[row] = np.isin(old, rivals) / len(rivals)
             model_name, likeness = likenesses.get(name, ("", 0.0))
@@ -134,7 +142,9 @@ def _likenesses(
     """For each new name, what the model mostly calls its words, and how alike the two begin."""
     if not new:
         return {}
-    pipeline = Pipeline(start, Options("predicted", precision="float32"), quiet=True)
+    further = tuple(name for name in start.columns if _COLUMNS.get(name) == column)
+    options = Options("predicted", precision="float32", predict=further)
+    pipeline = Pipeline(start, options, quiet=True)
     answers = {name: Counter[str]() for name in new}
     telling = (
         sentence

@@ -3,7 +3,9 @@
 import itertools
 import logging
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +14,13 @@ from bilstm_parser.document.sentence import FORM, UPOS, Sentence
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.tokenizer.clusters import form_spans
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
+from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.sample import GoldSentence, sample_sentences, without_word_lists
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.tokenizer.variants import shows_spacing
 
 _LEAST_KNOWN_SHARE = 0.4  # of the words of a text, for a tokeniser of its language
+_LEAST_CUTS = 2
 log = logging.getLogger(__name__)
 
 
@@ -32,7 +36,8 @@ def better_tokenizer(
 ) -> Tokenizer:
     sample, tests = without_word_lists(sample_sentences(train))[0], sample_sentences(dev)
     paragraphs = list(text)
-    tuned, new = fit_tokenizer(train, paragraphs, before=old), fit_tokenizer(train, paragraphs)
+    tuned = fit_tokenizer(train, paragraphs, before=_without_cut_words(old, sample))
+    new = fit_tokenizer(train, paragraphs)
     tuned_right, new_right = _sentences_right(tuned, tests), _sentences_right(new, tests)
     if _known_share(old, sample) >= _LEAST_KNOWN_SHARE:
         # Where every token is followed by a space, one that only cuts at spaces could win.
@@ -44,6 +49,24 @@ def better_tokenizer(
         return new
     log.info("the model's tokeniser has learned from the training set, and keeps the rest")
     return tuned
+
+
+def _without_cut_words(old: Tokenizer, sentences: Sequence[GoldSentence]) -> Tokenizer:
+    """It forgets the words that the new data always cuts up, or it would go on joining them."""
+    text = "".join(t.form + " " * t.space_after for tokens, _ in sentences for t in tokens)
+    tokens = [token for own, _ in sentences for token in own]
+    starts = np.cumsum([0, *(len(token.form) + token.space_after for token in tokens)])
+    found = old.tokenize(text, split_sentences=False)
+    is_cut = np.searchsorted(starts, found.ends) > np.searchsorted(starts, found.starts, "right")
+    cuts = Counter(form.lower() for form in itertools.compress(found.forms(text), is_cut))
+    whole = {token.form.lower() for token in tokens}
+    forms = [form for form, count in cuts.items() if count >= _LEAST_CUTS and form not in whole]
+    if not forms:
+        return old
+    clusters, spans = form_spans(forms)
+    entries = np.arange(len(old.lexicon.hashes))
+    kept = np.setdiff1d(entries, old.lexicon.find(clusters.hashes(*spans)))
+    return replace(old, lexicon=Lexicon.of(old.lexicon.hashes[kept], old.lexicon.facts[:, kept]))
 
 
 def _known_share(tokenizer: Tokenizer, sentences: Sequence[GoldSentence]) -> float:

@@ -95,7 +95,7 @@ def _report_end(best: Model, data: TrainingData) -> None:
     if best.training["epoch"]:
         log.info(f"kept {place_name(best.training)}: {scores}")
     else:
-        log.warning(f"no epoch beat the starting model, so it is kept as it was: {scores}")
+        log.warning(f"no epoch beat the starting model, so its network stays as it was: {scores}")
 
 
 def _advise_more_training(last: Record, config: Config) -> None:

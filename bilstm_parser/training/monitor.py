@@ -29,6 +29,11 @@ def place_name(record: Record, epochs: int | None = None) -> str:
     return f"{name}, round {record['round']}/{record['rounds']}" if "round" in record else name
 
 
+def merit(record: Record) -> float:
+    """What decides between the rounds of a run. Only fine-tuning counts the errors of tags."""
+    return float(record["dev_las_full"] - record.get("dev_tag_errors", 0))
+
+
 def describe_scores(record: Record) -> str:
     scores = f"dev UAS {record['dev_uas']:.2f}, LAS {record['dev_las_full']:.2f}"
     return f"{scores} {TAGS_USED[record['dev_tags']]}"

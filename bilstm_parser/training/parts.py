@@ -13,6 +13,7 @@ from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.inherited_parts import better_tagger, better_tokenizer
+from bilstm_parser.training.tagger_corrections import corrected_tagger
 from bilstm_parser.ud.rulebook import Rulebook
 
 _PARAGRAPHS_AT_ONCE = 500
@@ -29,7 +30,10 @@ def learn_parts(config: Config, data: TrainingData) -> dict[str, Any]:
     if config.lemmatizer:
         parts["lemmas"] = learn_lemmas(data, parts.get("tokenizer"))
     if config.ud_rules:
-        parts["rules"] = Rulebook.learn(data.corpus, start.rules if start else None)
+        parts["rules"] = rules = Rulebook.learn(data.corpus, start.rules if start else None)
+        if start and start.rules:
+            kept, before = set(rules.names).intersection(start.rules.names), start.rules.names
+            log.info(f"UD's rules: the new data keeps {len(kept)} of the model's {len(before)}")
     return parts
 
 
@@ -44,9 +48,9 @@ def learn_lemmas(data: TrainingData, tokenizer: Tokenizer | None) -> LemmaLexico
 
 
 def learn_tokenizer(data: TrainingData) -> Tokenizer:
-    if data.start and data.start.tokenizer:
+    if data.start and data.start.tokenizer and not data.is_other_language:
         return better_tokenizer(data.start.tokenizer, data.train, data.dev, data.text)
-    log.info("training the tokeniser")
+    log.info(f"training {'a new' if data.start else 'the'} tokeniser")
     return fit_tokenizer(data.train, data.text)
 
 
@@ -55,4 +59,10 @@ def _tagger(config: Config, data: TrainingData) -> Tagger | None:
         return data.tagging.tagger
     log.info("training the tagger")
     old, new = data.start.tagger if data.start else None, fit_tagger(data.train, config)
-    return better_tagger(old, new, data.dev) if old and new else old or new
+    if old and not data.is_other_language:
+        corrected = corrected_tagger(old, data.train)
+        if new and better_tagger(corrected, new, data.dev) is new:
+            return new
+        log.info("the model keeps its tagger, with any corrections")
+        return corrected
+    return new or old

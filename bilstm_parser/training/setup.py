@@ -20,7 +20,9 @@ from bilstm_parser.training.data import Further
 from bilstm_parser.training.fine_tuning import inherited_card
 from bilstm_parser.training.migrations import checksum_despite_new_release
 from bilstm_parser.training.monitor import Monitor
+from bilstm_parser.training.other_languages import at_full_rate
 from bilstm_parser.training.sources import files_of, read_data, related_files, treebank_files
+from bilstm_parser.training.text_scores import report_scores_from_text
 from bilstm_parser.treebank.gold import Source, paths_in
 
 
@@ -54,9 +56,10 @@ def set_up_and_train(
         if settings.get("transformer"):
             overlays.append("transformer")
         overlays = [*([] if start else overlays), *(["related"] if related else [])]
+        setting_files = [*([] if resumed else map(overlay_file, overlays)), *config_files]
         config = resolve(
             arch,
-            [*([] if resumed else map(overlay_file, overlays)), *config_files],
+            setting_files,
             settings,
             start.config if start else None,
             resumed.config if resumed else None,
@@ -71,6 +74,8 @@ def set_up_and_train(
         own_card = Card.read(card) if card else resumed.card if resumed else None
         data = read_data(config, reader, train, dev, vectors, start, resumed, further)
         data = replace(data, card=own_card or inherited_card(start, data.corpus))
+        if data.is_other_language and not resumed:  # what the user set still wins
+            config = resolve(config.arch, setting_files, settings, resumed=at_full_rate(config))
         checksum = None
         if resumed and start and isinstance(init, str) and locate(init) != init:
             checksum = checksum_despite_new_release(resumed, start, data)
@@ -78,4 +83,6 @@ def set_up_and_train(
 
         from bilstm_parser.training import loop  # late: it imports DyNet
 
-        return loop.train(config, data, files, monitor, executor, checksum)
+        trained = loop.train(config, data, files, monitor, executor, checksum)
+        report_scores_from_text(trained, data.dev)
+        return trained

@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.stored.model import Model
 from bilstm_parser.tagging.inflections import read_inflections
 from bilstm_parser.training.data import Further, TrainingData, check_tree, pack
+from bilstm_parser.training.data_warnings import warn_of_confidences, warn_of_two_trees
 from bilstm_parser.training.migrations import data_as_begun
 from bilstm_parser.training.plain_text import sample_paragraphs
 from bilstm_parser.training.related import warn_of_disagreement
@@ -46,6 +48,8 @@ def read_data(
     sentences, *rest = read_into(pack, sources, reader, partial(check_tree, config))
     given_dev = rest[0] if rest else None
     warn_of_disagreement(sentences, set(map(input_name, paths_in(listed(train)))))
+    warn_of_confidences(chain(sentences, given_dev or ()))
+    warn_of_two_trees(sentences)
     data = replace(TrainingData.of(config, sentences, given_dev), start=start)
     if vectors is not None and config.max_vectors:
         data = replace(data, vectors=read_vectors(vectors, config.max_vectors, reader.encoding))

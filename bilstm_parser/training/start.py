@@ -18,10 +18,13 @@ from bilstm_parser.runtime.weights import VECTORS, Weights
 from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.tagging.fitting import tag_unseen
 from bilstm_parser.training.checkpoint import Checkpoint, run_id
+from bilstm_parser.training.corrections import with_corrections
 from bilstm_parser.training.data import TrainingData
+from bilstm_parser.training.data_warnings import warn_of_own_output
 from bilstm_parser.training.dev import check_dev
 from bilstm_parser.training.fine_tuning import inherited_weights, warn_of_new_names
 from bilstm_parser.training.monitor import place_name
+from bilstm_parser.training.other_languages import other_tag_sets
 from bilstm_parser.training.parts import learn_parts
 from bilstm_parser.training.transformer import measure_features
 from bilstm_parser.treebank.jackknife import jackknife
@@ -35,12 +38,16 @@ def fresh_model(config: Config, data: TrainingData, checksum: str) -> Model:
     vocabulary = learn_vocabulary(config, data).measured_on(Corpus.of(data.dev), config)
     transformer = vocabulary.transformer or measure_features(config, data)
     network = build_network(config, replace(vocabulary, transformer=transformer))
-    if data.start:
+    if data.start and not data.is_other_language:
         warn_of_new_names(data.start.vocabulary, data.train)
+        warn_of_own_output(data.start, data.train)
     record = _provenance(config, data, checksum)
     model = Model(network, initial_weights(network, data), record, card=data.card)
     check_dev(model, data.dev)
-    return replace(model, **learn_parts(config, data))
+    model = replace(model, **learn_parts(config, data))
+    if data.start and not data.is_other_language:
+        model = with_corrections(model, data.start, data.train, data.corpus)
+    return model
 
 
 def resumed_model(config: Config, data: TrainingData, checksum: str, saved: Checkpoint) -> Model:
@@ -58,7 +65,8 @@ def learn_vocabulary(config: Config, data: TrainingData) -> Vocabulary:
     before = data.start.vocabulary if data.start else None
     further = list(filter(None, (data.silver, data.related)))
     if before or data.vectors is None:
-        return Vocabulary.learn(data.corpus, config, before=before, further=further)
+        renewed = _renewed_columns(data)
+        return Vocabulary.learn(data.corpus, config, (), 0, before, further, renewed)
     words, width = data.vectors.words, data.vectors.table.shape[1]
     vocabulary = Vocabulary.learn(data.corpus, config, words, width, further=further)
     shares = []
@@ -71,6 +79,22 @@ def learn_vocabulary(config: Config, data: TrainingData) -> Vocabulary:
         f"of the training words and {shares[1]:.1%} of the dev words",
     )
     return vocabulary
+
+
+def _renewed_columns(data: TrainingData) -> list[str]:
+    """Those in which the values of the starting model are no longer wanted."""
+    if data.start is None:
+        return []
+    if data.is_other_language:
+        log.info(
+            "the model of --init knows few of these words, so it counts as one of another "
+            "language: its network is the start, but labels, XPOS and FEATS follow the new data"
+        )
+        return ["deprel", *data.start.vocabulary.auxiliary]
+    names = other_tag_sets(data.start, data.corpus)
+    for name in names:
+        log.info(f"{name.upper()}: the new data has another tag set, which replaces the model's")
+    return names
 
 
 def with_tags_to_learn_from(

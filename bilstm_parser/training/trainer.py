@@ -13,8 +13,8 @@ from bilstm_parser.training.averaging import Average
 from bilstm_parser.training.checkpoint import Checkpoint
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import DevSet
-from bilstm_parser.training.fine_tuning import halfway
-from bilstm_parser.training.monitor import Monitor, Record, describe_scores
+from bilstm_parser.training.fine_tuning import halfway, kept_model
+from bilstm_parser.training.monitor import Monitor, Record, describe_scores, merit
 from bilstm_parser.training.rounds import Round, next_epoch, next_round
 from bilstm_parser.training.start import initial_weights
 from bilstm_parser.training.updates import Updater
@@ -28,7 +28,9 @@ class Trainer:
     ) -> None:
         """`model` has the weights to go on from."""
         self.config, self.monitor = model.config, monitor
-        self.dev = DevSet(model, data.dev)
+        # A resumed run must judge its rounds as it began to.
+        judges_tags = "dev_tag_errors" in checkpoint.history[0] if checkpoint else bool(data.start)
+        self.dev = DevSet(model, data.dev, judges_tags)
         self.updater = Updater(model.network, model.weights, data)
         left_out = len(self.updater.lengths) - len(self.updater.usable)
         self.model = replace(model, training=model.training | {"sentences_left_out": left_out})
@@ -38,17 +40,19 @@ class Trainer:
         self.inherited: Weights | None = None
         if checkpoint:
             self._go_on_from(checkpoint, data)
-        elif data.start:
+        elif data.start and not data.is_other_language:
             self._start_from(data.start)
 
     def _go_on_from(self, saved: Checkpoint, data: TrainingData) -> None:
         self.average = Average(saved.averaged, self.config.average_epochs, saved.snapshots)
         self.history, self.best = saved.history, replace(saved.best, network=self.model.network)
-        self.inherited = initial_weights(self.model.network, data) if data.start else None
+        if data.start and not data.is_other_language:
+            self.inherited = initial_weights(self.model.network, data)
 
     def _start_from(self, start: Model) -> None:
         """A model that is fine-tuned is the one to beat."""
-        result = {"epoch": 0} | self.dev.scores(start)
+        untrained = replace(self.model, training={"epoch": 0})
+        result = untrained.training | self.dev.scores(kept_model(untrained, start))
         log.info(f"the starting model: {describe_scores(result)}")
         self.best = replace(self.model, training=self.model.training | result)
         self.inherited = self.model.weights
@@ -75,7 +79,7 @@ class Trainer:
         previous = self.best
         if previous and 0 < previous.training["epoch"] <= self.config.related_epochs < this.epoch:
             previous = None  # it may still show the conventions of the related treebanks
-        if previous is None or result["dev_las_full"] > previous.training["dev_las_full"]:
+        if previous is None or merit(result) > merit(previous.training):
             best = replace(self.dev.calibrated(model), training=model.training | result)
         else:
             best = previous

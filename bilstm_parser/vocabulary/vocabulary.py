@@ -27,6 +27,7 @@ from bilstm_parser.io.storage import (
 from bilstm_parser.vocabulary.column_heads import ColumnHead
 from bilstm_parser.vocabulary.hashed import HashedTexts
 from bilstm_parser.vocabulary.spelling import grams, text_hashes
+from bilstm_parser.vocabulary.tag_corrections import TagCorrection, stored_corrections
 
 # Reserved rows of the word and tag tables. They have no spelling that a word could share.
 UNKNOWN: Final = 0
@@ -70,6 +71,7 @@ class Vocabulary:
     words_hold_spaces: bool  # in the training data
     known_share: float  # of the dev set's words, those that are in `words`; 0 if not measured
     transformer: dict[str, Any]  # its weights' checksum, and its features' means and scales
+    corrections: tuple[TagCorrection, ...] = ()
 
     @classmethod
     def learn(
@@ -80,8 +82,12 @@ class Vocabulary:
         vector_dim: int = 0,
         before: "Vocabulary | None" = None,
         further: Sequence[Corpus] = (),
+        renewed: Collection[str] = (),
     ) -> "Vocabulary":
-        """What `before` holds keeps its place, ahead of the new. `further` adds only words."""
+        """What `before` holds keeps its place, ahead of the new. `further` adds only words.
+
+        In the `renewed` columns, of deprel, xpos and feats, only the corpus's values are written.
+        """
         gold_forms = corpus.counts(FORM)
         forms = sum((other.counts(FORM) for other in further), gold_forms)
         words: Counter[str] = Counter()
@@ -91,7 +97,8 @@ class Vocabulary:
         for (head, label), count in corpus.joint_counts(HEAD, DEPREL).items():
             if BLANK not in (head, label):
                 arcs[label, int(head) == 0] += count
-        single_root, root_labels, inner_labels = _root_rules(arcs, corpus, config, before)
+        inherited = None if "deprel" in renewed else before
+        single_root, root_labels, inner_labels = _root_rules(arcs, corpus, config, inherited)
         _require_labels(root_labels, inner_labels, corpus.source)
         auxiliary = {name: _classes(corpus, name) for name in config.auxiliary}
         found = cls(
@@ -111,7 +118,7 @@ class Vocabulary:
             words_hold_spaces=any(" " in form for form in gold_forms),
             known_share=0.0,
         )
-        found = found._following(before) if before else found
+        found = found._following(before, renewed) if before else found
         check_class_count(found.labels, "DEPREL", corpus.source)
         if config.tags_itself:
             check_class_count(found.tags, "UPOS", corpus.source)
@@ -124,9 +131,18 @@ class Vocabulary:
                 )
         return found
 
-    def _following(self, before: "Vocabulary") -> "Vocabulary":
+    def _following(self, before: "Vocabulary", renewed: Collection[str]) -> "Vocabulary":
         def joined(old: list[str], new: list[str]) -> list[str]:
             return list(dict.fromkeys(old + new))
+
+        auxiliary, tag_pairs = dict(self.auxiliary), dict(self.tag_pairs)
+        for name in auxiliary.keys() - renewed:
+            auxiliary[name] = joined(before.auxiliary[name], auxiliary[name])
+            if name in before.tag_pairs:
+                old = before.tag_pairs[name]
+                tag_pairs[name] = old + [pair for pair in tag_pairs[name] if pair not in old]
+            else:
+                del tag_pairs[name]
 
         return replace(
             self,
@@ -134,11 +150,8 @@ class Vocabulary:
             tags=joined(before.tags, self.tags),
             labels=joined(before.labels, self.labels),
             grams=before.grams.followed_by(self.grams),
-            auxiliary={n: joined(before.auxiliary[n], own) for n, own in self.auxiliary.items()},
-            tag_pairs={
-                name: old + [pair for pair in self.tag_pairs[name] if pair not in old]
-                for name, old in before.tag_pairs.items()
-            },
+            auxiliary=auxiliary,
+            tag_pairs=tag_pairs,
             crossing_share=(before.crossing_share + self.crossing_share) / 2,
             words_hold_spaces=self.words_hold_spaces or before.words_hold_spaces,
         )
@@ -180,7 +193,7 @@ class Vocabulary:
             type(width) is int and 0 <= width <= limits.VECTOR_WIDTH,
             f"its vectors are past the limit of {limits.VECTOR_WIDTH:,} values",
         )
-        return found
+        return replace(found, corrections=stored_corrections(found.corrections, found.column_heads))
 
     def word_ids(self, forms: Iterable[str], config: Config) -> Ints:
         places = self.words.places([word_key(form, config.normalize_words) for form in forms])

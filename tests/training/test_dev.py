@@ -41,6 +41,7 @@ def test_a_score_with_gold_tags_comes_with_that_from_word_forms():
 def test_each_score_names_its_tags(arch, flags, blank_share, tags):
     Path("dev").write_text(conllu_text(blanked(read(DEV), UPOS, share=blank_share)), "utf-8")
     lines = [line for line in train(*flags, arch=arch, dev="dev").splitlines() if "LAS" in line]
+    lines = [line for line in lines if "from raw text" not in line]
     phrase = "with partly gold tags" if tags == "partly gold" else "from word forms alone"
     assert len(lines) == 3 and all(phrase in line for line in lines)
     assert json.loads(Path("log").read_text().splitlines()[-1])["dev_tags"] == tags

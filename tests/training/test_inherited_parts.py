@@ -64,3 +64,19 @@ def test_data_that_shows_no_spacing_does_not_undo_the_cutting_of_signs():
         "is",
         ".",
     ]
+
+
+def test_a_word_with_a_space_is_cut_once_the_data_cuts_it():
+    def sentences(words, names):
+        forms = ([name, *words, "gets", "here", "."] for name in names)
+        return [sentence_of([0] + [1] * (len(own) - 1), forms=own) for own in forms]
+
+    names = ["Abel", "Boone", "Cruz", "Dietz", "Eklund", "Faure"] * 5
+    others = [own for word in ("no one", "at last", "in fact") for own in sentences([word], names)]
+    old = fit_tokenizer([*sentences(["of course"], names), *others])
+    new = [*sentences(["of", "course"], names[:3]), *others[::5]]
+    text = "Gupta of course gets here . Horn at last gets here ."
+    before, after = (
+        own.tokenize(text).forms(text) for own in (old, better_tokenizer(old, new, new))
+    )
+    assert "of course" in before and "course" in after and "at last" in after

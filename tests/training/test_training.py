@@ -367,5 +367,5 @@ def test_the_rate_halves_and_the_weights_decay_as_the_settings_say():
 )
 def test_a_run_ends_when_its_last_epochs_together_gain_too_little(scores, min_gain, finished):
     config = resolve(overrides={"patience": 2, "min_gain": min_gain})
-    history = [{"dev_las_full": score} for score in scores]
+    history = [{"epoch": n, "dev_las_full": score} for n, score in enumerate(scores, 1)]
     assert Checkpoint(None, {}, {}, 0, history).finished(config) == finished
