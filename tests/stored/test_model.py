@@ -38,12 +38,11 @@ def test_released_models_give_their_expected_output(path, tmp_path):
         )
 
 
-@pytest.mark.parametrize("name", ["biaffine", "gbmin"])
-def test_released_models_give_their_expected_output_for_raw_text(name):
-    folder = RELEASED.parent / "format-3"
-    flags = folder / "text.txt", "--input=text", "--precision=float32"
-    output = bparse("parse", folder / f"{name}.model", *flags).stdout_bytes
-    assert output == (folder / f"{name}.text.conllu").read_bytes()
+@pytest.mark.parametrize("expected", sorted(RELEASED.parent.glob("*/*.text.conllu")))
+def test_released_models_give_their_expected_output_for_raw_text(expected):
+    model = expected.with_name(expected.name.replace(".text.conllu", ".model"))
+    flags = RELEASED.parent / "format-3" / "text.txt", "--input=text", "--precision=float32"
+    assert bparse("parse", model, *flags).stdout_bytes == expected.read_bytes()
 
 
 def test_the_released_tagger_gives_its_expected_output():
@@ -57,6 +56,7 @@ def test_the_released_tagger_gives_its_expected_output():
         ("format-1/tbmin", "format-1"),
         ("format-2/biaffine", "format-1"),
         ("format-3/biaffine", "format-3"),
+        ("format-4/biaffine", "format-3"),
     ],
 )
 def test_released_checkpoints_resume(run, data, tmp_path):
