@@ -97,7 +97,7 @@ def parse(
     skip_invalid: bool,
     **settings: Any,
 ) -> None:
-    """Parse files, or standard input, with MODEL: a file, or en for the packaged English.
+    """Parse files, or standard input, with MODEL: a file, or a language that `models` lists.
 
     Raw text and tokens get every column that the model learned. CoNLL-U gets HEAD, DEPREL and
     any missing UPOS. If it had a tree, that tree's DEPS, empty nodes and confidences are dropped.

@@ -86,7 +86,8 @@ class Parameters:
         self.new_graph()
         tables = {name: spec.shape[0] for name, spec in self.specs.items() if spec.sparse}
         sums = [dy.sum_elems(self.look_up(name, np.arange(rows))) for name, rows in tables.items()]
-        (dy.esum(sums) * 0).backward()
+        if sums:
+            (dy.esum(sums) * 0).backward()
 
     def set_updated(self, updated: bool) -> None:
         for parameter in self._parameters.values():
