@@ -8,11 +8,15 @@ card:
       The texts were model-labelled by a teacher that read
       RoBERTa base (Liu et al. 2019, MIT licence).
     - >-
-      The packaged network is that of bparse 0.2.0, with a new tokeniser and new lemmas. It did not
-      learn from the novels and the articles, and it was trained with a DyNet that multiplies in
-      bfloat16, so this recipe gives another network.
-    - Like its treebank, it often gives the verb of "I was" the feature Person=3.
+      The treebank gives most verbs of "I was" the feature Person=3. That was mended to Person=1 in
+      the training set, but not in the test set.
 transformer: FacebookAI/roberta-base
+words: 4500000
+teacher: {epochs: 14}
+student: {epochs: 6}
+mend:
+  'pattern { S [lemma=I]; V [form=was|Was|WAS]; H -[1=nsubj]-> S; H -[1=aux|cop]-> V }': V.Person=1
+  'pattern { S [lemma=I]; V [form=was|Was|WAS]; V -[1=nsubj]-> S }': V.Person=1
 train:
   treebanks/en-2.16: >-
     UD English-EWT 2.16 (CC BY-SA 4.0), by Natalia Silveira, Timothy Dozat, Christopher Manning,

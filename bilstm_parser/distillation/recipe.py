@@ -7,6 +7,7 @@ from typing import Any
 
 from bilstm_parser.config.presets import read_mapping
 from bilstm_parser.config.rules import Rule, checked, name_or_path, whole
+from bilstm_parser.distillation.mending import Mend
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.stored.card import Card
@@ -25,6 +26,7 @@ class Recipe:
     respaced_text: Sources = field(default_factory=dict)  # fit to parse, but not to teach tokens
     lexicon: Sources = field(default_factory=dict)
     token_examples: Sources = field(default_factory=dict)  # CoNLL-U for the tokeniser alone
+    mend: Sequence[Mend] = ()  # of the training set
     transformer: str = "FacebookAI/xlm-roberta-base"
     words: int = 3_000_000  # the most that the teacher parses
     teacher: Mapping[str, object] = field(default_factory=dict)  # settings
@@ -42,13 +44,16 @@ class Recipe:
         for key, value in read_mapping(path).items():
             if key == "card":
                 values[key] = Card.of(value, source)
+            elif key == "mend":
+                changes = checked(f"{source}: {key}", value, _changes)
+                values[key] = [Mend.of(*pair, source) for pair in changes.items()]
             elif key in ROLES:
                 sources = checked(f"{source}: {key}", value, _sources)
                 values[key] = {located(name): credit for name, credit in sources.items()}
             elif key in _RULES:
                 values[key] = checked(f"{source}: {key}", value, _RULES[key])
             else:
-                hint = suggest(key, ["card", *ROLES, *_RULES])
+                hint = suggest(key, ["card", "mend", *ROLES, *_RULES])
                 raise ConfigError(f"{source}: a recipe has no {quote(key)}; {hint}")
         return cls(**values)
 
@@ -74,6 +79,12 @@ def _sources(value: object) -> dict[str, str]:
     if isinstance(listed, dict) and all(isinstance(credit, str) for credit in listed.values()):
         return {name_or_path(path): credit for path, credit in listed.items()}
     raise ValueError("it must list paths, or give each path with its credit")
+
+
+def _changes(value: object) -> dict[str, object]:
+    if isinstance(value, dict):
+        return value
+    raise ValueError("it must give each query with its change, as in 'pattern { … }': V.Person=1")
 
 
 def _settings(value: object) -> dict[str, object]:

@@ -69,6 +69,8 @@ def distill(
         check_outputs([model], [*treebanks, *texts, *recipe.lexicon])
         data = read_data(config, reader, train, dev, further=further)
         data = replace(data, card=recipe.credited_card())
+        for mend in recipe.mend:
+            data = replace(data, train=mend.applied_to(data.train))
         check = partial(check_tree, config)
         (tests,) = read_into(list, [test], reader, check) if test else ([],)
         if related:

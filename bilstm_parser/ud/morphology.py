@@ -40,11 +40,11 @@ class RuledTrees:
         cases = zip(*(own[words].tolist() for own in (places, self.labels, self.tags)), strict=True)
         fitted = []
         for word, (place, label, tag) in zip(words.tolist(), cases, strict=True):
-            features = {} if self._later_parts[word] else _features(values[place])
+            features = {} if self._later_parts[word] else features_in(values[place])
             if split[word]:
                 features[_TYPO] = "Yes"
             self._fit_external_tag(features, LABELS[label], tag, bool(expressions[word]))
-            fitted.append(_joined(features))
+            fitted.append(feats_cell(features))
         changed = np.full(len(places), NONE, np.int64)
         changed[words] = np.arange(len(words))
         document.write(FEATS, fitted, changed)
@@ -77,11 +77,11 @@ class RuledTrees:
         return is_head[rows]
 
 
-def _features(cell: str) -> dict[str, str]:
+def features_in(cell: str) -> dict[str, str]:
     pairs = [] if cell == BLANK else [feature.partition("=") for feature in cell.split("|")]
     return {name: value for name, _, value in pairs}
 
 
-def _joined(features: dict[str, str]) -> str:
+def feats_cell(features: dict[str, str]) -> str:
     written = [f"{name}={value}" if value else name for name, value in features.items()]
     return "|".join(sorted(written, key=str.lower)) or BLANK

@@ -1,0 +1,41 @@
+import pytest
+
+from bilstm_parser.distillation.recipe import Recipe
+from bilstm_parser.document.sentence import FEATS
+from bilstm_parser.errors import ConfigError
+from bilstm_parser.readers.conllu import Reader
+
+from support import ROOT
+
+TREE = """\
+1\t{0}\t{0}\tPRON\t_\t_\t3\tnsubj\t_\t_
+2\twas\tbe\tAUX\t_\tMood=Ind|Person=3|Tense=Past\t3\tcop\t_\t_
+3\tlate\tlate\tADJ\t_\t_\t0\troot\t_\t_
+
+"""
+
+
+def test_the_english_recipe_mends_only_the_verb_of_i_was(tmp_path):
+    (tmp_path / "train").write_text(TREE.format("she") + TREE.format("I"))
+    sentences = list(Reader().read(tmp_path / "train"))
+    for mend in Recipe.read(ROOT / "recipes" / "en.yaml", ".").mend:
+        sentences = mend.applied_to(sentences)
+    assert [sentence.column(FEATS) for sentence in sentences] == [
+        ["_", "Mood=Ind|Person=3|Tense=Past", "_"],
+        ["_", "Mood=Ind|Person=1|Tense=Past", "_"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mend", "message"),
+    [
+        ("V.Person=1", "each query with its change"),
+        ("{'pattern { V [] }': W.Person=1}", "a node of its query"),
+        ("{'pattern { V [] }': V.lemma=be}", "must give a feature"),
+        ("{'pattern { V [': V.Person=1}", "query"),
+    ],
+)
+def test_a_slip_in_a_mend_is_named(tmp_path, mend, message):
+    (tmp_path / "recipe.yaml").write_text(f"mend: {mend}")
+    with pytest.raises(ConfigError, match=f"(?s)recipe.yaml.*{message}"):
+        Recipe.read(tmp_path / "recipe.yaml", ".")
