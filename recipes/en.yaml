@@ -16,7 +16,6 @@ teacher: {epochs: 14}
 student: {epochs: 6}
 mend:
   'pattern { S [lemma=I]; V [form=was|Was|WAS]; H -[1=nsubj]-> S; H -[1=aux|cop]-> V }': V.Person=1
-  'pattern { S [lemma=I]; V [form=was|Was|WAS]; V -[1=nsubj]-> S }': V.Person=1
 train:
   treebanks/en-2.16: >-
     UD English-EWT 2.16 (CC BY-SA 4.0), by Natalia Silveira, Timothy Dozat, Christopher Manning,
