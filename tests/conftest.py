@@ -51,7 +51,7 @@ def biaffine_file(tmp_path_factory):
     return path
 
 
-@pytest.fixture(params=["portable", "avx2", "avx512", "avx512-vnni", "amx"])
+@pytest.fixture(params=["portable", "neon-dot", "avx2", "avx512", "avx512-vnni", "amx"])
 def kernels(request):
     usual = native.kernels()
     if not native.use_kernels(request.param):

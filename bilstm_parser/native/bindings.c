@@ -140,7 +140,8 @@ static PyObject *py_viterbi(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish(&call, status);
 }
 
-static const char *const ISA_NAMES[] = {"portable", "avx2", "avx512", "avx512-vnni", "amx"};
+static const char *const ISA_NAMES[] = {"portable", "neon-dot",    "avx2",
+                                        "avx512",   "avx512-vnni", "amx"};
 
 static PyObject *py_kernels(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
     return PyUnicode_FromString(ISA_NAMES[active_isa]);

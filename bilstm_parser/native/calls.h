@@ -3,7 +3,9 @@
 #define BPARSE_CALLS_H
 
 #define PY_SSIZE_T_CLEAN
-#include <Python.h>
+#include <Python.h> /* its stable ABI alone, which lacks macros such as PyList_GET_ITEM */
+#include <stdlib.h>
+#include <string.h>
 
 #include "native.h"
 

@@ -25,7 +25,7 @@ static Gram numbered_gram(Size length, Size number, Counts counts) {
 static int is_empty(Gram gram, Size length) { return gram.start < 0 || gram.end > length; }
 
 static PyObject *gram_text(PyObject *letters, Gram gram) {
-    if (is_empty(gram, PyUnicode_GET_LENGTH(letters))) return PyUnicode_New(0, 0);
+    if (is_empty(gram, PyUnicode_GetLength(letters))) return PyUnicode_FromString("");
     PyObject *own = PyUnicode_Substring(letters, gram.start, gram.end);
     PyObject *sign = own ? PyUnicode_FromOrdinal(gram.sign) : NULL;
     PyObject *result = sign ? PyUnicode_Concat(sign, own) : NULL;
@@ -42,9 +42,9 @@ static PyObject *py_letter_grams(PyObject *Py_UNUSED(module), PyObject *args) {
     Size count = (Size)counts.prefixes + counts.suffixes + counts.inner;
     PyObject *list = PyList_New(count);
     for (Size number = 0; list && number < count; number++) {
-        Gram gram = numbered_gram(PyUnicode_GET_LENGTH(letters), number, counts);
+        Gram gram = numbered_gram(PyUnicode_GetLength(letters), number, counts);
         PyObject *found = gram_text(letters, gram);
-        if (found) PyList_SET_ITEM(list, number, found);
+        if (found) PyList_SetItem(list, number, found);
         else Py_CLEAR(list);
     }
     return list;
@@ -55,15 +55,15 @@ static uint64_t with_letter(uint64_t hash, Py_UCS4 letter) {
 }
 
 static uint64_t with_letters(uint64_t hash, PyObject *text, Size start, Size end) {
-    for (Size k = start; k < end; k++) hash = with_letter(hash, PyUnicode_READ_CHAR(text, k));
+    for (Size k = start; k < end; k++) hash = with_letter(hash, PyUnicode_ReadChar(text, k));
     return hash;
 }
 
 static uint64_t *take_hashes(Call *call, PyObject *texts, PyObject *result, Size columns) {
     Array hashes = take(call, result, "hashes", INTEGERS | WRITABLE, ANY, columns);
-    require(call, hashes.rows == PyList_GET_SIZE(texts), "hashes", "has the wrong shape");
+    require(call, hashes.rows == PyList_Size(texts), "hashes", "has the wrong shape");
     for (Size i = 0; i < hashes.rows && !call->failed; i++)
-        require(call, PyUnicode_Check(PyList_GET_ITEM(texts, i)), "texts", "must be str");
+        require(call, PyUnicode_Check(PyList_GetItem(texts, i)), "texts", "must be str");
     return hashes.data;
 }
 
@@ -72,9 +72,9 @@ static PyObject *py_hash_texts(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "O!O", &PyList_Type, &texts, &result)) return NULL;
     Call call = {.count = 0};
     uint64_t *hashes = take_hashes(&call, texts, result, VECTOR);
-    for (Size i = 0; !call.failed && i < PyList_GET_SIZE(texts); i++) {
-        PyObject *text = PyList_GET_ITEM(texts, i);
-        hashes[i] = with_letters(EMPTY_HASH, text, 0, PyUnicode_GET_LENGTH(text));
+    for (Size i = 0; !call.failed && i < PyList_Size(texts); i++) {
+        PyObject *text = PyList_GetItem(texts, i);
+        hashes[i] = with_letters(EMPTY_HASH, text, 0, PyUnicode_GetLength(text));
     }
     return finish(&call, 0);
 }
@@ -89,9 +89,9 @@ static PyObject *py_hash_letter_grams(PyObject *Py_UNUSED(module), PyObject *arg
     Call call = {.count = 0};
     Size count = (Size)counts.prefixes + counts.suffixes + counts.inner;
     uint64_t *hashes = take_hashes(&call, words, result, count);
-    for (Size i = 0; !call.failed && i < PyList_GET_SIZE(words); i++) {
-        PyObject *letters = PyList_GET_ITEM(words, i);
-        Size length = PyUnicode_GET_LENGTH(letters);
+    for (Size i = 0; !call.failed && i < PyList_Size(words); i++) {
+        PyObject *letters = PyList_GetItem(words, i);
+        Size length = PyUnicode_GetLength(letters);
         for (Size number = 0; number < count; number++) {
             Gram gram = numbered_gram(length, number, counts);
             uint64_t of_sign = with_letter(EMPTY_HASH, gram.sign);

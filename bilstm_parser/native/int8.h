@@ -75,7 +75,7 @@ RowKernel quantize_padded, quantize_avx2;
 
 /* These may also fill the sums of rows past `count`. */
 typedef void BlockKernel(const Int8Block *block, Size count);
-BlockKernel multiply_block, multiply_avx2, multiply_vnni, multiply_amx;
+BlockKernel multiply_block, multiply_avx2, multiply_vnni, multiply_amx, multiply_neon;
 
 /* outputs = max(floor, inputs * matrix + bias) */
 int int8_product(const Int8Rows *inputs, const Int8Matrix *matrix, const float *bias, float floor,

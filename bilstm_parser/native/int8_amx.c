@@ -5,7 +5,7 @@
 #ifdef HAVE_AMX_KERNEL
 #include <immintrin.h>
 
-#define AMX __attribute__((target("amx-tile,amx-int8")))
+#define AMX TARGET("amx-tile,amx-int8")
 #define TILE_ROWS 16
 #define ROW_BYTES 64
 

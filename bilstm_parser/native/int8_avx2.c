@@ -6,7 +6,7 @@
 #include <immintrin.h>
 #include <string.h>
 
-#define AVX2 __attribute__((target("avx2,fma")))
+#define AVX2 TARGET("avx2,fma")
 #define TILE_ROWS 4
 
 AVX2 INLINE float largest_of(__m256 values) {
@@ -82,7 +82,9 @@ AVX2 INLINE Columns add_group(Columns lanes, const uint8_t *group, Columns weigh
     __m256i inputs = _mm256_set1_epi32(bytes);
     __m256i left = _mm256_add_epi16(lanes.left, _mm256_maddubs_epi16(inputs, weights.left));
     __m256i right = _mm256_add_epi16(lanes.right, _mm256_maddubs_epi16(inputs, weights.right));
+#ifdef HAVE_GNU_C
     __asm__("" : "+x"(left), "+x"(right)); /* or GCC reorders the sums and runs out of registers */
+#endif
     return (Columns){left, right};
 }
 

@@ -16,10 +16,11 @@ static Int8Rows take_rows(Call *call, PyObject *bytes, PyObject *steps, int flag
 static Int8Matrix take_matrix(Call *call, PyObject *parts, Size rows, Size columns) {
     Size depth = round_up(rows, DEPTH_UNIT), breadth = round_up(columns, BREADTH_UNIT);
     Int8Matrix matrix = {.rows = rows, .columns = columns, .depth = depth, .breadth = breadth};
-    require(call, PyTuple_Check(parts) && PyTuple_GET_SIZE(parts) == 4, "matrix", "is malformed");
+    require(call, PyTuple_Check(parts) && PyTuple_Size(parts) == 4, "matrix", "is malformed");
     require(call, depth <= INT32_MAX / (255 * 128), "inputs", "are too wide for 32-bit sums");
     if (call->failed) return matrix;
-    PyObject **part = PySequence_Fast_ITEMS(parts);
+    PyObject *part[4];
+    for (Size i = 0; i < 4; i++) part[i] = PyTuple_GetItem(parts, i);
     matrix.scales = take(call, part[3], "scales", FLOATS, breadth, VECTOR).data;
     if (call->failed) return matrix; /* `breadth` may be too large to multiply */
     Size lanes = depth / SPAN_DEPTH * LANES * breadth;

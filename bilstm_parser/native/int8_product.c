@@ -88,6 +88,9 @@ void multiply_block(const Int8Block *block, Size count) {
 #ifdef HAVE_AMX_KERNEL
     if (active_isa >= ISA_AMX) multiply = multiply_amx;
 #endif
+#ifdef HAVE_NEON_KERNEL
+    if (active_isa == ISA_NEON_DOT) multiply = multiply_neon;
+#endif
     multiply(block, count);
 }
 

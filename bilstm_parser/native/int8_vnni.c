@@ -6,7 +6,7 @@
 #include <immintrin.h>
 #include <string.h>
 
-#define VNNI __attribute__((target("avx512f,avx512vnni")))
+#define VNNI TARGET("avx512f,avx512vnni")
 #define TILE_ROWS 8 /* with two panels, enough independent sums to hide the instruction's latency */
 
 VNNI INLINE void multiply_tile(const Int8Block *block, Size top, Size first) {

@@ -119,7 +119,7 @@ static PyObject *py_repair(PyObject *Py_UNUSED(module), PyObject *args) {
     Array lengths = take_lengths(&call, sizes, heads);
     Size rows = heads.rows, count = lengths.rows;
     const int64_t *faulty = take(&call, wanted, "faulty", INTEGERS, count, VECTOR).data;
-    require(&call, PyTuple_GET_SIZE(arcs) == count, "arc_scores", "has the wrong shape");
+    require(&call, PyTuple_Size(arcs) == count, "arc_scores", "has the wrong shape");
     require(&call, parse.crossing_cost >= 0 && effort >= 0, "costs", "must not be negative");
     parse.scorer = take_scorer(&call, scorer, rows);
     require_range(&call, lengths, "lengths", 0, parse.scorer.reach + 1);
@@ -144,7 +144,7 @@ static PyObject *py_repair(PyObject *Py_UNUSED(module), PyObject *args) {
         Size nodes = ((int64_t *)lengths.data)[i] + 1;
         if (faulty[i] && nodes > 1) {
             Parse own = sentence_of(parse, start, i, nodes);
-            call.failed = !repair_sentence(&book, own, PyTuple_GET_ITEM(arcs, i), effort);
+            call.failed = !repair_sentence(&book, own, PyTuple_GetItem(arcs, i), effort);
         }
         start += nodes;
     }

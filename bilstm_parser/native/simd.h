@@ -7,31 +7,48 @@
 
 #define CACHE_LINE 64 /* bytes: a load that straddles two takes twice as long */
 
-typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_AVX512_VNNI, ISA_AMX, ISA_COUNT } Isa;
+typedef enum {
+    ISA_PORTABLE,
+    ISA_NEON_DOT,
+    ISA_AVX2, /* from here on, each includes those before it */
+    ISA_AVX512,
+    ISA_AVX512_VNNI,
+    ISA_AMX,
+    ISA_COUNT
+} Isa;
 
 extern Isa active_isa;
 int isa_supported(Isa isa);
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
+#define HAVE_GNU_C 1
 #define INLINE static inline __attribute__((always_inline))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define TARGET(instructions) __attribute__((target(instructions)))
 #else
-#define INLINE static inline
+#define INLINE static __forceinline
 #define PREFETCH(address) ((void)0)
+#define TARGET(instructions) /* MSVC takes any intrinsic anywhere */
 #endif
 
-/* KERNEL(name, (parameters), (arguments)) defines `name` from the inline `name_body`. */
-#if defined(__GNUC__) && defined(__x86_64__)
+/* Clang in MSVC's guise hides the intrinsics that its command line does not name. */
+#if defined(__GNUC__) && defined(__x86_64__) || defined(_M_X64) && !defined(__clang__)
 #define HAVE_X86_KERNELS 1
-#if defined(__linux__) && (__GNUC__ >= 11 || __clang_major__ >= 12)
+#endif
+#if defined(__linux__) && defined(__x86_64__) && (__GNUC__ >= 11 || __clang_major__ >= 12)
 #define HAVE_AMX_KERNEL 1
 #endif
+#if defined(__AARCH64EL__) \
+    && (defined(__ARM_FEATURE_DOTPROD) || __GNUC__ >= 9 || __clang_major__ >= 16)
+#define HAVE_NEON_KERNEL 1
+#endif
+
+/* KERNEL(name, (parameters), (arguments)) defines `name` from the inline `name_body`.
+   MSVC cannot vectorise one function for several instruction sets, and ARM needs only one. */
+#if defined(HAVE_X86_KERNELS) && defined(HAVE_GNU_C)
 #define KERNEL(name, parameters, arguments)                                                 \
-    __attribute__((target("avx2,fma"))) static void name##_avx2 parameters {                \
-        name##_body arguments;                                                              \
-    }                                                                                       \
-    __attribute__((target("avx512f,avx512dq,avx512vl,avx2,fma")))                           \
-    static void name##_avx512 parameters {                                                  \
+    TARGET("avx2,fma") static void name##_avx2 parameters { name##_body arguments; }        \
+    TARGET("avx512f,avx512dq,avx512vl,avx2,fma") static void name##_avx512 parameters {     \
         name##_body arguments;                                                              \
     }                                                                                       \
     void name parameters {                                                                  \

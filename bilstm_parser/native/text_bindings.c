@@ -2,7 +2,7 @@
 #include "calls.h"
 
 static Text text_of(PyObject *bytes) {
-    return (Text){PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes)};
+    return (Text){PyBytes_AsString(bytes), PyBytes_Size(bytes)};
 }
 
 static Array take_starts(Call *call, PyObject *object, Text text) {
@@ -30,7 +30,7 @@ static PyObject *decoded(const Text *cells, Size count) {
     PyObject *list = PyList_New(count);
     for (Size i = 0; list && i < count; i++) {
         PyObject *value = PyUnicode_DecodeUTF8(cells[i].bytes, cells[i].size, "surrogatepass");
-        if (value) PyList_SET_ITEM(list, i, value);
+        if (value) PyList_SetItem(list, i, value);
         else Py_CLEAR(list);
     }
     return list;
@@ -61,15 +61,15 @@ static PyObject *py_write_lines(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     Call call = {.count = 0};
     Text text = text_of(data);
-    Size count = PyTuple_GET_SIZE(table), size = -1;
+    Size count = PyTuple_Size(table), size = -1;
     Array starts = take_starts(&call, offsets, text);
     Array numbers = take(&call, choices, "numbers", INTEGERS, starts.rows, ANY);
     require(&call, numbers.columns > 0, "numbers", "has no column");
     require_range(&call, numbers, "numbers", -1, count);
     Text *values = PyMem_New(Text, count);
     for (Size i = 0; values && i < count && !call.failed; i++) {
-        require(&call, PyBytes_Check(PyTuple_GET_ITEM(table, i)), "values", "must be bytes");
-        if (!call.failed) values[i] = text_of(PyTuple_GET_ITEM(table, i));
+        require(&call, PyBytes_Check(PyTuple_GetItem(table, i)), "values", "must be bytes");
+        if (!call.failed) values[i] = text_of(PyTuple_GetItem(table, i));
     }
     if (values) {
         RUN(call, size = write_lines(text, starts.data, starts.rows, numbers.columns - 1,
@@ -78,7 +78,7 @@ static PyObject *py_write_lines(PyObject *Py_UNUSED(module), PyObject *args) {
     }
     if (size >= 0 && (output = PyBytes_FromStringAndSize(NULL, size)))
         RUN(call, write_lines(text, starts.data, starts.rows, numbers.columns - 1, numbers.data,
-                              values, PyBytes_AS_STRING(output)));
+                              values, PyBytes_AsString(output)));
     PyMem_Free(values);
     return finish_with(&call, output);
 }
