@@ -38,3 +38,5 @@ lexicon:
   languages/de/lexicon.tsv.gz: >-
     Inflections from UniMorph, by way of the SIGMORPHON shared tasks (CC BY-SA 3.0); Morphy, by way
     of LanguageTool, and the nouns of German Wiktionary (both CC BY-SA 4.0).
+token_examples:
+  ./de/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

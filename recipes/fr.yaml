@@ -53,3 +53,5 @@ lexicon:
   languages/fr/lexicon.tsv.gz: >-
     Inflections from Lexique 3.83 (CC BY-SA 4.0), and UniMorph by way of the SIGMORPHON shared tasks
     (CC BY-SA 3.0).
+token_examples:
+  ./fr/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.
