@@ -1,9 +1,9 @@
-"""Each word of a treebank, with its annotation and a model's opinion side by side."""
+"""Each word of a treebank, with its annotation and a model's proposals side by side."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bilstm_parser.analysis.opinions import Opinion, TagOpinion
+from bilstm_parser.analysis.scored_words import ScoredTag, ScoredWord
 from bilstm_parser.arrays import NONE
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, UPOS, Sentence
@@ -29,7 +29,7 @@ class AnnotatedWord:
     head_label: str
     proposed_head_upos: str
     proposed_feats: str  # only those that the file uses with this UPOS
-    opinion: Opinion
+    by_model: ScoredWord
 
     @property
     def side(self) -> str:
@@ -38,7 +38,7 @@ class AnnotatedWord:
 
     @property
     def arc_error(self) -> str | None:
-        return self.opinion.proposal.error
+        return self.by_model.proposal.error
 
     def value(self, column: str) -> str:
         return {"lemma": self.lemma, "upos": self.upos, "feats": self.feats}[column]
@@ -46,12 +46,12 @@ class AnnotatedWord:
     def proposal(self, column: str) -> str:
         if column == "feats":
             return self.proposed_feats
-        opinion = self.opinion.lemma if column == "lemma" else self.opinion.tags.get(column)
-        return opinion.proposal if opinion else ""
+        scored = self.by_model.lemma if column == "lemma" else self.by_model.tags.get(column)
+        return scored.proposal if scored else ""
 
     def differs(self, column: str) -> bool:
         """Features and lemmas are judged by the UPOS, so a wrong one would show there again."""
-        tag = self.opinion.tags.get("upos")
+        tag = self.by_model.tags.get("upos")
         if column != "upos" and self.upos and tag and tag.probability < _SURE_OF_OTHER_UPOS:
             return False
         value, proposal = self.value(column), self.proposal(column)
@@ -71,23 +71,23 @@ def difference(column: str, first: str, second: str) -> tuple[str, str]:
 
 
 def annotated_words(
-    sentences: Sequence[Sentence], opinions: Sequence[Opinion]
+    sentences: Sequence[Sentence], scored_words: Sequence[ScoredWord]
 ) -> Iterator[AnnotatedWord]:
-    remaining, corpus = iter(opinions), Corpus.of(sentences)
+    remaining, corpus = iter(scored_words), Corpus.of(sentences)
     has_feats, pairs = corpus.annotated(FEATS), corpus.joint_counts(UPOS, FEATS)
     used = {(upos, own.partition("=")[0]) for upos, feats in pairs for own in feats.split("|")}
 
-    def as_used(upos: str, opinion: TagOpinion | None) -> str:
-        features = opinion.proposal.split("|") if opinion else ()
+    def as_used(upos: str, scored: ScoredTag | None) -> str:
+        features = scored.proposal.split("|") if scored else ()
         kept = "|".join(own for own in features if (upos, own.partition("=")[0]) in used)
-        return (kept or BLANK) if opinion else ""
+        return (kept or BLANK) if scored else ""
 
     for number, sentence in enumerate(sentences):
         tags, labels = (dict(enumerate(["ROOT", *sentence.column(c)])) for c in (UPOS, DEPREL))
         tags[NONE] = labels[NONE] = ""
-        for node, (word, opinion) in enumerate(zip(sentence.words, remaining, strict=False), 1):
+        for node, (word, scored) in enumerate(zip(sentence.words, remaining, strict=False), 1):
             form, lemma, upos, xpos, feats = word[FORM : FEATS + 1]
-            head = opinion.annotation.head
+            head = scored.annotation.head
             yield AnnotatedWord(
                 sentence=number,
                 node=node,
@@ -100,7 +100,7 @@ def annotated_words(
                 head=head,
                 head_upos=tags[head],
                 head_label=labels[head],
-                proposed_head_upos=tags[opinion.proposal.head],
-                proposed_feats=as_used(upos, opinion.tags.get("feats")),
-                opinion=opinion,
+                proposed_head_upos=tags[scored.proposal.head],
+                proposed_feats=as_used(upos, scored.tags.get("feats")),
+                by_model=scored,
             )

@@ -30,17 +30,17 @@ def arc_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
     )
     under_head = Usage(([(), w.head_upos, (w.head_upos, w.head_label)] for w in words), labels)
     crossing_surprise = math.log((len(words) + 1) / (sum(crossing) + 1))
-    alike = _log_counts((w.label, w.upos, w.opinion.proposal.label, w.arc_error) for w in words)
+    alike = _log_counts((w.label, w.upos, w.by_model.proposal.label, w.arc_error) for w in words)
     commonness, doubts = _log_shares(labels), {}
     for place, word in enumerate(words):
         if not word.arc_error:
             continue
-        probability = word.opinion.annotation.confidence
+        probability = word.by_model.annotation.confidence
         if not probability:  # an unknown label, or a word that is its own head
             doubts[place] = math.inf
             continue
-        head_surprise = _surprise(word.opinion.head_probability)
-        label_surprise = _surprise(probability / word.opinion.head_probability)
+        head_surprise = _surprise(word.by_model.head_probability)
+        label_surprise = _surprise(probability / word.by_model.head_probability)
         of_label = 0.55 * label_surprise - 0.35 * head_surprise - alike[place] - 2
         of_label += 0.25 * in_place.surprise(place) + 0.15 * of_form.surprise(place)
         of_head = 0.5 * head_surprise + 0.4 * under_head.surprise(place) - 0.3 * alike[place] - 4
@@ -57,7 +57,7 @@ def upos_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
     commonness, doubts = _log_shares(tags), {}
     for place, word in enumerate(words):
         if word.differs("upos"):
-            probability = word.opinion.tags["upos"].probability
+            probability = word.by_model.tags["upos"].probability
             doubts[place] = 0.5 * _surprise(probability) + commonness[place] - 0.8 * alike[place]
             doubts[place] += 0.4 * by_label.surprise(place) + 0.8 * by_morphology.surprise(place)
             doubts[place] += 0 if probability else math.inf
@@ -71,7 +71,7 @@ def feats_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
     uses = _log_counts((word.upos, word.feats) for word in words)
     chances = _log_counts(word.upos for word in words)
     return {
-        place: 0.5 * _surprise(word.opinion.tags["feats"].probability)
+        place: 0.5 * _surprise(word.by_model.tags["feats"].probability)
         + 0.5 * (usage.surprise(place) + usage.log_share(place, word.proposal("feats")))
         - 0.8 * alike[place]
         + (uses[place] - chances[place])
@@ -84,10 +84,10 @@ def lemma_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
     lemmas = Counter(word.lemma for word in words)
     pairs, doubts = Counter((word.key, word.lemma) for word in words), {}
     for place, word in enumerate(words):
-        if (opinion := word.opinion.lemma) and word.differs("lemma"):
+        if (scored := word.by_model.lemma) and word.differs("lemma"):
             support = math.log(lemmas[word.lemma]) + 1.5 * math.log(pairs[word.key, word.lemma])
-            against = 2.5 * opinion.is_known + math.log1p(pairs[word.key, opinion.proposal])
-            only_case = opinion.proposal.lower() == word.lemma.lower()
+            against = 2.5 * scored.is_known + math.log1p(pairs[word.key, scored.proposal])
+            only_case = scored.proposal.lower() == word.lemma.lower()
             doubts[place] = against - support - 3 * only_case
     return doubts
 

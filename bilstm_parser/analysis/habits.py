@@ -42,10 +42,10 @@ def _arc_habits(words: Sequence[AnnotatedWord], doubted: Collection[int]) -> Hab
     heads = [place for place in doubted if words[place].arc_error != "label"]
 
     def of_label(word: AnnotatedWord) -> tuple[str, str]:
-        return word.label, word.opinion.proposal.label
+        return word.label, word.by_model.proposal.label
 
     def of_head(word: AnnotatedWord) -> tuple[str, str]:
-        proposal = word.opinion.proposal
+        proposal = word.by_model.proposal
         side = "left" if proposal.head < word.node else "right"
         return (
             f"{word.label} of {word.head_upos} on the {word.side}",
@@ -87,7 +87,7 @@ def _own_labels(words: Sequence[AnnotatedWord], doubted: Iterable[int]) -> Habit
     uses, found = Counter(word.label for word in words), Habits()
     for habit, places in _groups((Habit("deprel", "", words[n].label, ""), n) for n in doubted):
         if _is_consistent(words, places, uses[habit.annotation]):
-            proposals = Counter(words[place].opinion.proposal.label for place in places)
+            proposals = Counter(words[place].by_model.proposal.label for place in places)
             usual = ", ".join(label for label, _ in proposals.most_common(3))
             found |= dict.fromkeys(places, habit._replace(proposal=usual))
     return found

@@ -18,7 +18,7 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import gradient_cost
 from bilstm_parser.analysis.length import by_length
-from bilstm_parser.analysis.opinions import opinions
+from bilstm_parser.analysis.scored_words import scored_words
 from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.suspects import READABLE_COLUMNS, Suspects
 from bilstm_parser.analysis.systems import AnalysedSystem
@@ -130,7 +130,7 @@ def _on_suspects_of_first_model(subjects: Subjects, count: int) -> list[Section]
         if len(models) == len(gold.treebanks):
             found = []
             for model, treebank in zip(models, gold.treebanks, strict=True):
-                found += opinions(model, treebank, subjects.tags)
+                found += scored_words(model, treebank, subjects.tags)
             return [on_suspects(Suspects(gold, found, subjects.punctuation, count), system.name)]
     return []
 

@@ -8,7 +8,7 @@ from bilstm_parser.analysis import doubts
 from bilstm_parser.analysis.annotated_words import AnnotatedWord, annotated_words
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.habits import Habit, find_habits
-from bilstm_parser.analysis.opinions import Opinion
+from bilstm_parser.analysis.scored_words import ScoredWord
 from bilstm_parser.analysis.table import Probability, Row, Table
 from bilstm_parser.analysis.trees import Arc, Parses
 from bilstm_parser.analysis.variants import variants
@@ -47,7 +47,7 @@ class Suspects:
     """The words on which the model disagrees, except where the file has a habit."""
 
     def __init__(
-        self, gold: Gold, found: Sequence[Opinion], punctuation: bool, count: int | None
+        self, gold: Gold, found: Sequence[ScoredWord], punctuation: bool, count: int | None
     ) -> None:
         self._gold, self._count, self._punctuation = gold, count, punctuation
         self._words = words = list(annotated_words(gold.sentences, found))
@@ -79,7 +79,7 @@ class Suspects:
         gold, rows = self._gold, []
         for word, *others in self._arcs[: self._count]:
             forms = gold.forms[gold.span(self._words[word].sentence)]
-            annotation, proposal, *_ = self._words[word].opinion
+            annotation, proposal, *_ = self._words[word].by_model
             nodes = sorted(self._words[other].node for other in others)
             row = {
                 "annotation": _described(annotation, forms),
@@ -102,9 +102,9 @@ class Suspects:
         for place in self._cells[column][: self._count]:
             annotation, proposal = self._words[place].difference(column)
             row: Row = {"annotation": annotation, "proposal": proposal}
-            if opinion := self._words[place].opinion.tags.get(column):
-                row["probability"] = Probability(opinion.probability)
-                row["proposal_probability"] = Probability(opinion.proposal_probability)
+            if scored := self._words[place].by_model.tags.get(column):
+                row["probability"] = Probability(scored.probability)
+                row["proposal_probability"] = Probability(scored.proposal_probability)
             rows.append(self._place(place) | row)
         shown = [own for own in READABLE_COLUMNS if column != "lemma" or "probability" not in own]
         title = f"Suspect {noun}: {len(rows):,} of {len(self._cells[column]):,}"
@@ -159,14 +159,14 @@ class Suspects:
         for place, *_ in self._arcs[: self._count]:
             word = self._words[place]
             span = gold.span(word.sentence)
-            opinions = [own.opinion for own in self._words[span]]
-            annotation = [own.annotation for own in opinions]
+            by_model = [own.by_model for own in self._words[span]]
+            annotation = [own.annotation for own in by_model]
             found.append(
                 Parses(
                     gold.ids[word.sentence],
                     gold.forms[span],
                     [arc._replace(confidence=None) for arc in annotation if arc.head != NONE],
-                    {"model": [own.proposal for own in opinions]},
+                    {"model": [own.proposal for own in by_model]},
                     focus=word.node,
                     gold_in_doubt=True,
                 )
@@ -177,11 +177,13 @@ class Suspects:
 def _by_error(words: Sequence[AnnotatedWord], ranked: Sequence[int]) -> list[list[int]]:
     """Where two words compete for one place, their arcs and their dependents' are one error."""
     roots = {word.sentence: word.node for word in words if word.head == 0}
-    proposed_roots = {word.sentence: word.node for word in words if word.opinion.proposal.head == 0}
+    proposed_roots = {
+        word.sentence: word.node for word in words if word.by_model.proposal.head == 0
+    }
 
     def rivals(place: int) -> set[int]:
         word = words[place]
-        start, proposed = place - word.node, word.opinion.proposal.head
+        start, proposed = place - word.node, word.by_model.proposal.head
         if word.arc_error == "label":
             return {word.node}
         if word.head == 0:
@@ -190,7 +192,7 @@ def _by_error(words: Sequence[AnnotatedWord], ranked: Sequence[int]) -> list[lis
             return {word.node, roots.get(word.sentence, 0)}
         if words[start + proposed].head == word.node:
             return {word.node, proposed}
-        if words[start + word.head].opinion.proposal.head == word.node:
+        if words[start + word.head].by_model.proposal.head == word.node:
             return {word.node, word.head}
         return {word.head, proposed} if word.arc_error == "head" else {word.node}
 

@@ -8,18 +8,18 @@ from typing import Any
 
 from bilstm_parser.errors import ConfigError, quote, suggest
 
-Rule = Callable[[object], object]
+ValueRule = Callable[[object], object]
 _MOST_NAMES = 64
 
 
-def checked(what: str, value: object, rule: Rule) -> Any:
+def checked(what: str, value: object, rule: ValueRule) -> Any:
     try:
         return rule(value)
     except ValueError as error:
         raise ConfigError(f"{what} is {quote(value)}, but {error}") from None
 
 
-def whole(lowest: int, highest: int) -> Rule:
+def whole(lowest: int, highest: int) -> ValueRule:
     def check(value: object) -> int:
         is_number = not isinstance(value, bool)
         if is_number and isinstance(value, numbers.Integral) and lowest <= int(value) <= highest:
@@ -29,7 +29,7 @@ def whole(lowest: int, highest: int) -> Rule:
     return check
 
 
-def real(lowest: float, highest: float) -> Rule:
+def real(lowest: float, highest: float) -> ValueRule:
     def check(value: object) -> float:
         # Through text, since YAML 1.1 reads 1e-3 as a string.
         with suppress(ValueError):
@@ -58,7 +58,7 @@ def name_or_path(value: object) -> str:
     raise ValueError("it must be a name or a path")
 
 
-def one_of(*choices: str) -> Rule:
+def one_of(*choices: str) -> ValueRule:
     def check(value: object) -> object:
         if (name := _plus_minus(value)) in choices:
             return name
@@ -69,7 +69,7 @@ def one_of(*choices: str) -> Rule:
     return check
 
 
-def names(is_valid: Callable[[str], object], syntax: str, fewest: int) -> Rule:
+def names(is_valid: Callable[[str], object], syntax: str, fewest: int) -> ValueRule:
     """A list of distinct names, which may also be written as one string with commas."""
 
     def check(value: object) -> tuple[str, ...]:
@@ -83,7 +83,7 @@ def names(is_valid: Callable[[str], object], syntax: str, fewest: int) -> Rule:
     return check
 
 
-def some_of(choices: Collection[str], fewest: int) -> Rule:
+def some_of(choices: Collection[str], fewest: int) -> ValueRule:
     return names(choices.__contains__, ", ".join(choices), fewest)
 
 

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from bilstm_parser.config.rules import (
-    Rule,
+    ValueRule,
     checked,
     flag,
     name_or_path,
@@ -338,7 +338,7 @@ def validate(settings: Mapping[str, object], origins: Mapping[str, str] | None =
     def place(key: str) -> str:
         return f"{origins[key]}: " if origins and key in origins else ""
 
-    def value_of(key: str, rule: Rule) -> Any:
+    def value_of(key: str, rule: ValueRule) -> Any:
         if key not in settings:
             raise ConfigError(f"the setting '{key}' is missing")
         return checked(place(key) + key, settings[key], rule)

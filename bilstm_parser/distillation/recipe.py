@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bilstm_parser.config.presets import read_mapping
-from bilstm_parser.config.rules import Rule, checked, name_or_path, whole
+from bilstm_parser.config.rules import ValueRule, checked, name_or_path, whole
 from bilstm_parser.distillation.mending import Mend
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name
@@ -93,7 +93,7 @@ def _settings(value: object) -> dict[str, object]:
     raise ValueError("it must be settings, as in {epochs: 8}")
 
 
-_RULES: dict[str, Rule] = {
+_RULES: dict[str, ValueRule] = {
     "transformer": name_or_path,
     "words": whole(1, 10**9),
     "teacher": _settings,

@@ -19,7 +19,7 @@ from bilstm_parser.config.presets import (
     read_settings,
     require_intended,
 )
-from bilstm_parser.config.rules import Rule, checked, flag, names, one_of, some_of, whole
+from bilstm_parser.config.rules import ValueRule, checked, flag, names, one_of, some_of, whole
 from bilstm_parser.errors import ConfigError, FileError, quote, suggest
 from bilstm_parser.experiments import jobs
 from bilstm_parser.runtime.network import check_beam
@@ -223,7 +223,7 @@ def _mapping(value: object) -> Settings:
     return {str(key): item for key, item in value.items()}
 
 
-def _distinct(source: Mapping[str, object], key: str, rule: Rule) -> list[Any]:
+def _distinct(source: Mapping[str, object], key: str, rule: ValueRule) -> list[Any]:
     items = source.get(key)
     if not items or not isinstance(items, list):
         example = {"seeds": "1, 2, 3", "treebanks": "en_ewt, ko_gsd"}.get(key, "tbmin, gbmin")
@@ -234,7 +234,7 @@ def _distinct(source: Mapping[str, object], key: str, rule: Rule) -> list[Any]:
     return values
 
 
-def _value(source: Mapping[str, object], key: str, rule: Rule, default: object) -> Any:
+def _value(source: Mapping[str, object], key: str, rule: ValueRule, default: object) -> Any:
     return checked(key, source[key], rule) if key in source else default
 
 

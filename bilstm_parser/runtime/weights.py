@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from bilstm_parser.arrays import Floats
-from bilstm_parser.runtime.layers.quantized import Shared, product
+from bilstm_parser.runtime.layers.quantized import QuantizableInputs, product
 
 Weights = Mapping[str, Any]  # float32 arrays; once prepared, a large matrix may be `Quantized`
 Shapes = dict[str, tuple[int, ...]]
@@ -38,5 +38,7 @@ def dense_specs(name: str, inputs: int, outputs: int) -> Specs:
     return {f"{name}.matrix": matrix(inputs, outputs), f"{name}.bias": vector(outputs)}
 
 
-def dense(weights: Weights, name: str, inputs: Floats | Shared, rectified: bool = False) -> Floats:
+def dense(
+    weights: Weights, name: str, inputs: Floats | QuantizableInputs, rectified: bool = False
+) -> Floats:
     return product(inputs, weights[f"{name}.matrix"], weights[f"{name}.bias"], rectified)

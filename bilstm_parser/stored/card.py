@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
 from bilstm_parser.config.presets import read_mapping
-from bilstm_parser.config.rules import Rule, checked
+from bilstm_parser.config.rules import ValueRule, checked
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.io.storage import CARD, Archive
@@ -72,7 +72,7 @@ def _is_score(value: object) -> bool:
     return isinstance(value, int | float) and 0 <= value <= 100
 
 
-_RULES: dict[str, Rule] = {
+_RULES: dict[str, ValueRule] = {
     "language": _language,
     "name": _line,
     "licence": _line,

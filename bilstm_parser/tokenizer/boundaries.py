@@ -17,7 +17,7 @@ from bilstm_parser.arrays import NONE, Bools, Ints, where
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.addresses import find_addresses
 from bilstm_parser.tokenizer.characters import DIGIT, SIGN
-from bilstm_parser.tokenizer.classifier import Classifier, Questions
+from bilstm_parser.tokenizer.classifier import Classifier, PendingDecisions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, among, first_after, last_before
 from bilstm_parser.tokenizer.lexicon import CAPITAL, COUNT, OPENS, TAG, Lexicon
 from bilstm_parser.tokenizer.marks import find_emphasis, find_notes
@@ -141,9 +141,9 @@ def find_tokens(
     clusters: Clusters, gaps: Gaps, lexicon: Lexicon, usage: Lexicon, classifier: Classifier
 ) -> Spans:
     segments, is_open = gaps.segments(clusters)
-    questions = boundary_questions(clusters, segments, is_open, lexicon, usage)
+    decisions = boundary_decisions(clusters, segments, is_open, lexicon, usage)
     scores = np.zeros(len(is_open), np.int64)
-    scores[questions.positions] = classifier.scores(questions)
+    scores[decisions.positions] = classifier.scores(decisions)
     _pool_paired_scores(scores, clusters, segments, is_open, gaps)
     starts_token = ~is_open | (scores > 0)
     return _cut_long_tokens(clusters, Spans.tiling(segments.starts[starts_token], clusters.size))
@@ -167,9 +167,9 @@ def _pool_paired_scores(
     ]
 
 
-def boundary_questions(
+def boundary_decisions(
     clusters: Clusters, segments: Spans, is_open: Bools, lexicon: Lexicon, usage: Lexicon
-) -> Questions:
+) -> PendingDecisions:
     starts, ends = segments
     spaced = clusters.spaced[starts]
     forms = clusters.hashes(starts, ends)
@@ -197,7 +197,7 @@ def boundary_questions(
         attributes[f"before{size}"] = clusters.endings(before, size)
         attributes[f"after{size}"] = clusters.beginnings(after, size)
     attributes |= _known_words(clusters, segments, is_open, lexicon)
-    return Questions(attributes, clusters.paragraphs(segments), where(is_open))
+    return PendingDecisions(attributes, clusters.paragraphs(segments), where(is_open))
 
 
 def _known_words(

@@ -20,7 +20,7 @@ _MOST_TEMPLATES = 256
 _LARGEST_UNIT = 127
 
 
-class Questions(NamedTuple):
+class PendingDecisions(NamedTuple):
     """The positions of a sequence at which a decision is due."""
 
     attributes: dict[str, NDArray[Any]]  # each by position
@@ -44,20 +44,20 @@ class Templates:
         self._names = list(names)
         self._cells = np.array(list(cells), np.int64).reshape(-1, 2)
 
-    def slots(self, questions: Questions, slot_count: int) -> NDArray[np.int32]:
-        """[question, template]"""
-        slots = np.empty((len(questions.positions), len(self.texts)), np.int32)
-        native.feature_slots(*self._arguments(questions), slot_count, slots)
+    def slots(self, decisions: PendingDecisions, slot_count: int) -> NDArray[np.int32]:
+        """[decision, template]"""
+        slots = np.empty((len(decisions.positions), len(self.texts)), np.int32)
+        native.feature_slots(*self._arguments(decisions), slot_count, slots)
         return slots
 
-    def sums(self, questions: Questions, weights: NDArray[np.int8]) -> Ints:
-        sums = np.empty(len(questions.positions), np.int64)
-        native.feature_sums(*self._arguments(questions), weights, sums)
+    def sums(self, decisions: PendingDecisions, weights: NDArray[np.int8]) -> Ints:
+        sums = np.empty(len(decisions.positions), np.int64)
+        native.feature_sums(*self._arguments(decisions), weights, sums)
         return sums
 
-    def _arguments(self, questions: Questions) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-        attributes = np.array([questions.attributes[name] for name in self._names], np.int64)
-        return attributes, questions.paragraphs, self._cells, self._templates, questions.positions
+    def _arguments(self, decisions: PendingDecisions) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+        attributes = np.array([decisions.attributes[name] for name in self._names], np.int64)
+        return attributes, decisions.paragraphs, self._cells, self._templates, decisions.positions
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ class Classifier:
     weights: NDArray[np.int8]  # by slot
     unit: int  # the score that multiplies the odds by e
 
-    def scores(self, questions: Questions) -> Ints:
+    def scores(self, decisions: PendingDecisions) -> Ints:
         """Positive for yes. They are whole numbers, and so the same on every machine."""
-        return self.templates.sums(questions, self.weights)
+        return self.templates.sums(decisions, self.weights)
 
     def to_archive(self) -> Archive:
         description = {"templates": self.templates.texts, "unit": self.unit}

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Bools, Floats
 from bilstm_parser.tokenizer import boundaries, multiword, sentences
-from bilstm_parser.tokenizer.boundaries import Gaps, boundary_questions
+from bilstm_parser.tokenizer.boundaries import Gaps, boundary_decisions
 from bilstm_parser.tokenizer.characters import folded
-from bilstm_parser.tokenizer.classifier import Classifier, Questions
+from bilstm_parser.tokenizer.classifier import Classifier, PendingDecisions
 from bilstm_parser.tokenizer.gold import GoldText
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.logistic import ExampleSlots, fit_classifier, untrained
-from bilstm_parser.tokenizer.multiword import Rules
+from bilstm_parser.tokenizer.multiword import SplitRules
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
 
 
@@ -44,12 +44,12 @@ class ExampleSet:
         self._start, self._step = replace(start, weights=np.repeat(start.weights, repeats)), step
         self._parts: list[tuple[ExampleSlots, Bools, Floats]] = []
 
-    def add(self, questions: Questions, answers: Bools) -> None:
+    def add(self, decisions: PendingDecisions, answers: Bools) -> None:
         """From the treebank. `answers` is by position."""
-        self._add(questions, answers, np.where(answers, self._step.importance_of_yes, 1))
+        self._add(decisions, answers, np.where(answers, self._step.importance_of_yes, 1))
 
-    def add_from_text(self, questions: Questions, answers: Bools, is_known: Bools) -> None:
-        known = questions._replace(positions=questions.positions[is_known[questions.positions]])
+    def add_from_text(self, decisions: PendingDecisions, answers: Bools, is_known: Bools) -> None:
+        known = decisions._replace(positions=decisions.positions[is_known[decisions.positions]])
         self._add(known, answers, np.full(len(answers), self._step.importance_of_text))
 
     def fit(self) -> Classifier:
@@ -57,9 +57,9 @@ class ExampleSet:
         self._parts.clear()
         return fit_classifier(self._start, slots, answers, importance, self._step.rate)
 
-    def _add(self, questions: Questions, answers: Bools, importance: NDArray[Any]) -> None:
-        slots = self._start.templates.slots(questions, len(self._start.weights))
-        asked = questions.positions
+    def _add(self, decisions: PendingDecisions, answers: Bools, importance: NDArray[Any]) -> None:
+        slots = self._start.templates.slots(decisions, len(self._start.weights))
+        asked = decisions.positions
         self._parts.append((slots, answers[asked], importance[asked].astype(np.float32)))
 
 
@@ -74,19 +74,19 @@ def example_sets(slot_count: int, before: Tokenizer | None) -> Iterator[ExampleS
 
 def token_examples(
     text: GoldText, gaps: Gaps, lexicon: Lexicon, usage: Lexicon
-) -> tuple[Questions, Bools]:
+) -> tuple[PendingDecisions, Bools]:
     segments, is_open = gaps.segments(text.clusters)
-    questions = boundary_questions(text.clusters, segments, is_open, lexicon, usage)
-    return questions, text.starts_token[segments.starts]
+    decisions = boundary_decisions(text.clusters, segments, is_open, lexicon, usage)
+    return decisions, text.starts_token[segments.starts]
 
 
 def multiword_examples(
-    text: GoldText, rules: Rules, lexicon: Lexicon, usage: Lexicon
-) -> tuple[Questions, Bools]:
+    text: GoldText, rules: SplitRules, lexicon: Lexicon, usage: Lexicon
+) -> tuple[PendingDecisions, Bools]:
     proposals = rules.propose(text.clusters, text.tokens, lexicon, usage)
     expansions = rules.expand(text.clusters, text.tokens, proposals.tokens, proposals.rules)
     answers = [
         list(map(folded, words)) == list(map(folded, text.gold[token].words))
         for token, words in zip(proposals.tokens.tolist(), expansions, strict=True)
     ]
-    return proposals.questions, np.array(answers, bool)
+    return proposals.decisions, np.array(answers, bool)

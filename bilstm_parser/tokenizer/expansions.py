@@ -18,8 +18,8 @@ from bilstm_parser.tokenizer.multiword import (
     MOST_AFFIX_CLUSTERS,
     MOST_WORDS,
     WHOLE,
-    Rule,
-    Rules,
+    SplitRule,
+    SplitRules,
     affix_key,
     form_key,
     is_word,
@@ -30,7 +30,7 @@ _ADDRESS_OR_NUMBER = re.compile(r"@|://|\w\.\w\w|(?:\d\D?){4}")
 
 
 class _Analysis(NamedTuple):
-    rule: Rule
+    rule: SplitRule
     affix: int  # its hash
 
 
@@ -66,10 +66,10 @@ class ExpansionCounts:
             if not text.gold[place].is_misspelled or self._analysis_of[case].rule.size > 1
         }
 
-    def rules(self, counted: Bools) -> Rules:
+    def rules(self, counted: Bools) -> SplitRules:
         """From the tokens that are `counted`."""
         cases = Counter(case for place, case in self._cases.items() if counted[place])
-        table: dict[int, Rule] = {}
+        table: dict[int, SplitRule] = {}
         ranks: defaultdict[int, int] = defaultdict(int)
         for case, _ in cases.most_common():
             form = case[0]
@@ -82,7 +82,7 @@ class ExpansionCounts:
             if rule.side != WHOLE and stems >= _LEAST_STEMS:
                 table.setdefault(affix_key(affix, rule.side), rule)
                 affixes.add((rule.side, rule.size))
-        return Rules.of(table, affixes)
+        return SplitRules.of(table, affixes)
 
 
 def _privacy_check(text: GoldText) -> Callable[[str], bool]:
@@ -113,5 +113,5 @@ def _analyses(clusters: Clusters, start: int, end: int, words: tuple[str, ...]) 
         ):
             if folded(clusters.spelling(*stem)) == kept:
                 (hashed,) = clusters.hashes(np.array(affix[:1]), np.array(affix[1:])).tolist()
-                found.append(_Analysis(Rule(side, size, others), hashed))
-    return found or [_Analysis(Rule(WHOLE, 0, words), 0)]
+                found.append(_Analysis(SplitRule(side, size, others), hashed))
+    return found or [_Analysis(SplitRule(WHOLE, 0, words), 0)]

@@ -10,12 +10,12 @@ import numpy as np
 from bilstm_parser.arrays import Bools
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError
-from bilstm_parser.tokenizer.boundaries import boundary_questions, find_tokens
+from bilstm_parser.tokenizer.boundaries import boundary_decisions, find_tokens
 from bilstm_parser.tokenizer.examples import example_sets, multiword_examples, token_examples
 from bilstm_parser.tokenizer.expansions import ExpansionCounts
 from bilstm_parser.tokenizer.gold import GoldText, ending_counts, form_counts, learn_gaps
 from bilstm_parser.tokenizer.lexicon import Lexicon
-from bilstm_parser.tokenizer.multiword import Rules
+from bilstm_parser.tokenizer.multiword import SplitRules
 from bilstm_parser.tokenizer.sample import (
     MOST_TOKENS,
     GoldSentence,
@@ -23,7 +23,7 @@ from bilstm_parser.tokenizer.sample import (
     without_misleading_typos,
     without_word_lists,
 )
-from bilstm_parser.tokenizer.sentences import sentence_questions
+from bilstm_parser.tokenizer.sentences import sentence_decisions
 from bilstm_parser.tokenizer.text_counts import count_usage, in_parts
 from bilstm_parser.tokenizer.text_examples import TextExamples
 from bilstm_parser.tokenizer.tokenizer import Tokenizer
@@ -63,7 +63,7 @@ class _Tables:
         self._forms, self._endings = form_counts(text), ending_counts(text)
         self._expansions, self._before = ExpansionCounts(text), before
 
-    def of(self, counted: Bools) -> tuple[Lexicon, Lexicon, Rules]:
+    def of(self, counted: Bools) -> tuple[Lexicon, Lexicon, SplitRules]:
         forms, endings = self._forms.lexicon(counted), self._endings.lexicon(counted)
         rules, old = self._expansions.rules(counted), self._before
         if old is None:
@@ -109,8 +109,8 @@ def fit_tokenizer(
             for_tokens.add(*token_examples(each, gaps, lexicon, usage))
         for_multiwords.add(*multiword_examples(gold, rules, lexicon, usage))
         for each in (gold, *(GoldText(reshuffled(fold, random)) for _ in range(shuffles))):
-            questions = sentence_questions(each.clusters, each.tokens, lexicon, endings, usage)
-            for_sentences.add(questions, each.starts_sentence)
+            decisions = sentence_decisions(each.clusters, each.tokens, lexicon, endings, usage)
+            for_sentences.add(decisions, each.starts_sentence)
 
     lexicon, endings, rules = tables.of(np.ones(len(whole.gold), bool))
     if entries or before:
@@ -121,13 +121,13 @@ def fit_tokenizer(
     shown = TextExamples(parts, usage, whole)
     if shown.clusters.size:
         segments, is_open = gaps.segments(shown.clusters)
-        questions = boundary_questions(shown.clusters, segments, is_open, lexicon, usage)
-        for_tokens.add_from_text(questions, *shown.token_answers[:, segments.starts])
+        decisions = boundary_decisions(shown.clusters, segments, is_open, lexicon, usage)
+        for_tokens.add_from_text(decisions, *shown.token_answers[:, segments.starts])
     token_classifier = for_tokens.fit()
     if shown.clusters.size:
         tokens = find_tokens(shown.clusters, gaps, lexicon, usage, token_classifier)
-        questions = sentence_questions(shown.clusters, tokens, lexicon, endings, usage)
-        for_sentences.add_from_text(questions, *shown.sentence_answers[:, tokens.starts])
+        decisions = sentence_decisions(shown.clusters, tokens, lexicon, endings, usage)
+        for_sentences.add_from_text(decisions, *shown.sentence_answers[:, tokens.starts])
     classifiers = token_classifier, for_sentences.fit(), for_multiwords.fit()
     return Tokenizer(lexicon, endings, usage, gaps, rules, *classifiers)
 

@@ -14,7 +14,7 @@ from bilstm_parser.arrays import NONE, Ints, where
 from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import Archive, require, require_classes
 from bilstm_parser.tokenizer.characters import folded
-from bilstm_parser.tokenizer.classifier import Classifier, Questions
+from bilstm_parser.tokenizer.classifier import Classifier, PendingDecisions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import (
     COUNT,
@@ -48,7 +48,7 @@ TEMPLATES = """
 """
 
 
-class Rule(NamedTuple):
+class SplitRule(NamedTuple):
     """Replaces a whole token by `words`, or its ending or beginning. The stem stays as it is."""
 
     side: str
@@ -82,25 +82,25 @@ def affix_key(hashes: _Hashes, side: str) -> _Hashes:
 class Proposals(NamedTuple):
     tokens: Ints
     rules: Ints
-    questions: Questions
+    decisions: PendingDecisions
 
 
 @dataclass(frozen=True)
-class Rules:
-    rules: Sequence[Rule]
+class SplitRules:
+    rules: Sequence[SplitRule]
     index: Index  # of known forms, and of the affixes that apply to unknown ones
     rule_of_key: Ints
     affixes: Sequence[tuple[str, int]]  # the sides and sizes that are in the index
 
     @classmethod
-    def of(cls, table: dict[int, Rule], affixes: set[tuple[str, int]]) -> "Rules":
+    def of(cls, table: dict[int, SplitRule], affixes: set[tuple[str, int]]) -> "SplitRules":
         numbers = {rule: number for number, rule in enumerate(sorted(set(table.values())))}
         keys = sorted(table)
         rule_of_key = np.array([numbers[table[key]] for key in keys], np.int64)
         affixes = affixes & {(rule.side, rule.size) for rule in numbers}
         return cls(list(numbers), Index(np.array(keys, np.int64)), rule_of_key, sorted(affixes))
 
-    def table(self) -> dict[int, Rule]:
+    def table(self) -> dict[int, SplitRule]:
         """By key."""
         rules = [self.rules[number] for number in self.rule_of_key]
         return dict(zip(self.index.keys.tolist(), rules, strict=True))
@@ -132,7 +132,7 @@ class Rules:
             "stem_text_count": usage.look_up(stem_forms)[TEXT_COUNT],
         }
         positions = np.arange(len(chosen))
-        return Proposals(chosen, rules, Questions(attributes, positions, positions))
+        return Proposals(chosen, rules, PendingDecisions(attributes, positions, positions))
 
     def expand(
         self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints
@@ -180,7 +180,7 @@ class Rules:
         return Archive(description, {"keys": self.index.keys, "rule_of_key": self.rule_of_key})
 
     @classmethod
-    def from_archive(cls, archive: Archive) -> "Rules":
+    def from_archive(cls, archive: Archive) -> "SplitRules":
         rules = [_stored_rule(*rule) for rule in archive.description["rules"]]
         possible = {(rule.side, rule.size) for rule in rules if rule.side != WHOLE}
         affixes = set(map(tuple, archive.description["affixes"]))
@@ -250,7 +250,7 @@ def _neighbours(
     return attributes
 
 
-def _stored_rule(side: str, size: int, words: list[str]) -> Rule:
+def _stored_rule(side: str, size: int, words: list[str]) -> SplitRule:
     require_classes(words, "the words of the tokeniser's rules")
     sizes = range(1) if side == WHOLE else range(1, MOST_AFFIX_CLUSTERS + 1)
     sound = side in SIDES and type(size) is int and size in sizes
@@ -259,7 +259,7 @@ def _stored_rule(side: str, size: int, words: list[str]) -> Rule:
         sound and 1 < word_count <= MOST_WORDS and all(map(is_word, words)),
         "a rule of the tokeniser is malformed",
     )
-    return Rule(side, size, tuple(words))
+    return SplitRule(side, size, tuple(words))
 
 
 def is_word(form: str) -> bool:
@@ -276,13 +276,13 @@ def find_multiword_tokens(
     tokens: Spans,
     lexicon: Lexicon,
     usage: Lexicon,
-    rules: Rules,
+    rules: SplitRules,
     classifier: Classifier,
 ) -> dict[int, tuple[str, ...]]:
     if not rules.rules:
         return {}
     proposals = rules.propose(clusters, tokens, lexicon, usage)
-    scores = classifier.scores(proposals.questions)
+    scores = classifier.scores(proposals.decisions)
     order = np.lexsort((-scores, proposals.tokens))
     order = order[scores[order] > 0]
     best = order[np.diff(proposals.tokens[order], prepend=NONE) > 0]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bilstm_parser import limits
 from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.tokenizer.characters import LOWER, QUOTE, SIGN, UPPER
-from bilstm_parser.tokenizer.classifier import Questions
+from bilstm_parser.tokenizer.classifier import PendingDecisions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, first_after, last_before
 from bilstm_parser.tokenizer.lexicon import (
     COUNT,
@@ -64,9 +64,9 @@ _DISTANCES = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 20, _REACH], np.arange(_REAC
 _STOP_RATE = 7  # on the lexicon's scale: the form ends a sentence in over 30% of its uses
 
 
-def sentence_questions(
+def sentence_decisions(
     clusters: Clusters, tokens: Spans, lexicon: Lexicon, endings: Lexicon, usage: Lexicon
-) -> Questions:
+) -> PendingDecisions:
     forms = clusters.hashes(*tokens)
     facts, ending_facts = lexicon.look_up(forms), look_up_endings(endings, clusters, tokens)
     for fact in (TAG, FINE_TAG, VERB):
@@ -89,7 +89,7 @@ def sentence_questions(
     attributes |= zip(TEXT_FACTS, usage.look_up(forms), strict=True)
     opens_paragraph = clusters.opens_paragraph[tokens.starts]
     attributes |= _surroundings(attributes, clusters.shapes[tokens.starts], opens_paragraph)
-    return Questions(attributes, clusters.paragraphs(tokens), where(~opens_paragraph))
+    return PendingDecisions(attributes, clusters.paragraphs(tokens), where(~opens_paragraph))
 
 
 def _surroundings(

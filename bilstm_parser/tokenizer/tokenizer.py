@@ -17,8 +17,8 @@ from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.lines import Lines, read_lines
 from bilstm_parser.tokenizer.marks import outside_notes, settle_marks
-from bilstm_parser.tokenizer.multiword import Rules, find_multiword_tokens
-from bilstm_parser.tokenizer.sentences import cut_long_sentences, likeliest, sentence_questions
+from bilstm_parser.tokenizer.multiword import SplitRules, find_multiword_tokens
+from bilstm_parser.tokenizer.sentences import cut_long_sentences, likeliest, sentence_decisions
 from bilstm_parser.tokenizer.usage import TEXT_FACTS
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _PART_READERS: dict[str, Callable[[Archive], Any]] = {
     "endings": Lexicon.from_archive,
     "usage": partial(Lexicon.from_archive, fact_count=len(TEXT_FACTS)),
     "gaps": Gaps.from_archive,
-    "rules": Rules.from_archive,
+    "rules": SplitRules.from_archive,
     "token_classifier": Classifier.from_archive,
     "sentence_classifier": Classifier.from_archive,
     "multiword_classifier": Classifier.from_archive,
@@ -62,7 +62,7 @@ class Tokenizer:
     endings: Lexicon
     usage: Lexicon  # of the plain text
     gaps: Gaps
-    rules: Rules
+    rules: SplitRules
     token_classifier: Classifier
     sentence_classifier: Classifier
     multiword_classifier: Classifier
@@ -152,11 +152,11 @@ class Tokenizer:
         """By token: positive if a sentence begins with it."""
         seen = outside_notes(clusters, tokens)
         prose, classifier = tokens.select(seen), self.sentence_classifier
-        questions = sentence_questions(clusters, prose, self.lexicon, self.endings, self.usage)
+        decisions = sentence_decisions(clusters, prose, self.lexicon, self.endings, self.usage)
         scores = np.full(len(seen), CERTAIN)
-        scores[questions.positions] = classifier.scores(questions)
+        scores[decisions.positions] = classifier.scores(decisions)
         scores += classifier.unit * lines.log_odds(clusters)[prose.starts].astype(np.int64)
-        settle_marks(scores, classifier.unit, clusters, prose, lines, questions.attributes["count"])
+        settle_marks(scores, classifier.unit, clusters, prose, lines, decisions.attributes["count"])
         all_scores = np.full(len(tokens.starts), -CERTAIN)
         all_scores[seen] = scores
         return all_scores

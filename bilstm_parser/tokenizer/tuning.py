@@ -5,7 +5,7 @@ import numpy as np
 from bilstm_parser.arrays import NONE
 from bilstm_parser.tokenizer.boundaries import MOST_OPEN_KINDS, Gaps
 from bilstm_parser.tokenizer.lexicon import COUNT, FINE_TAG, MULTIWORD, TAG, Lexicon
-from bilstm_parser.tokenizer.multiword import Rules
+from bilstm_parser.tokenizer.multiword import SplitRules
 
 
 def joined_lexicons(old: Lexicon, new: Lexicon) -> Lexicon:
@@ -23,8 +23,8 @@ def joined_lexicons(old: Lexicon, new: Lexicon) -> Lexicon:
     return Lexicon.of(new.hashes, np.where(keeps_old, old_facts, facts)).over(old)
 
 
-def joined_rules(old: Rules, new: Rules) -> Rules:
-    return Rules.of(old.table() | new.table(), {*old.affixes, *new.affixes})
+def joined_rules(old: SplitRules, new: SplitRules) -> SplitRules:
+    return SplitRules.of(old.table() | new.table(), {*old.affixes, *new.affixes})
 
 
 def joined_gaps(old: Gaps, new: Gaps) -> Gaps:

@@ -10,7 +10,7 @@ from bilstm_parser.arrays import Ints, Layout
 from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, UPOS
 from bilstm_parser.io.storage import Archive, require, require_strings
-from bilstm_parser.ud.rules import RULES, UNJUDGED, Rule, When, label_kind, tag_kind
+from bilstm_parser.ud.rules import RULES, UNJUDGED, TreeRule, When, label_kind, tag_kind
 
 _TOLERANCE = 0.02  # of a rule's cases, the share that may be slips of the annotators
 _FINE_TUNING_SLIPS = 2  # in a few sentences, one slip would be more than that share
@@ -49,7 +49,7 @@ class Rulebook:
     def tables(self) -> tuple[Ints, Ints]:
         """For C: a row for each rule; and [one of its four sets, kind], the rules with the kind."""
         rows = np.array([RULES[name] for name in self.names], np.int64)
-        rows = rows.reshape(-1, len(Rule._fields))
+        rows = rows.reshape(-1, len(TreeRule._fields))
         holds = rows[:, 1:5, None] >> _KINDS & 1  # [rule, set, kind]
         return rows, (holds << np.arange(len(rows))[:, None, None]).sum(axis=0)
 

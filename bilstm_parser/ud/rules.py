@@ -36,7 +36,7 @@ class When(IntEnum):
     NO_SIBLING = 7  # no sibling has one of the `related` labels
 
 
-class Rule(NamedTuple):
+class TreeRule(NamedTuple):
     when: When = When.ALWAYS
     labels: int = ANY
     tags: int = ANY
@@ -121,19 +121,19 @@ _RARE_CHILDREN = {
 }
 
 
-def _rules() -> dict[str, Rule]:
+def _rules() -> dict[str, TreeRule]:
     rules = {
         # The validator would accept a second subject as an outer one, but it seldom is one.
-        "one-subject": Rule(When.REPEATED, _labels("nsubj csubj"), related=_labels(_OUTER)),
-        "one-object": Rule(When.REPEATED, _labels("obj")),
-        "punct-tag": Rule(labels=_labels("punct"), tags=_tags_but("PUNCT")),
-        "punct-label": Rule(labels=_labels_but("punct root"), tags=_tags("PUNCT")),
-        "punct-projective": Rule(When.CROSSING, _labels("punct")),
-        "fixed-tag": Rule(labels=_labels("fixed"), tags=_tags("PROPN")),
-        "fixed-head-tag": Rule(labels=_labels("fixed"), head_tags=_tags("PROPN")),
-        "goeswith-tag": Rule(labels=_labels("goeswith"), tags=_tags_but("X")),
-        "goeswith-adjacent": Rule(When.APART, _labels("goeswith")),
-        "obl-in-clause": Rule(
+        "one-subject": TreeRule(When.REPEATED, _labels("nsubj csubj"), related=_labels(_OUTER)),
+        "one-object": TreeRule(When.REPEATED, _labels("obj")),
+        "punct-tag": TreeRule(labels=_labels("punct"), tags=_tags_but("PUNCT")),
+        "punct-label": TreeRule(labels=_labels_but("punct root"), tags=_tags("PUNCT")),
+        "punct-projective": TreeRule(When.CROSSING, _labels("punct")),
+        "fixed-tag": TreeRule(labels=_labels("fixed"), tags=_tags("PROPN")),
+        "fixed-head-tag": TreeRule(labels=_labels("fixed"), head_tags=_tags("PROPN")),
+        "goeswith-tag": TreeRule(labels=_labels("goeswith"), tags=_tags_but("X")),
+        "goeswith-adjacent": TreeRule(When.APART, _labels("goeswith")),
+        "obl-in-clause": TreeRule(
             When.NO_SIBLING,
             _labels("obl"),
             head_labels=_labels("dislocated expl iobj nmod nsubj obj obl vocative nsubj:outer"),
@@ -143,15 +143,17 @@ def _rules() -> dict[str, Rule]:
     }
     for label, function in FUNCTIONS.items():
         # A fixed expression may act as another part of speech than its first word: "of course".
-        rule = Rule(labels=_labels(label), tags=function.wrong_tags, related=_labels("fixed"))
+        rule = TreeRule(labels=_labels(label), tags=function.wrong_tags, related=_labels("fixed"))
         rules[f"{label}-tag"] = rule._replace(when=When.NOT_IN_EXPRESSION)
         rules[f"{label}-expression-tag"] = rule._replace(when=When.IN_EXPRESSION)
     for label in ("appos", "conj", "fixed", "flat", "goeswith"):
-        rules[f"{label}-direction"] = Rule(When.BEFORE_HEAD, _labels(label))
+        rules[f"{label}-direction"] = TreeRule(When.BEFORE_HEAD, _labels(label))
     for label, children in _CHILDREN.items():
-        rules[f"{label}-leaf"] = Rule(labels=_labels_but(children), head_labels=_labels(label))
+        rules[f"{label}-leaf"] = TreeRule(labels=_labels_but(children), head_labels=_labels(label))
     for label, children in _RARE_CHILDREN.items():
-        rules[f"{label}-rare-child"] = Rule(labels=_labels(children), head_labels=_labels(label))
+        rules[f"{label}-rare-child"] = TreeRule(
+            labels=_labels(children), head_labels=_labels(label)
+        )
     return rules
 
 

@@ -11,7 +11,7 @@ import pytest
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Layout
 from bilstm_parser.runtime.layers.lstm import add_layer
-from bilstm_parser.runtime.layers.quantized import Quantized, Shared, product
+from bilstm_parser.runtime.layers.quantized import QuantizableInputs, Quantized, product
 from bilstm_parser.runtime.layers.reading import Reading
 
 SOURCES = Path(__file__).parents[2] / "bilstm_parser" / "native"
@@ -121,14 +121,14 @@ def test_any_steps_and_values_write_only_their_own_outputs(kernels):
         with np.errstate(all="ignore"):
             matrices = [Quantized(with_odd_values(rows, gates)).parts for rows in (depth, width)]
         outputs, bias = zeros(count, 2 * width), with_odd_values(gates)
-        rows = Shared(inputs).quantized
+        rows = QuantizableInputs(inputs).quantized
         native.int8_lstm(rows, np.arange(count), steps, *matrices, bias, outputs, True)
         assert not outputs[:, :width].any()
         assert not outputs[np.setdiff1d(np.arange(count), steps)].any()
 
 
 def int8_zeros(*shape):
-    return Shared(zeros(*shape)).quantized
+    return QuantizableInputs(zeros(*shape)).quantized
 
 
 def tiny_lstm(**changes):

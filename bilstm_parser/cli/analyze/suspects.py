@@ -70,7 +70,7 @@ def suspects(
       bparse analyze suspects corrected.conllu --model en --top 20
       bparse analyze suspects treebank.conllu --jobs 2 --report suspects.html
     """
-    from bilstm_parser.analysis.opinions import opinions
+    from bilstm_parser.analysis.scored_words import scored_words
     from bilstm_parser.analysis.subjects import open_gold
     from bilstm_parser.analysis.suspects import Suspects, check_annotated, for_people
     from bilstm_parser.document.sentence import to_bytes
@@ -91,13 +91,13 @@ def suspects(
     gold = open_gold([path], Reader(encoding))
     check_annotated(gold)
     if model:
-        found = opinions(Model.load(model), gold.sentences, tags)
+        found = scored_words(Model.load(model), gold.sentences, tags)
     else:
-        from bilstm_parser.analysis.jackknifed_opinions import jackknifed_opinions
+        from bilstm_parser.analysis.jackknifed_scores import jackknifed_scores
 
         config = options.resolve_config(None, config_files, assignments, flags)
         with workers(jobs, scheduler) as executor:
-            found = jackknifed_opinions(gold, config, tags, documents, executor)
+            found = jackknifed_scores(gold, config, tags, documents, executor)
     conditions = {
         "model": model or "jackknifed",
         "punctuation": "left out" if no_punct else "counted",

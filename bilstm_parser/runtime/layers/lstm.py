@@ -4,7 +4,7 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import Floats, Ints
-from bilstm_parser.runtime.layers.quantized import Quantized, Shared
+from bilstm_parser.runtime.layers.quantized import QuantizableInputs, Quantized
 from bilstm_parser.runtime.layers.reading import Reading
 from bilstm_parser.runtime.weights import Weights
 
@@ -22,7 +22,7 @@ def add_layer(
         [weights[f"{name}.{part}"] for part in ("matrix", "recurrent", "bias")] for name in names
     )
     is_quantized = isinstance(forward[0], Quantized)
-    shared = Shared(inputs.copy() if inputs is outputs and not is_quantized else inputs)
+    shared = QuantizableInputs(inputs.copy() if inputs is outputs and not is_quantized else inputs)
     for is_backward, (matrix, recurrent, bias) in ((False, forward), (True, backward)):
         if is_quantized:
             table, parts = reading.step_table(is_backward), (matrix.parts, recurrent.parts)

@@ -68,7 +68,7 @@ def _by_panel(values: NDArray[T]) -> NDArray[T]:
     return flat
 
 
-class Shared:
+class QuantizableInputs:
     """Inputs that several matrices multiply. They are quantised once at most."""
 
     def __init__(self, values: Floats) -> None:
@@ -88,12 +88,12 @@ class Shared:
 
 
 def product(
-    inputs: Floats | Shared,
+    inputs: Floats | QuantizableInputs,
     matrix: Floats | Quantized,
     bias: Floats | None = None,
     rectified: bool = False,
 ) -> Floats:
-    inputs = inputs if isinstance(inputs, Shared) else Shared(inputs)
+    inputs = inputs if isinstance(inputs, QuantizableInputs) else QuantizableInputs(inputs)
     if isinstance(matrix, Quantized):
         outputs = np.empty((len(inputs.values), matrix.shape[1]), np.float32)
         bias = np.zeros(matrix.shape[1], np.float32) if bias is None else bias

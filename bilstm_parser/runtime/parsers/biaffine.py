@@ -12,7 +12,7 @@ from bilstm_parser.runtime.arc_scores import ArcScores
 from bilstm_parser.runtime.batches import Batch, group_by_size
 from bilstm_parser.runtime.calibration import Choices, best_log_temperature
 from bilstm_parser.runtime.layers.bilstm import BilstmNetwork
-from bilstm_parser.runtime.layers.quantized import Shared
+from bilstm_parser.runtime.layers.quantized import QuantizableInputs
 from bilstm_parser.runtime.network import Prediction
 from bilstm_parser.runtime.weights import Spec, Specs, Weights, dense, dense_specs
 from bilstm_parser.transitions.system import Trees
@@ -129,12 +129,12 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         # Rounded, so that a model stored in 16 bits loses nothing.
         return {**weights, TEMPERATURES: np.array(temperatures, np.float16).astype(np.float32)}
 
-    def roles(self, weights: Weights, vectors: Floats | Shared) -> dict[str, Floats]:
+    def roles(self, weights: Weights, vectors: Floats | QuantizableInputs) -> dict[str, Floats]:
         return {role: dense(weights, role, vectors, rectified=True) for role in ROLES}
 
     def arc_scores(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> ArcScores:
         head = roles["arcs.head"]
-        shared = {role: Shared(roles[role]) for role in ("arcs.head", "arcs.dependent")}
+        shared = {role: QuantizableInputs(roles[role]) for role in ("arcs.head", "arcs.dependent")}
         dependent = dense(weights, "arcs.biaffine", shared["arcs.dependent"])
         by_head, by_dependent = (
             dense(weights, f"{role}.distance", shared[role])
@@ -159,7 +159,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
 
     def _parse(self, weights: Weights, batch: Batch, all_columns: bool = False) -> _Parse:
         layout, words, vocabulary = batch.layout, batch.layout.word_rows, self.vocabulary
-        vectors = Shared(self.encode(weights, batch, self.reading(layout)))
+        vectors = QuantizableInputs(self.encode(weights, batch, self.reading(layout)))
         no_tags = np.zeros((layout.size, 1), np.float32)
         tag_scores = dense(weights, "upos", vectors) if vocabulary.tags else no_tags
         tags = tag_scores.argmax(axis=1)

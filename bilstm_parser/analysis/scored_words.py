@@ -25,26 +25,26 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-class TagOpinion(NamedTuple):
+class ScoredTag(NamedTuple):
     probability: float  # of the annotated value
     proposal: str
     proposal_probability: float
 
 
-class LemmaOpinion(NamedTuple):
+class ProposedLemma(NamedTuple):
     proposal: str  # for the annotated tags
     is_known: bool  # or else it is a guess
 
 
-class Opinion(NamedTuple):
+class ScoredWord(NamedTuple):
     annotation: Arc  # with the probability that the model gives it
     proposal: Arc  # its `error` says how it differs
     head_probability: float  # of the annotated head alone
-    tags: dict[str, TagOpinion]  # by the name of the column
-    lemma: LemmaOpinion | None
+    tags: dict[str, ScoredTag]  # by the name of the column
+    lemma: ProposedLemma | None
 
 
-def opinions(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[Opinion]:
+def scored_words(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[ScoredWord]:
     pipeline = Pipeline(model, Options(tags, confidence=True))
     if has_learned_from(model, sentences):
         log.warning(
@@ -55,7 +55,7 @@ def opinions(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[O
     heads = pipeline.annotation_probabilities(own.blanked(DEPREL) for own in sentences)
     corpus = Corpus.of(sentences)
     columns = zip(arcs, heads, _tags(model, corpus), _lemmas(model, corpus), strict=True)
-    return [Opinion(*both, head, own_tags, lemma) for both, head, own_tags, lemma in columns]
+    return [ScoredWord(*both, head, own_tags, lemma) for both, head, own_tags, lemma in columns]
 
 
 def _arcs(
@@ -79,23 +79,23 @@ def _arcs(
             )
 
 
-def _tags(model: "Model", corpus: Corpus) -> list[dict[str, TagOpinion]]:
-    found: list[dict[str, TagOpinion]] = [{} for _ in range(corpus.size)]
+def _tags(model: "Model", corpus: Corpus) -> list[dict[str, ScoredTag]]:
+    found: list[dict[str, ScoredTag]] = [{} for _ in range(corpus.size)]
     for name, (of_given, best, of_best) in tag_probabilities(corpus, model).items():
         columns = of_given.tolist(), best.cells(), of_best.tolist()
-        for own, opinion in zip(found, map(TagOpinion, *columns), strict=True):
-            own[name] = opinion
+        for own, scored in zip(found, map(ScoredTag, *columns), strict=True):
+            own[name] = scored
     return found
 
 
-def _lemmas(model: "Model", corpus: Corpus) -> list[LemmaOpinion | None]:
+def _lemmas(model: "Model", corpus: Corpus) -> list[ProposedLemma | None]:
     if not model.lemmas:
         return [None] * corpus.size
     words = tagged_words(corpus)
     lemmas, places = model.lemmatizer.lemmas(words)
     columns = places.tolist(), words.form_ids.tolist(), words.tag_ids.tolist()
     return [
-        LemmaOpinion(lemmas[place], model.lemmatizer.knows(words.forms[form], words.tags[tags]))
+        ProposedLemma(lemmas[place], model.lemmatizer.knows(words.forms[form], words.tags[tags]))
         if place != NONE
         else None
         for place, form, tags in zip(*columns, strict=True)

@@ -1,4 +1,4 @@
-"""Opinions on a treebank without a model: each fold is judged by one trained on the others."""
+"""Scoring a treebank without a model: each fold is judged by one trained on the others."""
 
 import logging
 from concurrent.futures import Executor
@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.opinions import Opinion, opinions
+from bilstm_parser.analysis.scored_words import ScoredWord, scored_words
 from bilstm_parser.analysis.selection import repeat_key
 from bilstm_parser.config import Config
 from bilstm_parser.document.sentence import Sentence
@@ -19,9 +19,9 @@ from bilstm_parser.treebank.jackknife import jackknife
 log = logging.getLogger(__name__)
 
 
-def jackknifed_opinions(
+def jackknifed_scores(
     gold: Gold, config: Config, tags: str, documents: bool, executor: Executor | None
-) -> list[Opinion]:
+) -> list[ScoredWord]:
     check_confidence(config)
     sentences = list(gold.sentences)
     problems = (sentence.problem(partial(check_tree, config)) for sentence in sentences)
@@ -36,7 +36,7 @@ def jackknifed_opinions(
 
 def _judge_fold(
     config: Config, tags: str, others: list[Sentence], fold: list[Sentence]
-) -> list[Opinion]:
+) -> list[ScoredWord]:
     # A copy in another fold would teach the model the very mistake that it is to find.
     judged = set(map(repeat_key, fold))
     lessons = [
@@ -49,4 +49,4 @@ def _judge_fold(
             f"{fold[0].source}: too few different valid sentences to learn from; give --model"
         )
     model = train(replace(config, tokenizer=False), TrainingData.of(config, lessons))
-    return opinions(model, fold, tags)
+    return scored_words(model, fold, tags)
