@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 @click.option("--id-column", metavar="NAME", help="In a table: the ids, if they are not in `id`.")
 @click.option(
     "--lexicon", metavar="FILE",
-    help="A table of forms and lemmas. Each form stays one token, and gets its lemma.",
+    help="A table of forms and lemmas, in UTF-8. Each form stays one token, and gets its lemma.",
 )  # fmt: skip
 @options.ranges
 @click.option(
@@ -128,7 +128,7 @@ def parse(
         from bilstm_parser.pipeline.lexicon import with_lexicon
         from bilstm_parser.tagging.inflections import read_inflections
 
-        loaded = with_lexicon(loaded, read_inflections(lexicon, encoding))
+        loaded = with_lexicon(loaded, read_inflections(lexicon))
     settings["keep_arcs"] |= settings["fill"]
     columns = chosen_columns(loaded, predict, by_default=settings["fill"] or not given.is_annotated)
     if lexicon is not None and not given.is_raw and "lemma" not in columns:

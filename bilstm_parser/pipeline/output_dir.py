@@ -250,7 +250,7 @@ def _write_drafts(parsing: Parsing, pipeline: Pipeline, tasks: Sequence[_Task]) 
 def _loaded(parsing: Parsing, checksums: tuple[str, ...]) -> Model:
     model = Model.load(parsing.model)
     if parsing.lexicon:
-        model = with_lexicon(model, read_inflections(parsing.lexicon, parsing.input.encoding))
+        model = with_lexicon(model, read_inflections(parsing.lexicon))
     for path, expected in zip(parsing.model_files, checksums, strict=True):
         if checksum(path) != expected:  # or the record would name the wrong model
             raise ModelError(f"{path} changed during the run, or differs on a worker; run it again")

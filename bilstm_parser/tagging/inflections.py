@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bilstm_parser.document.sentence import BLANK
-from bilstm_parser.errors import DataError, counted, fault, quote
+from bilstm_parser.errors import DataError, counted, fault
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.io.text import BYTE_ORDER_MARK, read_characters
 from bilstm_parser.vocabulary.vocabulary import composed
@@ -36,10 +36,10 @@ class Inflection(NamedTuple):
     upos: str = ""
 
 
-def read_inflections(path: PathLike, encoding: str = "utf-8") -> list[Inflection]:
+def read_inflections(path: PathLike) -> list[Inflection]:
     """In the order of the file, each once. A table with a header may have commas or semicolons."""
     source = input_name(path)
-    lines = _lines(source, "".join(read_characters(path, encoding)), encoding)
+    lines = _lines(source, "".join(read_characters(path, "utf-8")))
     first = next((line for line in lines if line.strip()), "")
     separator, header = _header(first)
     rows = _rows(source, lines, separator)
@@ -69,11 +69,11 @@ def read_inflections(path: PathLike, encoding: str = "utf-8") -> list[Inflection
     return list(found)
 
 
-def _lines(source: str, text: str, encoding: str) -> list[str]:
+def _lines(source: str, text: str) -> list[str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if bad := _UNREADABLE.search(text):
-        cause = f"this is not text in {quote(encoding)}"
-        remedy = "name its encoding with --encoding, or save the table as TSV or CSV in UTF-8"
+        cause = "a lexicon must be in UTF-8, whatever the encoding of the text"
+        remedy = "save it again as TSV or CSV in UTF-8"
         raise fault(source, text.count("\n", 0, bad.start()) + 1, f"{cause}; {remedy}")
     return [composed(line.removeprefix(BYTE_ORDER_MARK)) for line in text.split("\n")]
 

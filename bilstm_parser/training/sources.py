@@ -64,7 +64,7 @@ def _with_further(
         check = partial(check_tree, config)
         return read_further_trees(kind, paths, reader, check, data.dev) if paths else None
 
-    tables = (read_inflections(path, reader.encoding) for path in further.lexicon)
+    tables = map(read_inflections, further.lexicon)
     return replace(
         data,
         inflections=[inflection for table in tables for inflection in table],

@@ -7,14 +7,16 @@ import pytest
 from bilstm_parser.errors import DataError
 from bilstm_parser.tagging.inflections import Inflection, read_inflections
 
+from support import bparse
+
 ROWS = [Inflection("Häuser", "Haus", "NOUN"), Inflection("et al.", "et alii", "ADV")]
 UNIMORPH = "Haus\tHäuser\tN;NOM;PL\nHaus\tHäuser\tGEN;N;PL\n\net alii\tet al.\tADV\n"
 TABLE = "form\tlemma\tupos\nHäuser\tHaus\tNOUN\net al.\tet alii\tADV"
 
 
-def read(tmp_path, data, encoding="utf-8"):
+def read(tmp_path, data):
     (tmp_path / "words").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return read_inflections(tmp_path / "words", encoding)
+    return read_inflections(tmp_path / "words")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,6 @@ def test_only_the_form_is_needed(tmp_path):
     rows = [Inflection('"'), Inflection("a"), Inflection('5"', "inch")]
     assert read(tmp_path, 'form\tlemma\n"\t_\na\n"5"""\tinch\n') == rows
     assert read(tmp_path, "form\tforms\tN;PL\n") == [Inflection("forms", "form", "NOUN")]
-    assert read(tmp_path, TABLE.encode("cp1252"), "cp1252") == ROWS
 
 
 @pytest.mark.parametrize(
@@ -53,9 +54,18 @@ def test_only_the_form_is_needed(tmp_path):
         ('form,lemma\n"a,b\n', r"words:2: .*quotation marks"),
         ("form,lemma\na,b\tc\n", r"words:2: .*a tab"),
         ("mice\tmouse\tNOUN\n", "words:1: .*add a header"),
-        (TABLE.encode("cp1252"), r"words:2: .*--encoding"),
+        (TABLE.encode("cp1252"), r"words:2: .*save it again .* in UTF-8"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_line(tmp_path, data, message):
     with pytest.raises(DataError, match=message):
         read(tmp_path, data)
+
+
+@pytest.mark.parametrize("output", [("-o", "out/text.conllu"), ("--output-dir", "out")])
+def test_the_encoding_of_the_text_is_not_the_lexicons(tmp_path, own_folder, output):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "text").write_text("Häuser", "cp1252")
+    (tmp_path / "words").write_text("form,lemma\nHäuser,Gebäude", "utf-8")
+    bparse("parse", "en", "text", "--input=text", "--encoding=cp1252", "--lexicon=words", *output)
+    assert "\tHäuser\tGebäude\t" in (tmp_path / "out" / "text.conllu").read_text("utf-8")
