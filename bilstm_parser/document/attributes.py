@@ -13,7 +13,7 @@ class Origin:
 
     source: str  # as messages name it
     name: str | None = None  # of a raw text; its sentences have no ids until they are written
-    id: str | None = None  # of a row, as it was given. Its `name` is the same, made fit for ids
+    id: str | None = None  # of a row, as it was given. Its `name` is made unique, and fit for ids
     metadata: Mapping[str, str] = field(default_factory=dict)
 
 

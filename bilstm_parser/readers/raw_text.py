@@ -1,7 +1,6 @@
 """Raw text, which the model's tokeniser cuts into sentences and words."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
@@ -22,6 +21,7 @@ from bilstm_parser.readers.passages import (
     TextPart,
     for_tokenizer,
 )
+from bilstm_parser.readers.text_names import TextNames
 from bilstm_parser.readers.tokenized_text import TokenizedText
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ _PART_COST = 20  # so that tiny texts take no more memory than others
 _INSPECTED_CHARACTERS = 20_000
 _CHUNK_CHARACTERS = 1 << 16
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_PLAIN_ID = re.compile(r"[\w.-]*", re.ASCII)
 _CONLLU_LINE = re.compile(r"\n1\t(?:[^\t\n]+\t){8}")
 
 
@@ -48,7 +47,9 @@ class TextReader(DocumentReader[TextPart]):
         return self.tokenizer
 
     def parts(self, files: Sequence[InputFile]) -> Iterator[TextPart | None]:
-        for number, (file, name) in enumerate(zip(files, _document_ids(files), strict=True), 1):
+        names = TextNames()
+        for number, file in enumerate(files, 1):
+            name = names.unique("stdin" if file.path == STANDARD_STREAM else file.name)
             chunks = read_characters(file.path, self.options.encoding, self.answers_pauses)
             origin = Origin(input_name(file.path), name)
             yield from self.text_parts(chunks, origin, is_followed=number < len(files))
@@ -161,26 +162,3 @@ class SentencesReader(TextReader):
 
     closing = LINE_END
     splits_sentences = False
-
-
-def _document_ids(files: Sequence[InputFile]) -> Iterator[str]:
-    """Each file's name, fit for a `sent_id`. A name that comes again gets ~2, ~3, ..."""
-    seen: dict[str, int] = {}
-    for file in files:
-        name = id_for("stdin" if file.path == STANDARD_STREAM else file.name)
-        seen[name] = seen.get(name, 0) + 1
-        yield name if seen[name] == 1 else f"{name}~{seen[name]}"
-
-
-def id_for(name: str) -> str:
-    """CoNLL-U allows no white space in an id, one slash at most, and only composed characters."""
-    if _PLAIN_ID.fullmatch(name):
-        return name
-    is_composed = unicodedata.is_normalized("NFC", name)
-    return "".join(_in_id(character, is_composed) for character in name)
-
-
-def _in_id(character: str, is_composed: bool) -> str:
-    if character.isprintable() and character not in " /%~" and (is_composed or character.isascii()):
-        return character
-    return "".join(f"%{byte:02X}" for byte in character.encode("utf-8", "surrogatepass"))

@@ -15,7 +15,8 @@ from bilstm_parser.io.input_files import InputFile
 from bilstm_parser.io.text import read_characters
 from bilstm_parser.readers.lines import line_problem
 from bilstm_parser.readers.passages import TextPart
-from bilstm_parser.readers.raw_text import NOT_TEXT, TextReader, id_for
+from bilstm_parser.readers.raw_text import NOT_TEXT, TextReader
+from bilstm_parser.readers.text_names import TextNames
 
 _METADATA_CHARACTERS = 4_000_000  # in a piece
 _NAMES_SHOWN = 20
@@ -34,14 +35,14 @@ class RowReader(TextReader):
         """From lines with their ends. An error is that of one row, and None is a pause."""
 
     def parts(self, files: Sequence[InputFile]) -> Iterator[TextPart | None]:
-        numbers = itertools.count(1)
+        numbers, names = itertools.count(1), TextNames()
         for path, _ in files:
             source = input_name(path)
             for row in self.rows(self._lines(path), source):
                 if row is None:
                     yield None
                 elif isinstance(row, Row):
-                    yield from self._row_parts(row, source, next(numbers))
+                    yield from self._row_parts(row, source, next(numbers), names)
                 elif self.options.skip_invalid:
                     next(numbers)
                     yield TextPart(Origin(source), warnings={str(row): f"{row} (left out)"})
@@ -78,7 +79,9 @@ class RowReader(TextReader):
         found = ", ".join(map(quote, names[:_NAMES_SHOWN])) + ", ..." * (len(names) > _NAMES_SHOWN)
         return f"there is no column {quote(wanted)}, only {found}; name the right one with {option}"
 
-    def _row_parts(self, row: Row, source: str, number: int) -> Iterator[TextPart | None]:
+    def _row_parts(
+        self, row: Row, source: str, number: int, names: TextNames
+    ) -> Iterator[TextPart | None]:
         if not row.text.strip():
             cause = "this row has no text, so it is not in the output; nor is any later such row"
             yield TextPart(
@@ -87,7 +90,7 @@ class RowReader(TextReader):
             return
         text_id = _as_text(row.id) or str(number)
         metadata = {_as_text(name): _as_text(value) for name, value in row.metadata.items()}
-        origin = Origin(source, id_for(text_id), text_id, metadata)
+        origin = Origin(source, names.unique(text_id), text_id, metadata)
         yield from self.string_parts(row.text, origin, row.line, is_followed=True)
 
     def _lines(self, path: str) -> Iterator[str]:

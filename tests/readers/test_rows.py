@@ -219,3 +219,9 @@ def test_any_metadata_stays_on_its_line(name, value):
     _, line = opening_comments("1", {name: value}).splitlines()
     pair = line.removeprefix("# meta::").split("=", 1)
     assert [unescaped(own.strip()) for own in pair] == [name, value]
+
+
+def test_rows_with_one_id_keep_it_and_get_their_own_sentence_ids(run):
+    output = run("csv", "id,text\n2,a\n2,b\n2~2,c\n2,d\n").stdout
+    assert re.findall("# newdoc id = (.*)", output) == ["2", "2", "2~2", "2"]
+    assert re.findall("# sent_id = (.*)", output) == ["2-1", "2~2-1", "2%7E2-1", "2~3-1"]
