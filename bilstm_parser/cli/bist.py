@@ -1,5 +1,6 @@
 """The flags of Kiperwasser & Goldberg's bist-parser, as settings."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -28,22 +29,27 @@ _ELSEWHERE = {
 }
 
 
+class BistOption(click.Option):
+    """`--help` lists these under a heading of their own."""
+
+
 def bist_options(command: F) -> F:
     """Adds the options; `bist_settings` reads their values."""
-    option = click.option
+    option = partial(click.option, cls=BistOption)
     options = [
-        *(option(f"--{flag}", type=int, help=f"K&G: sets {key}.") for flag, key in _SIZES.items()),
+        option("--outdir", metavar="FOLDER", help="The folder for --model."),
+        *(option(f"--{flag}", type=int, help=f"Sets {key}.") for flag, key in _SIZES.items()),
         *(
-            option(f"--{flag}", is_flag=True, help=f"K&G: sets {key}={str(value).lower()}.")
+            option(f"--{flag}", is_flag=True, help=f"Sets {key}={str(value).lower()}.")
             for flag, (key, value) in _SWITCHES.items()
         ),
-        option("--k", type=click.IntRange(1, 20), help="K&G: stack items among the features."),
-        option("--usehead", is_flag=True, help="K&G: features of those items and of b0."),
-        option("--userl", "--userlmost", is_flag=True, help="K&G: features of their children."),
-        option("--activation", type=click.Choice(["tanh"]), help="K&G: only tanh is built."),
-        option("--hidden2", type=click.IntRange(0, 0), metavar="0", help="K&G: one hidden layer."),
-        option("--rembedding", type=int, help="K&G: ignored, as their parsers never read it."),
-        option("--dynet-mem", metavar="MB", help="K&G: ignored, as memory grows on demand."),
+        option("--k", type=click.IntRange(1, 20), help="Stack items among the features."),
+        option("--usehead", is_flag=True, help="Features of those items and of b0."),
+        option("--userl", "--userlmost", is_flag=True, help="Features of their children."),
+        option("--activation", type=click.Choice(["tanh"]), help="Only tanh is built."),
+        option("--hidden2", type=click.IntRange(0, 0), metavar="0", help="One hidden layer."),
+        option("--rembedding", type=int, help="Ignored, as their parsers never read it."),
+        option("--dynet-mem", metavar="MB", help="Ignored, as memory grows on demand."),
         *(option(f"--{flag}", is_flag=False, flag_value=flag, hidden=True) for flag in _ELSEWHERE),
     ]
     return together(*options)(command)

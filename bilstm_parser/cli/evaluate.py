@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bilstm_parser import __version__
 from bilstm_parser.cli import options
 from bilstm_parser.cli.messages import print_json, print_pairs
 from bilstm_parser.io.overwriting import check_outputs
@@ -92,7 +93,8 @@ def evaluate(
     else:
         report = evaluate_output(gold, predicted, reader, not no_punct)
     if as_json:
-        print_json(asdict(report.scores) | report.conditions | {"official": report.is_official})
+        facts = {"official": report.is_official, "model": model, "version": __version__}
+        print_json(asdict(report.scores) | report.conditions | facts)
     else:
         _print_table(report)
 

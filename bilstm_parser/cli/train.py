@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.cli.bist import bist_options, bist_settings
+from bilstm_parser.cli.bist import BistOption, bist_options, bist_settings
 from bilstm_parser.io.output import make_folder
 
 _SETTING_FLAGS = (
@@ -18,13 +18,13 @@ _SETTING_FLAGS = (
     "transformer",
     "imitate",
 )
+_BIST_HEADING = "For users of Kiperwasser & Goldberg's bist-parser"
 log = logging.getLogger(__name__)
 
 
-class _PresetDefaults(click.Command):
-    """Reads the defaults for `--help` from the presets, so that they are written down once."""
-
+class _TrainCommand(click.Command):
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The defaults come from the presets, so that they are written down once."""
         from bilstm_parser.config import architectures, resolve
 
         defaults = resolve().to_dict()
@@ -34,6 +34,12 @@ class _PresetDefaults(click.Command):
                 if option.name == "arch":
                     option.help = f"One of {', '.join(architectures())}."
         super().format_help(ctx, formatter)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, of_bist in ("Options", False), (_BIST_HEADING, True):
+            options = (o for o in self.get_params(ctx) if isinstance(o, BistOption) == of_bist)
+            with formatter.section(heading):
+                formatter.write_dl([row for own in options if (row := own.get_help_record(ctx))])
 
 
 further_data = options.together(
@@ -47,13 +53,13 @@ further_data = options.together(
     ),
     click.option(
         "--lexicon", multiple=True, metavar="FILE",
-        help="A table of forms and their lemmas, such as UniMorph's; may be repeated.",
+        help="A table of forms and their lemmas, such as UniMorph's, in UTF-8; may be repeated.",
     ),
     click.option("--card", metavar="YAML", help="The model's language, licence and credits."),
 )  # fmt: skip
 
 
-@click.command(cls=_PresetDefaults)
+@click.command(cls=_TrainCommand)
 @click.option(
     "--train", "train_files", multiple=True, required=True, metavar="FILE|FOLDER",
     help="Training treebank, or a UD treebank's folder; may be repeated.",
@@ -104,7 +110,6 @@ further_data = options.together(
 @options.encoding
 @options.skip_invalid
 @options.quiet
-@click.option("--outdir", metavar="FOLDER", help="K&G: the folder for --model.")
 @bist_options
 def train(
     train_files: tuple[str, ...],
@@ -131,8 +136,7 @@ def train(
 ) -> None:
     """Train a model that tokenises, tags and parses.
 
-    The defaults shown are those of the default architecture; each has its own preset. Options
-    marked K&G are for users of Kiperwasser & Goldberg's bist-parser.
+    The defaults shown are those of the default architecture; each has its own preset.
 
     \b
     Examples:

@@ -160,3 +160,10 @@ def test_the_docs_explain_every_key():
     )
     keys = {field.name for schema in SCHEMAS.values() for field in fields(schema)}
     assert set(re.findall(r"`(\w+)`", first_cells)) == keys
+
+
+def test_help_keeps_the_flags_of_bist_parser_apart():
+    sections = bparse("train", "--help").stdout.split("bist-parser:")
+    ours, theirs = (re.findall(r"^  (--[\w-]+)", own, re.MULTILINE) for own in sections)
+    assert len(theirs) == 17 and {"--outdir", "--lstmdims"} <= set(theirs) - set(ours)
+    assert {"--train", "--init"} <= set(ours)

@@ -18,7 +18,7 @@ def scores(*arguments, **options):
 def test_from_raw_text(model_file):
     output = bparse("parse", model_file, "--input=text", stdin=raw_text(read(DEV))).stdout
     direct = scores("--model", model_file, DEV, "--input=text")
-    assert direct == scores(DEV, "-", stdin=output) | {"tokens": "predicted"}
+    assert direct | {"model": None} == scores(DEV, "-", stdin=output) | {"tokens": "predicted"}
     assert direct["las"] > 0
     parser = bilstm_parser.load(model_file)
     assert bilstm_parser.evaluate(DEV, parser, input="text").f1 == direct["f1"]

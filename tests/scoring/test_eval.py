@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bilstm_parser import __version__
 from bilstm_parser.document.sentence import UPOS, XPOS
 
 from support import DEV, bparse, conllu_text, sentence_of
@@ -38,7 +39,8 @@ def test_a_worked_example(punctuation, tmp_path):
 def test_scoring_a_model_equals_scoring_its_output(model_file, tags):
     output = bparse("parse", model_file, DEV, "--tags", tags).stdout
     direct = scores("--model", model_file, DEV, *["--tags", tags] * (tags == "given"))
-    assert direct == scores(DEV, "-", stdin=output)
+    assert (direct["model"], direct["version"]) == (str(model_file), __version__)
+    assert direct | {"model": None} == scores(DEV, "-", stdin=output)
     assert direct["tags"] == {"given": "gold", "predicted": "predicted"}[tags]
     assert (direct["upos"] == 100) == (tags == "given")
 
