@@ -78,7 +78,7 @@ bench-peers: $(VENV)/.run $(PEERS)/bin/spacy $(if $(TEXT),$(PEERS)/models/en_cor
 	$(SPEED) --peers $(PEERS) $(OPTIONS)
 	$(BIN)/python benchmarks/report.py $(WORK)/results.json
 
-# The runs of docs/reproduction.md. OPTIONS may hold --scheduler, with JOBS=1.
+# The runs of reproduction/README.md. OPTIONS may hold --scheduler, with JOBS=1.
 RUN = $(BIN)/bparse experiment run --data "$(DATA)" --out "$(RUNS)" --jobs $(JOBS) $(OPTIONS)
 PARSERS_OF_TABLE_1 := --only tbmin --only tbext --only gbmin --only gbsibl
 SUBSET = --treebank $(EN) --words 50000 --set average_epochs=1
@@ -107,7 +107,7 @@ reproduce: $(VENV)/.dev $(VECTORS)
 build/bert.vec: | $(VENV)/.dev
 	mkdir -p build
 	$(BIN)/pip install --quiet huggingface_hub
-	$(BIN)/python benchmarks/bert_vectors.py $@
+	$(BIN)/python reproduction/bert_vectors.py $@
 
 clean:
 	rm -rf build dist *.egg-info bilstm_parser/native/*.so $(VENV)/.run $(VENV)/.dev

@@ -1,4 +1,4 @@
-"""The figures of docs/server.md. Needs Linux.
+"""The server's figures in docs/results.md. Needs Linux.
 
     python benchmarks/serving.py speed treebanks/en-2.16/dev.conllu
     python benchmarks/serving.py endurance treebanks/en-2.16/dev.conllu

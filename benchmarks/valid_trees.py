@@ -11,8 +11,7 @@ from pathlib import Path
 
 import click
 from measure import BPARSE, printed, run
-from udtools import Validator
-from udtools.incident import Error
+from packaged_models import failed_tests
 
 from bilstm_parser.cli import cli
 from bilstm_parser.document.sentence import BLANK, DEPREL, LEMMA
@@ -29,16 +28,6 @@ def write_forms(gold: Path, forms: Path) -> None:
             for column in range(LEMMA, DEPREL + 1):
                 sentence.set_column(column, [BLANK] * len(sentence))
             file.write(sentence.to_conllu())
-
-
-def failed_tests(path: Path) -> list[set[str]]:
-    """For each sentence that has errors, the validator's tests that it fails."""
-    state = Validator(lang="ud", level=3, output=None).validate_files([str(path)])
-    failed: dict[str, set[str]] = {}
-    for incident in state.error_tracker:
-        if isinstance(incident, Error):
-            failed.setdefault(incident.sentid, set()).add(incident.testid)
-    return list(failed.values())
 
 
 def report(name: str, gold: Path, output: Path) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bilstm_parser.api import Parser, evaluate, load, load_spacy, search, train
     from bilstm_parser.scoring.scores import Scores
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "BparseError",
     "ConfigError",

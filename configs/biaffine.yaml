@@ -1,4 +1,4 @@
-# The default parser, after Dozat & Manning 2017. docs/benchmarks.md says what each part is worth.
+# The default parser, after Dozat & Manning 2017.
 arch: biaffine
 extends: shared/bilstm
 parser: biaffine

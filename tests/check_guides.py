@@ -1,4 +1,4 @@
-"""Types the commands of docs/guides into a fresh clone, and checks what they leave."""
+"""Types the commands of the README and the guides into a fresh clone, and checks the results."""
 
 import csv
 import os
@@ -12,20 +12,56 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 TRANSFORMER = "FacebookAI/xlm-roberta-base"
+# Git clones the sample in place of UD's treebank. `make test` only shows its commands, since the
+# tests run after this check. The README activates the environment in a sentence, not in a block.
+README_SETUP = """
+mkdir -p build/ud/UD_Wolof-WTB
+for part in train dev test; do
+    cp examples/sample/$part.conllu build/ud/UD_Wolof-WTB/wo_wtb-ud-$part.conllu
+done
+(
+    cd build/ud/UD_Wolof-WTB
+    git init --quiet
+    git add .
+    git -c user.name=test -c user.email= commit --quiet --message=sample
+)
+export GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1
+export GIT_CONFIG_KEY_0="url.file://$PWD/build/ud/.insteadOf"
+export GIT_CONFIG_VALUE_0=https://github.com/UniversalDependencies/
+make() {
+    if [ "$1" = test ]; then command make --dry-run test; else command make "$@"; fi
+    . .venv/bin/activate
+}
+"""
 
 
-def follow(guide):
-    started, page = time.perf_counter(), Path("docs/guides", guide).read_text()
-    commands = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+def type_in(commands):
     result = subprocess.run(["bash", "-exo", "pipefail", "-c", commands], capture_output=True)
+    output, log = result.stdout.decode(), result.stderr.decode()
     if result.returncode:
-        sys.exit(f"{guide} failed:\n{result.stdout.decode()}{result.stderr.decode()}")
-    print(f"ran {guide} in {time.perf_counter() - started:.0f} s", flush=True)
-    return page, result.stdout.decode(), result.stderr.decode()
+        sys.exit(f"a command failed:\n{output}{log}")
+    return output, log
+
+
+def follow(path, setup=""):
+    started, page = time.perf_counter(), Path(path).read_text()
+    output, log = type_in(setup + "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)))
+    print(f"ran {path} in {time.perf_counter() - started:.0f} s", flush=True)
+    return page, output, log
+
+
+def check_readme():
+    page, output, _ = follow("README.md", README_SETUP)
+    assert output.count("LAS (official)") == 3 and "Sentence F1" in output, output
+    assert "pytest" in output, output
+    (session,) = re.findall(r"```console\n(.*?)```", page, re.DOTALL)
+    commands = "".join(re.findall(r"(?m)^\$ (.*\n)", session))
+    output, _ = type_in(f". .venv/bin/activate\n{commands}")
+    assert output == re.sub(r"(?m)^\$ .*\n", "", session), output
 
 
 def check_roles():
-    page, output, _ = follow("verb-object-pairs.md")
+    page, output, _ = follow("docs/guides/verb-object-pairs.md")
     with open("roles.tsv", encoding="utf-8") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     lines = [line.strip("| ").split(" | ") for line in page.splitlines() if line.startswith("| ")]
@@ -36,7 +72,7 @@ def check_roles():
 
 
 def check_data_frame():
-    page, _, log = follow("csv-to-data-frame.md")
+    page, _, log = follow("docs/guides/csv-to-data-frame.md")
     assert "has no text" in log, log
     (python,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     plain_r, with_udpipe = re.findall(r"```r\n(.*?)```", page, re.DOTALL)
@@ -57,7 +93,7 @@ def check_data_frame():
 
 
 def check_treebank():
-    _, output, log = follow("building-a-treebank.md")
+    _, output, log = follow("docs/guides/building-a-treebank.md")
     done = Path("done-1.conllu").read_text() + Path("done-2.conllu").read_text()
     assert len(set(re.findall(r"# text = .*", done))) == 10 and "onfidence" not in done, done
     assert Path("borrowed.model").exists()
@@ -72,7 +108,7 @@ def check_new_language():
         check=True,
     )
     subprocess.run([".venv/bin/python", TESTS / "tiny_encoder.py", TRANSFORMER], check=True)
-    _, output, log = follow("new-language.md")
+    _, output, log = follow("docs/guides/new-language.md")
     assert "silver data:" in log and "silver_words" in output, output + log
     assert "\troot\t" in Path("mine.conllu").read_text()
 
@@ -81,6 +117,7 @@ def main():
     with tempfile.TemporaryDirectory() as clone:
         subprocess.run(["git", "clone", "--quiet", TESTS.parent, clone], check=True)
         os.chdir(clone)
+        check_readme()
         check_roles()
         check_data_frame()
         check_treebank()

@@ -1,4 +1,10 @@
-"""A fitted tokeniser. docs/tokenizer.md says how it works."""
+"""A fitted tokeniser. Three linear classifiers decide in turn, from hashed features: where tokens
+begin, how a multiword token is expanded, and where sentences begin.
+
+They consult two tables. One has each treebank form's frequency, tag and place in sentences. The
+other has how plain text uses a word, such as how often a full stop follows it. In training, each
+tenth of the treebank is looked up in a table of the other nine, so that unknown words occur.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
