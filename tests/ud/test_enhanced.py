@@ -83,6 +83,48 @@ CONSTRUCTIONS = [
         "dne/NOUN/3/conj/Case=Gen",
         {"hudbě": "1:obl:při:loc", "dne": "1:obl:za:gen|3:conj:a"},
     ),
+    ("roste/VERB/0/root vlivem/NOUN/3/case tepla/NOUN/1/obl", {"tepla": "1:obl:vlivem"}),
+    (
+        "gib/VERB/0/root ihr/PRON/1/iobj/Case=Dat für/ADP/4/case ihn/PRON/1/obl/Case=Acc",
+        {"ihn": "1:obl:für:acc"},
+    ),
+    (
+        "Haus/NOUN/0/root in/ADP/3/case dem/PRON/5/obl/PronType=Dem,Rel wir/PRON/5/nsubj "
+        "wohnen/VERB/1/acl",
+        {"Haus": "0:root|5:obl:in", "dem": "1:ref"},
+    ),
+    (
+        "Idee/NOUN/0/root das/PRON/3/obj/PronType=Dem,Rel kaufen/VERB/1/acl/VerbForm=Inf",
+        {},
+    ),
+    (
+        "Angst/NOUN/0/root dass/SCONJ/4/mark das/PRON/4/nsubj/PronType=Dem,Rel fällt/VERB/1/acl",
+        {"fällt": "1:acl:dass"},
+    ),
+    (
+        "uomo/NOUN/0/root/Number=Sing che/PRON/3/nsubj rema/VERB/1/acl:relcl",
+        {"uomo": "0:root|3:nsubj", "che": "1:ref"},
+    ),
+    (
+        "by/NOUN/0/root hvor/ADV/4/advmod vi/PRON/4/nsubj/Person=1 bor/VERB/1/acl:relcl",
+        {"by": "0:root|4:obl", "hvor": "1:ref"},
+    ),
+    (
+        "bog/NOUN/0/root vi/PRON/3/nsubj/Person=1 skrev/VERB/1/acl:relcl",
+        {"bog": "0:root|3:obj"},
+    ),
+    (
+        "Buch/NOUN/2/obj gelesen/VERB/0/root und/CCONJ/4/cc verkauft/VERB/2/conj",
+        {"Buch": "2:obj|4:obj", "verkauft": "2:conj:und"},
+    ),
+    (
+        "Buch/NOUN/2/obj gelesen/VERB/0/root und/CCONJ/5/cc ist/AUX/5/aux gegangen/VERB/2/conj",
+        {"gegangen": "2:conj:und"},
+    ),
+    (
+        "elle/PRON/2/nsubj permet/VERB/0/root à/ADP/4/case Paul/PROPN/2/obl:arg venir/VERB/2/xcomp",
+        {"Paul": "2:obl:arg:à|5:nsubj:xsubj"},
+    ),
 ]
 
 
@@ -109,7 +151,8 @@ def test_constructions(words, expected):
         *([*w.split("/"), "_"][:5] for w in words.split()), strict=True
     )
     sentence = sentence_of(list(map(int, heads)), labels, forms)
-    for column, cells in (LEMMA, forms), (UPOS, tags), (FEATS, feats):
+    lemmas = [{"vlivem": "vliv"}.get(form, form) for form in forms]
+    for column, cells in (LEMMA, lemmas), (UPOS, tags), (FEATS, feats):
         sentence.set_column(column, cells)
     found = zip(forms, enhanced([sentence])[0].column(DEPS), heads, labels, strict=True)
     assert {
@@ -121,12 +164,13 @@ def test_random_trees_get_valid_graphs_that_ignore_their_neighbours():
     draw, sentences = random.Random(0), []
     labels = ["conj", "conj", "cc", "xcomp", "nsubj", "obj", "acl:relcl", "acl:relcl", "acl", "obl"]
     labels += ["case", "fixed", "mark", "aux:pass", "advmod"]
+    features = ["_", "_", "PronType=Rel", "PronType=Int,Rel", "Case=Dat", "Case=Acc"]
     for seed in range(300):
         heads = random_tree(np.random.default_rng(seed), draw.randint(1, 9))
         forms = draw.choices(["a", "É", "&", "b c", "1", "-"], k=len(heads))
         sentence = sentence_of(heads, [draw.choice(labels) if h else "root" for h in heads], forms)
         sentence.set_column(UPOS, draw.choices(["VERB", "PRON", "ADP"], k=len(heads)))
-        sentence.set_column(FEATS, draw.choices(["_", "PronType=Rel", "Case=Dat"], k=len(heads)))
+        sentence.set_column(FEATS, draw.choices(features, k=len(heads)))
         sentences.append(sentence)
     for sentence, found in zip(sentences, enhanced(sentences), strict=True):
         assert found.words == enhanced([sentence])[0].words
@@ -228,3 +272,13 @@ def test_the_guide_finds_who_does_what_from_gold_trees():
             word.update(head=int(head), deprel=label, upos=None)
     gold = parser.parse(sentences, keep_arcs=True, enhanced=True, predict="all")
     assert roles_by_the_guide(gold) == [set(roles.split(", ")) for _, roles in WHO_DOES_WHAT]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("de", "Ich kenne den Mann, der dort wohnt."), ("fr", "Je connais l'homme qui habite ici.")],
+)
+def test_relative_clauses_from_raw_text(language, text):
+    sentences = bilstm_parser.load(language).process(text, enhanced=True)
+    query = "pattern { N -[ref]-> P; V -[nsubj]-> N }"
+    assert bilstm_parser.search(query, sentences, enhanced=True)["N.id"] == [4]

@@ -42,8 +42,9 @@ class Markers:
         """The ending that each of these words gives to a label."""
         tree = self._tree
         lemmas = texts(tree.lemmas, words)
-        # "Regarding" and "as opposed to" are frozen, so their verbs are not lemmatised.
-        is_frozen = tree.has_tag("VERB") | tree.has_label("fixed") | tree.has_child("fixed")
+        # "Regarding" and "as opposed to" are frozen, so their words are not lemmatised.
+        is_frozen = tree.has_tag("VERB", "NOUN", "ADJ")
+        is_frozen |= tree.has_label("fixed") | tree.has_child("fixed")
         names = np.where(is_frozen[words] | (lemmas == BLANK), texts(tree.forms, words), lemmas)
         return np.array(list(map(_ending, names)), object)
 
@@ -77,6 +78,8 @@ class Markers:
         tree, cases = self._tree, self._tree.feature("Case")
         found = texts(cases.mapped(_case_ending), tree.words)
         is_remnant = tree.has_tag("PRON", "DET") & tree.has_feature("Case", "Acc", "Gen")
+        shows_cases = ~is_remnant & ~tree.has_feature("Case", BLANK, "Nom", "Gen")
+        is_remnant &= ~tree.in_sentence_with(shows_cases)
         has_governing_word = ~tree.has_feature("Case", BLANK)[tree.child(tree.has_label("case"))]
         found[is_remnant & ~has_governing_word] = found[NONE] = ""
         return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Ints, where
+from bilstm_parser.arrays import NONE, Bools, Ints, where
 from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.ud.enhanced.markers import Markers
 from bilstm_parser.ud.enhanced.tree import Links, Tree, flags
@@ -16,12 +16,16 @@ class RelativeClauses:
     def __init__(self, tree: Tree, markers: Markers) -> None:
         self._tree, self._markers = tree, markers
         self._is_relative = tree.has_label("acl:relcl", "advcl:relcl")
+        self._openers = tree.child(~tree.has_label("punct", "cc") & (tree.words < tree.heads))
         firsts = tree.first_conjuncts
-        clauses = tree.nearest((self._is_relative | tree.has_label("acl"))[firsts])
-        # Many treebanks write Int,Rel for both uses, and some have no subtype relcl.
-        may_be_relative = flags(tree.feature("PronType"), lambda kinds: "Rel" in kinds.split(","))
-        is_pronoun = may_be_relative & self._is_relative[firsts[clauses]]
-        is_pronoun |= tree.has_feature("PronType", "Rel") & (clauses != NONE)
+        is_clause = (self._is_relative | tree.has_label("acl"))[firsts]
+        clauses = tree.nearest(is_clause)
+        phrases = tree.nearest(is_clause | is_clause[tree.heads])  # each a dependent of its clause
+        opens_clause = (self._openers[clauses] == phrases) & (tree.heads[clauses] < tree.words)
+        is_pronoun = self._pronouns_by_type(clauses, opens_clause)
+        lacks_pronoun = self._is_relative.copy()
+        lacks_pronoun[clauses[is_pronoun]] = False
+        is_pronoun |= self._untyped_pronouns() & opens_clause & lacks_pronoun[clauses]
         is_pronoun &= ~tree.has_child("acl:relcl", "advcl:relcl")  # as in "what I said"
         is_pronoun &= ~tree.has_label("fixed", "goeswith", "conj")
         candidates = where(is_pronoun & (tree.heads[firsts[clauses]] != NONE))
@@ -29,15 +33,31 @@ class RelativeClauses:
         self._pronouns = candidates[first]
         self._nouns = tree.heads[firsts[self._clauses]]
 
+    def _pronouns_by_type(self, clauses: Ints, opens_clause: Bools) -> Bools:
+        """Many treebanks write Int,Rel or Dem,Rel for both uses, and some have no subtype relcl."""
+        tree = self._tree
+        may_be_relative = flags(tree.feature("PronType"), lambda kinds: "Rel" in kinds.split(","))
+        is_infinitive = tree.has_feature("VerbForm", "Inf") & ~tree.has_child("aux")
+        is_likely = self._is_relative[tree.first_conjuncts[clauses]]
+        is_likely |= opens_clause & ~is_infinitive[clauses]
+        is_likely |= tree.has_feature("PronType", "Rel")
+        return may_be_relative & is_likely & (clauses != NONE)
+
+    def _untyped_pronouns(self) -> Bools:
+        """Some treebanks never write Rel. Without any features, nothing tells "who" from "I"."""
+        tree = self._tree
+        is_bare_adverb = tree.has_tag("ADV") & self._is_relative[tree.heads]
+        is_untyped = tree.has_feature("PronType", BLANK, "Int") & tree.has_feature("Person", BLANK)
+        is_untyped &= ~tree.in_featureless_sentence
+        return (tree.has_tag("PRON") | is_bare_adverb) & is_untyped
+
     def gaps(self) -> Links:
         """For "the book I read". The noun takes the first role that the clause leaves open."""
         tree = self._tree
         is_bare = self._is_relative & (tree.heads != NONE)
         is_bare[self._clauses] = False
-        # Without PronType, nothing tells "who" from "I".
-        is_unknown = tree.has_tag("PRON", "ADV") & tree.has_feature("PronType", BLANK)
-        openers = tree.child(~tree.has_label("punct") & (tree.words < tree.heads))
-        is_bare &= ~is_unknown[openers] | (tree.words < tree.heads)
+        may_be_pronoun = tree.has_tag("PRON", "ADV") & tree.in_featureless_sentence
+        is_bare &= ~may_be_pronoun[self._openers] | (tree.words < tree.heads)
         clauses = where(is_bare)
         nouns, verbs = tree.heads[clauses], self._innermost_verbs()[clauses]
         stranded = tree.child(tree.has_tag("ADP") & tree.has_label("obl"))[verbs]  # "I live in"

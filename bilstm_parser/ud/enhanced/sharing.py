@@ -58,8 +58,10 @@ def shared_objects(tree: Tree, gaps: Links) -> Links:
     objects = tree.child(tree.has_label("obj"))
     _fill(objects, gaps, "obj")
     lacks_object = ~tree.has_child("obj", "ccomp", "xcomp")[verbs]
-    # An object between two verbs is the first one's own.
-    is_outside = (objects[firsts] > verbs) | (objects[firsts] < firsts)
+    # An object between two verbs is the first one's own. So is one before both, as a rule, if
+    # the second has dependents of its own.
+    is_alone = tree.child(~tree.has_label("cc", "punct"))[verbs] == NONE
+    is_outside = (objects[firsts] > verbs) | ((objects[firsts] < firsts) & is_alone)
     is_shared = lacks_object & (objects[firsts] != NONE) & is_outside
     return Links.named(verbs, objects[firsts], "obj").select(is_shared)
 
@@ -71,6 +73,8 @@ def _fill(dependents: Ints, gaps: Links, *labels: str) -> None:
 
 def _controlling_objects(tree: Tree, gaps: Links) -> Ints:
     objects = tree.child(tree.has_label("obj", "iobj"))
+    # Some treebanks have obl:arg for a dative, as in "permettre à Paul de partir".
+    objects = np.where(objects == NONE, tree.child(tree.has_label("obl:arg")), objects)
     _fill(objects, gaps, "obj")
     verbs = where(objects != NONE)
     promises = np.fromiter(map(_PROMISING.__contains__, texts(tree.lemmas, verbs)), bool)

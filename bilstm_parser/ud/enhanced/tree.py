@@ -44,6 +44,8 @@ class Tree:
         self.forms, self.lemmas = _padded(document.read(FORM)), _padded(lemmas)
         self.labels, self._tags = _padded(document.read(DEPREL)), _padded(document.read(UPOS))
         self._features = _padded(features.in_use())
+        self._first_words = np.append(words - document.word_ids + 1, NONE)  # of the sentences
+        self.in_featureless_sentence = ~self.in_sentence_with(flags(self._features, BLANK.__ne__))
         self._relations = [label.partition(":")[0] for label in self.labels.values]
         self.is_conjunct = self.has_label("conj") & (self.heads != NONE)
         self.first_conjuncts = self.nearest(~self.is_conjunct)  # or else the word itself
@@ -74,6 +76,11 @@ class Tree:
         found[self.heads[self.has_label(*labels)]] = True
         found[NONE] = False
         return found
+
+    def in_sentence_with(self, wanted: Bools) -> Bools:
+        found = np.zeros(len(self.words), bool)
+        found[self._first_words[wanted]] = True
+        return found[self._first_words]
 
     def nearest(self, wanted: Bools) -> Ints:
         """The first such word on the way from each word up to its root, or NONE."""
