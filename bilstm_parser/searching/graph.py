@@ -28,7 +28,7 @@ from bilstm_parser.ud.graphs import Groups, chain_ends, deps_items, feature_in, 
 from bilstm_parser.writers.places import Place
 
 ANCHOR_FORM = "__0__"
-_COLUMNS = ("form", "lemma", "upos", "xpos", "deprel")
+COLUMNS = ("form", "lemma", "upos", "xpos", "deprel")
 _LAYER = re.compile(r"(?<=\w)__(\w+)$")  # Grew writes Number__psor for Number[psor]
 _NO_NUMBER = 1 << 40  # past the end of any sentence
 
@@ -173,7 +173,7 @@ class Graph:
     def _of_nodes(self, feature: str, nodes: Ints) -> Column:
         real = where(self.layout.node_of[nodes] > 0)
         words = (nodes - self.layout.sentence_of[nodes] - 1)[real]
-        if feature in _COLUMNS:
+        if feature in COLUMNS:
             values, places = self.cells(column_named(feature), words)
         else:
             values, places = self._of_feats_or_misc(_LAYER.sub(r"[\1]", feature), words)

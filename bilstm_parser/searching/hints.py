@@ -7,8 +7,9 @@ from unicodedata import normalize
 
 from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.errors import quote
-from bilstm_parser.searching.graph import Graph
-from bilstm_parser.searching.query import EDGE, META, Condition, Query
+from bilstm_parser.scoring.shared_task import UNIVERSAL_FEATURES
+from bilstm_parser.searching.graph import COLUMNS, Graph
+from bilstm_parser.searching.query import EDGE, META, NODE, Condition, Query
 
 _MOST_VALUES = 5_000  # of a feature, kept to suggest one
 
@@ -38,14 +39,29 @@ class Hints:
         seen = self._seen[kind, feature] - {BLANK}
         name = {EDGE: "label" if feature == "label" else f"label part {feature}"}.get(kind, feature)
         if not seen:
-            owner = {EDGE: "edge", META: "sentence"}.get(kind, "word")
-            yield f"no {owner} has {quote(name)}; check its spelling, and that the input has it"
+            yield unknown_feature(kind, name)
             return
         absent = {normalize("NFC", v) for v in values} - {normalize("NFC", v) for v in seen}
         for value in sorted(absent):
-            yield f"the {name} {quote(value)} never occurs{_suggestion(value, seen)}"
+            if name == "label" and any(own.startswith(f"{value}:") for own in seen):
+                yield f"the label {quote(value)} occurs only with subtypes; {_any_subtype(value)}"
+            else:
+                yield f"the {name} {quote(value)} never occurs{_suggestion(value, seen)}"
         if expression and expression.is_ocaml and set("(|{") & set(expression.written):
             yield 'in re"...", the signs ( | ) { } are plain characters, as in Grew; or use /.../'
+
+
+def unknown_feature(kind: str, name: str) -> str:
+    owner = {EDGE: "edge", META: "sentence"}.get(kind, "word")
+    known = {*COLUMNS, *UNIVERSAL_FEATURES}
+    near = _suggestion(name, known) if kind == NODE and name not in known else ""
+    return (
+        f"no {owner} has {quote(name)}{near or '; check its spelling, and that the input has it'}"
+    )
+
+
+def _any_subtype(label: str) -> str:
+    return f'write -[re"{label}:.*"]->' if ":" in label else f"write -[1={label}]->"
 
 
 def _suggestion(value: str, seen: set[str]) -> str:

@@ -26,7 +26,7 @@ from bilstm_parser.searching.query import (
     Query,
 )
 
-EDGE_FEATURES = ("label", "1", "2")
+_EDGE_FEATURES = ("label", "1", "2")
 _ORDERS = {"<": ("=", 1), "<<": (">", 0), ">": ("=", -1), ">>": ("<", 0)}  # as distances
 _FEATURES_LEFT_OUT = ("textform", "wordform", "__RAW_MISC__", "__id__")
 _ITEMS_LEFT_OUT = {
@@ -68,6 +68,16 @@ def read_query(text: str) -> Query:
 def key_of(text: str) -> Key:
     name, _, feature = text.partition(".")
     return Key(name, _unquoted(feature))
+
+
+def feature_problem(kind: str, feature: str) -> str | None:
+    if kind == EDGE and feature == "enhanced":
+        return _USE_ENHANCED
+    if kind == EDGE and feature not in _EDGE_FEATURES:
+        return f"an edge's {feature} is not supported; use label, 1 or 2"
+    if kind == NODE and feature in _FEATURES_LEFT_OUT:
+        return f"Grew's {feature} is not supported here"
+    return None
 
 
 @cache
@@ -176,12 +186,8 @@ class _BlockReader:
         return key
 
     def _check_feature(self, kind: str, feature: str, token: Token) -> None:
-        if kind == EDGE and feature == "enhanced":
-            raise self._slip(token, _USE_ENHANCED)
-        if kind == EDGE and feature not in EDGE_FEATURES:
-            raise self._slip(token, f"an edge's {feature} is not supported; use label, 1 or 2")
-        if kind == NODE and feature in _FEATURES_LEFT_OUT:
-            raise self._slip(token, f"Grew's {feature} is not supported here")
+        if cause := feature_problem(kind, feature):
+            raise self._slip(token, cause)
 
     def _declared(self, name: Token) -> str:
         if self._block.kinds.get(name, NODE) != NODE:

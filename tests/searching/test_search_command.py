@@ -117,6 +117,9 @@ def test_counts_and_log_dice():
         "meta.author": "Ann", "e.label": "nsubj", "S.Case": "_", "count": "2",
     }  # fmt: skip
     assert "cannot count 'X.lemma'" in search(query, "--count", "X.lemma", status=2).stderr
+    assert "not supported" in search(query, "--count", "S.textform", status=2).stderr
+    assert "did you mean 'lemma'" in search(query, "--count", "V.upos,S.lema").stderr
+    assert "Warning" not in search(query, "--count", "V.upos,S.lemma").stderr
 
 
 @pytest.mark.parametrize(
@@ -148,6 +151,7 @@ def test_metadata_reaches_later_pieces_whatever_the_jobs(tmp_path, monkeypatch):
 
 def test_enhanced_edges_must_be_there():
     assert len(rows("pattern { V -[obl:de]-> O }", "--enhanced", "--tsv")) == 1
+    assert "write -[1=obl]->" in search("pattern { V -[obl]-> O }", "--enhanced").stderr
     bare = sentence_of([0]).to_conllu()
     assert "no enhanced graph" in search(CLAUSE, "--enhanced", trees=bare, status=1).stderr
     faulty = TREES.replace("2:obl:de", "9:obl")
@@ -196,7 +200,8 @@ def test_a_slip_is_pointed_at(query, cause):
     [
         ("pattern { V -[dobj]-> O }", "the label 'dobj' never occurs; did you mean 'obj'"),
         ("pattern { V [upos=verb] }", "the upos 'verb' never occurs; did you mean 'VERB'"),
-        ("pattern { V [pos=VERB] }", "no word has 'pos'"),
+        ("pattern { V [pos=VERB] }", "no word has 'pos'; did you mean"),
+        ("pattern { V [number=Sing] }", "no word has 'number'; did you mean 'Number'"),
         ('pattern { V [lemma=re"dog|cat"] }', "plain characters"),
         ("pattern { V [upos=DET]; V -[obj]-> O }", "no match\n"),
     ],

@@ -1,5 +1,6 @@
 """How often the values of some keys occur among the matches."""
 
+import logging
 import math
 import re
 from collections import Counter
@@ -7,15 +8,18 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from bilstm_parser.document.sentence import BLANK
 from bilstm_parser.errors import ConfigError, quote
 from bilstm_parser.searching.graph import Graph
+from bilstm_parser.searching.hints import unknown_feature
 from bilstm_parser.searching.matcher import Table
-from bilstm_parser.searching.query import EDGE, META, Key, Query
+from bilstm_parser.searching.query import META, Key, Query
 from bilstm_parser.searching.reports.base import Report
-from bilstm_parser.searching.syntax import EDGE_FEATURES, key_of
+from bilstm_parser.searching.syntax import feature_problem, key_of
 from bilstm_parser.writers.tables import table_line
 
 _KEY = re.compile(r'(?:[^,"]|"[^"]*")+')
+log = logging.getLogger(__name__)
 
 
 class Frequencies(Report):
@@ -44,6 +48,9 @@ class Frequencies(Report):
         return ()
 
     def finish(self) -> bytes:
+        for feature, cells in zip(self._features, zip(*self._counts, strict=True), strict=False):
+            if set(cells) == {BLANK}:
+                log.warning(f"among the matches, {unknown_feature(*feature)}")
         lines = [table_line([*self._names, "count", *["logDice"] * bool(self._totals)])]
         for values, count in sorted(self._counts.items(), key=lambda pair: (-pair[1], pair[0])):
             numbers = [str(count)]
@@ -65,6 +72,6 @@ class Frequencies(Report):
                 f"cannot count {quote(text)}; write NAME.FEATURE, as in X.lemma, with one of the "
                 f"pattern's names: {names}"
             )
-        if self._kinds[key.name] == EDGE and key.feature not in EDGE_FEATURES:
-            raise ConfigError(f"cannot count {quote(text)}; an edge has only label, 1 and 2")
+        if cause := feature_problem(self._kinds[key.name], key.feature):
+            raise ConfigError(f"cannot count {quote(text)}: {cause}")
         return key
