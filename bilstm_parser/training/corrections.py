@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import BLANK, FORM, UPOS, Sentence, column_named
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
 from bilstm_parser.errors import counted, quote
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -22,6 +22,7 @@ _FREQUENT = 10
 _LEAST_SHARE = 0.9  # the rest may be slips
 _LEAST_RENAMED_FORMS, _LEAST_RENAMED_SHARE = 5, 0.75  # the rest may be errors of the model
 _SHOWN = 3
+_SENTENCES_COMPARED = 1000
 log = logging.getLogger(__name__)
 
 
@@ -131,6 +132,25 @@ def _still_valid(start: Model, name: str, answers: Answers) -> Iterator[TagCorre
             is_wanted = against > (1 - _LEAST_SHARE) * counts.total()
         if own.column == name and not is_wanted:
             yield own
+
+
+def warn_of_unlearned_labels(tuned: Model, train: Sequence[Sentence]) -> None:
+    """Only the network learns labels, and a few cases may not be enough for it."""
+    pipeline = Pipeline(tuned, Options("predicted", precision="float32"), quiet=True)
+    sample = train[:: len(train) // _SENTENCES_COMPARED + 1]
+    pairs = Counter(
+        (answer[DEPREL], word[DEPREL])
+        for gold, parsed in pipeline.predictions(s for s in sample if not s.problem(pipeline.check))
+        for word, answer in zip(gold.words, parsed.words, strict=True)
+        if word[HEAD] == answer[HEAD] and word[DEPREL] != BLANK
+    )
+    for old, new in _replaced(pairs, _LEAST_RENAMED_SHARE):
+        if pairs[old, new] >= _LEAST_CASES:
+            log.warning(
+                f"the model still writes {quote(old)} for {pairs[old, new]:,} words to which the "
+                f"training data gives {quote(new)}; correct more such sentences, and put some "
+                "of them in --dev"
+            )
 
 
 def report_changes(name: str, changes: Sequence[tuple[str, str, str]]) -> None:

@@ -16,6 +16,7 @@ from bilstm_parser.stored.card import Card
 from bilstm_parser.stored.catalogue import locate
 from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import run_files
+from bilstm_parser.training.corrections import warn_of_unlearned_labels
 from bilstm_parser.training.data import Further
 from bilstm_parser.training.fine_tuning import inherited_card
 from bilstm_parser.training.migrations import checksum_despite_new_release
@@ -84,5 +85,7 @@ def set_up_and_train(
         from bilstm_parser.training import loop  # late: it imports DyNet
 
         trained = loop.train(config, data, files, monitor, executor, checksum)
+        if data.start and not data.is_other_language:
+            warn_of_unlearned_labels(trained, data.train)
         report_scores_from_text(trained, data.dev)
         return trained

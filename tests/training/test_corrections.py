@@ -89,8 +89,8 @@ def test_a_correction_lasts_until_it_is_undone_and_a_given_tag_wins(start):
 def test_a_slip_is_no_correction(start):
     sentences = annotated(TRAIN)[:80]
     for word in [word for word in words(sentences) if word[FORM] == "the"][:3]:
-        word[UPOS] = "PRON"
-    tune(start, sentences, *FROZEN)
+        word[UPOS], word[DEPREL] = "PRON", "amod"
+    assert "still writes" not in tune(start, sentences, *FROZEN)
     assert output("model", UPOS)[0] == {"DET"}
 
 
@@ -152,3 +152,8 @@ def test_damaged_corrections_are_refused(start, row):
     replace(model, network=build_network(model.config, vocabulary)).save("bad")
     with pytest.raises(ModelError, match="corrected tags"):
         Model.load("bad")
+
+
+def test_a_label_that_was_not_learned_gets_a_warning(start):
+    sentences = changed(DEPREL, "amod", lambda word: word[DEPREL] == "det")
+    assert "still writes 'det' for" in tune(start, sentences, *FROZEN)
