@@ -67,8 +67,8 @@ def select(
         sentences = itertools.filterfalse(known.holds, sentences)
     chosen = least_confident(sentences, count)
     if len(chosen) < count:
-        found = counted(len(chosen), "different sentence")
-        log.warning(f"the input has only {found}{' beside those of --exclude' * bool(exclude)}")
+        found = f"only {counted(len(chosen), 'different sentence')}" if chosen else "no sentence"
+        log.warning(f"the input has {found}{' beside those of --exclude' * bool(exclude)}")
     if not force:
         _check_unused(output)  # again, since the input may have taken hours to come
     write_file(output, to_bytes(map(with_doubts_marked, chosen) if highlight else chosen))

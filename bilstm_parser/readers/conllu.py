@@ -33,6 +33,10 @@ _EIGHT_COLUMNS = ColumnOrder(COLUMNS[:DEPS])
 TOO_MANY_WORDS = (
     f"the sentence is longer than the limit of {limits.SENTENCE_WORDS:,} words; split it"
 )
+RAW_TEXT_ADVICE = (
+    " If it is raw text, `bparse parse` takes it with --input text, and words with spaces between "
+    "them with --input tokens"
+)
 log = logging.getLogger(__name__)
 
 
@@ -205,10 +209,8 @@ def _columns_problem(row: Sequence[str], order: ColumnOrder) -> str:
         )
     if re.match(r"[0-9][-.0-9]*([ ,;]+[^ ,;]+){7}", row[0]) and BLANK in row[0]:
         return f"{found}; the line has no tab: put tabs, not spaces or commas, between columns"
-    return (
-        f"{found}; the line has no tab. If it is a title or a comment, begin it with #. "
-        "To parse raw text, pass --input text; for words with spaces between them, --input tokens"
-    )
+    cause = f"{found}; the line has no tab. If it is a title or a comment, begin it with #."
+    return cause + RAW_TEXT_ADVICE
 
 
 def _check_range(first: int, last: int, words_before: int, previous_end: int) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 from bilstm_parser.document.document import Document
 from bilstm_parser.errors import DataError
 from bilstm_parser.parallel.workers import DIED
+from bilstm_parser.readers.conllu import RAW_TEXT_ADVICE
 from bilstm_parser.server.tasks import Task, Tools, annotate_batch, tools_for
 
 _PATIENCE = 2.0  # seconds for which a part of full size lets smaller ones overtake it
@@ -59,6 +60,7 @@ class Batcher:
         except DataError as error:
             message = str(error).replace(f"{source}:", "data, line ", 1)
             if task.input == "conllu":
+                message = message.replace(RAW_TEXT_ADVICE, "")
                 message += "\nThe data was read as CoNLL-U. Raw text needs the parameter tokenizer."
             raise DataError(message) from None
 

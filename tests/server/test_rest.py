@@ -165,3 +165,8 @@ def test_shared_batches_cross_no_answers_and_no_faults(server):
     assert [status for status, _ in alone].count(400) == 1
     with ThreadPoolExecutor(len(forms)) as pool:
         assert list(pool.map(answer, forms)) == alone
+
+
+def test_raw_text_without_a_tokenizer_names_no_option_of_the_command(server):
+    status, _, message = server.send("/process", urlencode({"data": TEXT, "parser": ""}))
+    assert status == 400 and "parameter tokenizer" in str(message) and "--" not in str(message)
