@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bilstm_parser.arrays import NONE, Ints, where
+from bilstm_parser import native
+from bilstm_parser.arrays import Ints
 
 
 @dataclass(frozen=True)
@@ -14,18 +16,13 @@ class Index:
 
     def find(self, hashes: Ints) -> Ints:
         """The place of each among the keys, or NONE."""
-        keys, shift, bucket_starts = self._buckets
-        places = bucket_starts.take((hashes >> shift) + len(bucket_starts) // 2)
-        behind = where(keys.take(places) < hashes)
-        while len(behind):
-            places[behind] += 1
-            behind = behind[keys[places[behind]] < hashes[behind]]
-        return np.where((keys.take(places) == hashes) & (places < len(self.keys)), places, NONE)
+        places = np.empty(len(hashes), np.int64)
+        native.find_keys(self.parts, np.ascontiguousarray(hashes), places)
+        return places
 
     @cached_property
-    def _buckets(self) -> tuple[Ints, int, Ints]:
-        bits = len(self.keys).bit_length() + 2
-        shift, count = 64 - bits, 1 << bits
-        buckets = (self.keys >> shift) + count // 2  # by the top bits of a key, which has a sign
-        sizes = np.bincount(buckets, minlength=count)
-        return np.append(self.keys, np.iinfo(np.int64).max), shift, np.cumsum(sizes) - sizes
+    def parts(self) -> tuple[Ints, NDArray[np.int32]]:
+        """For `native/hash_index.h`."""
+        keys, starts = np.ascontiguousarray(self.keys), np.empty(2 * len(self.keys) + 1, np.int32)
+        native.fill_buckets(keys, starts)
+        return keys, starts

@@ -1,11 +1,16 @@
 """A column of many words: a list of values, and each word's place among them."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Ints, where
+
+HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
 
 
 class Column(NamedTuple):
@@ -14,8 +19,14 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Column":
-        places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
-        return cls(list(places), np.fromiter(map(places.__getitem__, cells), np.int64, len(cells)))
+        places = defaultdict[str, int](itertools.count().__next__)
+        numbers = np.fromiter(map(places.__getitem__, cells), np.int64, len(cells))
+        return cls(list(places), numbers)
+
+    @classmethod
+    def of_spans(cls, text: str, starts: Ints, ends: Ints) -> "Column":
+        data, places = text.encode("utf-32-le", "surrogatepass"), np.empty(len(starts), np.int64)
+        return cls(native.number_spans(data, starts, ends, HASH_SEED, places), places)
 
     @classmethod
     def filled(cls, value: str, size: int) -> "Column":
@@ -49,6 +60,10 @@ class Column(NamedTuple):
         places = self.places.copy()
         places[words] = other.places + len(self.values)
         return Column(self.values + other.values, places)
+
+    def merged(self) -> "Column":
+        """With each value once."""
+        return Column.of(self.values).select(self.places)
 
     def in_use(self) -> "Column":
         """Without the values that no word has."""

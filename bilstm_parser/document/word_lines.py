@@ -7,9 +7,7 @@ import numpy as np
 
 from bilstm_parser import native
 from bilstm_parser.arrays import NONE, Ints
-from bilstm_parser.document.column import Column
-
-_HASH_SEED = hash(__name__)  # differs between runs, so that no input is always slow
+from bilstm_parser.document.column import HASH_SEED, Column
 
 
 class WordLines(NamedTuple):
@@ -27,7 +25,7 @@ class WordLines(NamedTuple):
 
     def read(self, place: int) -> Column:
         places = np.empty(len(self.starts), np.int64)
-        values = native.number_cells(self.data, self.starts, place, _HASH_SEED, places)
+        values = native.number_cells(self.data, self.starts, place, HASH_SEED, places)
         return Column(values, places)
 
     def to_bytes(self, columns: Mapping[int, Column], before: Mapping[int, bytes]) -> bytes:

@@ -1,10 +1,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import Floats, Ints
+from bilstm_parser.arrays import Bools, Floats, Ints
 
 _Int8Matrix = tuple[NDArray[np.int8], NDArray[np.int16], NDArray[np.int32], Floats]
 _Int8Rows = tuple[NDArray[np.int8], Floats, int]
+_Clusters = tuple[int, Ints, NDArray[np.int32], NDArray[np.int16], Bools]
+_Lexicon = tuple[Ints, NDArray[np.int32], NDArray[np.int8]]
 _LabelScorer = tuple[Floats, Floats, Floats, Floats, Floats, Ints]
 
 def score_arcs(
@@ -125,3 +127,42 @@ def repair(
 def kernels() -> str: ...
 def use_kernels(name: str, /) -> bool: ...
 def count_lines(text: str, end: int = ..., /) -> int: ...
+def fill_buckets(keys: Ints, starts: NDArray[np.int32], /) -> None: ...
+def find_keys(index: tuple[Ints, NDArray[np.int32]], hashes: Ints, places: Ints, /) -> None: ...
+def expand_nibbles(pairs: NDArray[np.int8], steps: Floats, values: Floats, /) -> None: ...
+def read_clusters(
+    points: NDArray[np.int32],
+    table: tuple[NDArray[np.int16], NDArray[np.int32], Ints],
+    variants: NDArray[np.int32],
+    paragraph_starts: Ints,
+    clusters: _Clusters,
+    line_ends: Ints,
+    /,
+) -> tuple[int, int]: ...
+def measure_spans(
+    clusters: _Clusters, starts: Ints, ends: Ints, measure: int, values: Ints, /
+) -> None: ...
+def stop_kinds(clusters: _Clusters, usage: _Lexicon, kinds: NDArray[np.int8], /) -> None: ...
+def find_segments(clusters: _Clusters, gaps: tuple[Ints, Ints, Ints], marks: Bools, /) -> None: ...
+def describe_segments(
+    clusters: _Clusters,
+    segments: tuple[Ints, Ints],
+    is_open: Bools,
+    lexicon: _Lexicon,
+    usage: _Lexicon,
+    values: Ints,
+    /,
+) -> None: ...
+def describe_tokens(
+    clusters: _Clusters,
+    tokens: tuple[Ints, Ints],
+    lexicon: _Lexicon,
+    endings: _Lexicon,
+    usage: _Lexicon,
+    values: Ints,
+    /,
+) -> None: ...
+def attribute_names() -> tuple[str, str]: ...
+def number_spans(
+    data: bytes, starts: Ints, ends: Ints, seed: int, numbers: Ints, /
+) -> list[str]: ...

@@ -15,8 +15,12 @@ static void choose_greedily(const float *scores, Size nodes, int64_t *heads) {
     heads[0] = -1;
     for (Size d = 1; d < nodes; d++) {
         Size best = 0;
-        for (Size h = 1; h < nodes; h++)
-            if (h != d && scores[h * nodes + d] > scores[best * nodes + d]) best = h;
+        float highest = scores[d];
+        for (Size h = 1; h < nodes; h++) { /* a branch would be mispredicted */
+            float score = h == d ? -INFINITY : scores[h * nodes + d];
+            best += (score > highest) * (h - best);
+            highest = score > highest ? score : highest;
+        }
         heads[d] = best;
     }
 }

@@ -9,6 +9,7 @@ static const struct {
     {"il", "must be int32", 4},
     {"h", "must be int16", 2},
     {"b", "must be int8", 1},
+    {"?", "must be bool", 1},
 };
 
 void require(Call *call, int condition, const char *name, const char *problem) {

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hash_index.h"
 #include "native.h"
 
 #define ANY (-1)    /* an extent that may be anything */
 #define VECTOR (-2) /* in place of the columns: one dimension only */
 #define MOST_ARRAYS 24
 
-enum { FLOATS, INTEGERS, INTEGERS_32, INTEGERS_16, INTEGERS_8 };
+enum { FLOATS, INTEGERS, INTEGERS_32, INTEGERS_16, INTEGERS_8, BOOLEANS };
 enum { TYPE_BITS = 7, WRITABLE = 8, OPTIONAL = 16 };
 
 /* The buffers that one call holds. After a failure, later steps do nothing. */
@@ -30,6 +31,7 @@ typedef struct {
 void require(Call *call, int condition, const char *name, const char *problem);
 Array take(Call *call, PyObject *object, const char *name, int kind, Size rows, Size columns);
 void require_range(Call *call, Array indices, const char *name, Size lowest, Size end);
+Index take_index(Call *call, PyObject *keys, PyObject *buckets, int flags);
 LabelScorer take_scorer(Call *call, PyObject *parts, Size rows);
 PyObject *finish(Call *call, int status);
 PyObject *finish_with(Call *call, PyObject *result); /* for a call with a result, or NULL */
@@ -48,5 +50,7 @@ extern PyMethodDef text_methods[];
 extern PyMethodDef line_methods[];
 extern PyMethodDef rule_methods[];
 extern PyMethodDef feature_methods[];
+extern PyMethodDef table_methods[];
+extern PyMethodDef token_methods[];
 
 #endif

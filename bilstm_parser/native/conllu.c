@@ -6,6 +6,13 @@
 #include "native.h"
 
 #define MOST_DIGITS 8
+#define ONES UINT64_C(0x0101010101010101)
+
+/* 1 in each of the eight bytes that has this value, and 0 in the others. */
+static uint64_t bytes_equal_to(uint64_t eight, char value) {
+    uint64_t differences = eight ^ ONES * value, low_bits = ONES * 0x7F;
+    return ~(((differences & low_bits) + low_bits) | differences) >> 7 & ONES;
+}
 
 /* A number without a leading zero, or -1. */
 static Size read_number(const char **at) {
@@ -78,43 +85,67 @@ Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size 
     return lines ? -1 : sentences;
 }
 
-static Text find_cell(Text text, const char *at, Size columns_ahead) {
-    for (; columns_ahead > 0 && at < text.bytes + text.size; columns_ahead--) {
-        at = cell_end(text, at);
-        if (at < text.bytes + text.size) at++;
+/* Eight bytes at a time, since most cells are shorter and their ends are hard to predict. */
+static const char *after_cells(Text text, const char *at, Size count) {
+    const char *stop = text.bytes + text.size;
+    for (; stop - at >= 8; at += 8) {
+        uint64_t eight;
+        memcpy(&eight, at, 8);
+        uint64_t ends = bytes_equal_to(eight, '\t') | bytes_equal_to(eight, '\n');
+        Size found = (Size)(ends * ONES >> 56);
+        if (found >= count) break;
+        count -= found;
     }
+    for (; count > 0 && at < stop; at++) count -= (*at == '\t') | (*at == '\n');
+    return at;
+}
+
+static Text find_cell(Text text, const char *at, Size columns_ahead) {
+    at = after_cells(text, at, columns_ahead);
     return (Text){at, cell_end(text, at) - at};
 }
 
-Size number_cells(Text text, const int64_t *starts, Size count, Size column, uint64_t seed,
-                  int64_t *numbers, Text *distinct) {
+void find_cells(Text text, const int64_t *starts, Size count, Size column, Text *cells) {
+    for (Size i = 0; i < count; i++) cells[i] = find_cell(text, text.bytes + starts[i], column);
+}
+
+static uint64_t hash_of(Text text, uint64_t hash) {
+    Size k = 0;
+    for (uint32_t four; k + 4 <= text.size; k += 4) {
+        memcpy(&four, text.bytes + k, 4);
+        hash = (hash ^ hash >> 29 ^ four) * 0x9E3779B97F4A7C15u;
+    }
+    for (; k < text.size; k++)
+        hash = (hash ^ hash >> 29 ^ (uint8_t)text.bytes[k]) * 0x9E3779B97F4A7C15u;
+    return hash;
+}
+
+Size number_texts(Text *texts, Size count, uint64_t seed, int64_t *numbers) {
     int bits = 1;
     while ((Size)1 << bits < 2 * count) bits++;
     Size mask = ((Size)1 << bits) - 1, found = 0;
     Size *slots = calloc(mask + 1, sizeof *slots); /* a number plus one, or 0 */
     if (!slots) return -1;
-    for (Size word = 0; word < count; word++) {
-        Text cell = find_cell(text, text.bytes + starts[word], column);
-        uint64_t hash = seed;
-        for (Size k = 0; k < cell.size; k++)
-            hash = (hash ^ hash >> 29 ^ (uint8_t)cell.bytes[k]) * 0x9E3779B97F4A7C15u;
-        Size slot = hash >> (64 - bits);
+    for (Size i = 0; i < count; i++) {
+        Text own = texts[i];
+        Size slot = hash_of(own, seed) >> (64 - bits);
         for (; slots[slot]; slot = (slot + 1) & mask) {
-            Text known = distinct[slots[slot] - 1];
-            if (known.size == cell.size && !memcmp(known.bytes, cell.bytes, cell.size)) break;
+            Text known = texts[slots[slot] - 1];
+            if (known.size == own.size && !memcmp(known.bytes, own.bytes, own.size)) break;
         }
         if (!slots[slot]) {
-            distinct[found++] = cell;
+            texts[found++] = own;
             slots[slot] = found;
         }
-        numbers[word] = slots[slot] - 1;
+        numbers[i] = slots[slot] - 1;
     }
     free(slots);
     return found;
 }
 
 static Size append(char *output, Size size, Text part) {
-    if (output) memcpy(output + size, part.bytes, part.size);
+    if (output && part.size == 1) output[size] = *part.bytes; /* as most are: a tab, or _ */
+    else if (output) memcpy(output + size, part.bytes, part.size);
     return size + part.size;
 }
 

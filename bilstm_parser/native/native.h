@@ -109,9 +109,11 @@ typedef struct {
    Returns the number of sentences, or -1 if the text is not tidy CoNLL-U within the limits. */
 Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size room,
                 int64_t *word_lines, int64_t *lengths);
-/* Numbers the distinct cells of a column in order of appearance, and returns their count. */
-Size number_cells(Text text, const int64_t *starts, Size count, Size column, uint64_t seed,
-                  int64_t *numbers, Text *distinct);
+/* The cell of each line in a column. */
+void find_cells(Text text, const int64_t *starts, Size count, Size column, Text *cells);
+/* Numbers the distinct texts in order of appearance, moves them to the front, and returns their
+   count. */
+Size number_texts(Text *texts, Size count, uint64_t seed, int64_t *numbers);
 /* Copies each word's line after values[numbers[word][0]], with values[numbers[word][1 + column]]
    in its cells; a negative number changes nothing. Returns the size of the result, also if
    `output` is NULL; or -1 if a line is incomplete. */

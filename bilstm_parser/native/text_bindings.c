@@ -26,10 +26,19 @@ static PyObject *py_find_words(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish_with(&call, call.failed ? NULL : PyLong_FromSsize_t(sentences));
 }
 
-static PyObject *decoded(const Text *cells, Size count) {
+static PyObject *from_utf8(Text text) {
+    return PyUnicode_DecodeUTF8(text.bytes, text.size, "surrogatepass");
+}
+
+static PyObject *from_utf32(Text text) {
+    int little_endian = -1;
+    return PyUnicode_DecodeUTF32(text.bytes, text.size, "surrogatepass", &little_endian);
+}
+
+static PyObject *decoded(const Text *cells, Size count, PyObject *decode(Text)) {
     PyObject *list = PyList_New(count);
     for (Size i = 0; list && i < count; i++) {
-        PyObject *value = PyUnicode_DecodeUTF8(cells[i].bytes, cells[i].size, "surrogatepass");
+        PyObject *value = decode(cells[i]);
         if (value) PyList_SetItem(list, i, value);
         else Py_CLEAR(list);
     }
@@ -47,11 +56,35 @@ static PyObject *py_number_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     Array numbers = take(&call, result, "numbers", INTEGERS | WRITABLE, starts.rows, VECTOR);
     require(&call, column >= 0, "column", "is negative");
     Text *distinct = PyMem_New(Text, starts.rows);
-    if (distinct)
-        RUN(call, count = number_cells(text, starts.data, starts.rows, column, seed, numbers.data,
-                                       distinct));
-    PyObject *values = count < 0 ? NULL : decoded(distinct, count);
+    if (distinct) {
+        RUN(call, find_cells(text, starts.data, starts.rows, column, distinct);
+            count = number_texts(distinct, starts.rows, seed, numbers.data));
+    }
+    PyObject *values = count < 0 ? NULL : decoded(distinct, count, from_utf8);
     PyMem_Free(distinct);
+    return finish_with(&call, values);
+}
+
+/* The same for spans of characters, in a text that is given in UTF-32. */
+static PyObject *py_number_spans(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *data, *firsts, *limits, *result;
+    unsigned long long seed;
+    if (!PyArg_ParseTuple(args, "SOOKO", &data, &firsts, &limits, &seed, &result)) return NULL;
+    Call call = {.count = 0};
+    Text text = text_of(data);
+    Array numbers = take(&call, result, "numbers", INTEGERS | WRITABLE, ANY, VECTOR);
+    const int64_t *starts = take(&call, firsts, "starts", INTEGERS, numbers.rows, VECTOR).data;
+    const int64_t *ends = take(&call, limits, "ends", INTEGERS, numbers.rows, VECTOR).data;
+    Text *spans = PyMem_New(Text, numbers.rows);
+    for (Size i = 0; spans && i < numbers.rows && !call.failed; i++) {
+        if (0 <= starts[i] && starts[i] <= ends[i] && ends[i] <= text.size / 4)
+            spans[i] = (Text){text.bytes + 4 * starts[i], 4 * (ends[i] - starts[i])};
+        else require(&call, 0, "spans", "are out of range");
+    }
+    Size count = -1;
+    if (spans) RUN(call, count = number_texts(spans, numbers.rows, seed, numbers.data));
+    PyObject *values = count < 0 ? NULL : decoded(spans, count, from_utf32);
+    PyMem_Free(spans);
     return finish_with(&call, values);
 }
 
@@ -86,6 +119,7 @@ static PyObject *py_write_lines(PyObject *Py_UNUSED(module), PyObject *args) {
 PyMethodDef text_methods[] = {
     {"find_words", py_find_words, METH_VARARGS, NULL},
     {"number_cells", py_number_cells, METH_VARARGS, NULL},
+    {"number_spans", py_number_spans, METH_VARARGS, NULL},
     {"write_lines", py_write_lines, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bilstm_parser import limits
-from bilstm_parser.arrays import Bools, Ints, where
+from bilstm_parser.arrays import NONE, Bools, Ints, where
 from bilstm_parser.document.attributes import OPENS_PARAGRAPH, OPENS_TEXT, Attributes, OtherLine
 from bilstm_parser.document.column import Column
 from bilstm_parser.document.document import Document
@@ -32,70 +32,59 @@ class TokenizedText:
         self._text = "\n".join([part.text for part in parts])
         self._spaced = for_tokenizer(self._text)
         self._codes = np.frombuffer(self._text.encode("utf-32-le", "surrogatepass"), "<u4")
-        sizes = np.array([len(passage.text) for part in parts for passage in part.passages])
-        owners = np.repeat(np.arange(len(parts)), [len(part.passages) for part in parts])
-        self._passage_ends = np.cumsum(sizes) + owners
-        self._passage_starts = self._passage_ends - sizes
-        self._part_starts = self._passage_starts[np.searchsorted(owners, np.arange(len(parts)))]
+        passage_starts, passage_ends, part_starts, end = [], [], [], NONE
+        for part in parts:
+            part_starts.append(end := end + 1)
+            for passage in part.passages:
+                passage_starts.append(end)
+                passage_ends.append(end := end + len(passage.text))
+        self._passage_starts, self._passage_ends, self._part_starts = (
+            np.array(own, np.int64) for own in (passage_starts, passage_ends, part_starts)
+        )
         self._tokens = tokens_in(tokenizer, self._spaced, self._passage_starts, splits)
-        self._owners = np.searchsorted(self._part_starts, self._tokens.starts, "right") - 1
+        self._owners = self._part_starts[1:].searchsorted(self._tokens.starts, "right")
 
     def document(self, ranges: bool) -> Document:
-        tokens, counts = self._tokens, self._tokens.word_counts()
-        shifts = np.array([part.offset for part in self._parts]) - self._part_starts
-        token_offsets = np.column_stack([tokens.starts, tokens.ends]) + shifts[self._owners, None]
-        spans = zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
-        forms = [self._spaced[start:end] for start, end in spans]
-        misc = self._misc(forms, token_offsets if ranges else None)
-
-        token_of, ends = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts)
-        lengths = np.diff(ends[tokens.sentence_ends - 1], prepend=0)
-        offsets = token_offsets[token_of]
-        document = Document(lengths, self._attributes(), {}, offsets=offsets)
-        word_forms, copied = [], 0
-        for token, words in sorted(tokens.multiword.items()):
-            word_forms += [*forms[copied:token], *words]
-            copied, first = token + 1, len(word_forms) - len(words)
-            start, end = token_offsets[token].tolist()
-            offsets[first : len(word_forms)] = word_spans(forms[token], start, end, words)
-            sentence = int(tokens.sentence_ends.searchsorted(token, "right"))
-            before = first - int(document.first_words[sentence])
-            cells = f"{forms[token]}{_BLANK_COLUMNS}\t{misc.values[misc.places[token]]}"
-            line = f"{before + 1}-{before + len(words)}\t{cells}"
-            document.other_lines.append(OtherLine(sentence, before, line))
-        document.columns[FORM] = Column.of(word_forms + forms[copied:])
-        places = misc.places.copy()
-        places[list(tokens.multiword)] = _USUAL_MISC.index(BLANK)
-        document.columns[MISC] = Column(misc.values, places[token_of])
-        return document
+        tokens = self._tokens
+        shifts = np.array([part.offset for part in self._parts], np.int64) - self._part_starts
+        offsets = (np.array([tokens.starts, tokens.ends]) + shifts[self._owners]).T
+        written = Column.of_spans(self._spaced, tokens.starts, tokens.ends)
+        has_spaces = _holds_space("".join(written.values))
+        forms = written.mapped(_single_spaced).merged() if has_spaces else written
+        spaced = where(written.numbers(_holds_space) > 0).tolist() if has_spaces else []
+        misc = self._misc(forms, spaced, offsets if ranges else None)
+        lengths = tokens.sentence_ends.copy()
+        lengths[1:] -= tokens.sentence_ends[:-1]
+        document = Document(lengths, self._attributes(), {FORM: forms, MISC: misc}, offsets=offsets)
+        return _with_words(document, tokens) if tokens.multiword else document
 
     def _attributes(self) -> Attributes:
         tokens, parts = self._tokens, self._parts
-        firsts = np.append(0, tokens.sentence_ends[:-1])
+        firsts = np.concatenate(((0,), tokens.sentence_ends[:-1]))
         starts, ends = tokens.starts[firsts], tokens.ends[tokens.sentence_ends - 1]
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         comments = [f"# text = {_single_spaced(self._spaced[start:end])}\n" for start, end in spans]
         openings = np.zeros(len(firsts), np.int64)
         opens_paragraph = [passage.opens_paragraph for part in parts for passage in part.passages]
-        openings[np.searchsorted(starts, self._passage_starts[opens_paragraph])] = OPENS_PARAGRAPH
+        openings[starts.searchsorted(self._passage_starts[opens_paragraph])] = OPENS_PARAGRAPH
         opens_text = [not part.offset for part in parts]
-        openings[np.searchsorted(starts, self._part_starts[opens_text])] = OPENS_TEXT
+        openings[starts.searchsorted(self._part_starts[opens_text])] = OPENS_TEXT
         owners, line_ends = self._owners[firsts], where(self._codes == ord("\n"))
         shifts = np.array([part.line for part in parts]) - line_ends.searchsorted(self._part_starts)
         lines = line_ends.searchsorted(starts) + shifts[owners] - 1  # as if the comment came before
         origins = [parts[owner].origin for owner in owners.tolist()]
         return Attributes(origins, lines.tolist(), comments, openings.tolist())
 
-    def _misc(self, forms: list[str], ranges: Ints | None) -> Column:
-        """For each token. It also makes the white space inside `forms` single spaces."""
+    def _misc(self, forms: Column, spaced: list[int], ranges: Ints | None) -> Column:
+        """For each token. Those in `spaced` hold white space."""
         text, starts, ends = self._text, self._tokens.starts, self._tokens.ends
-        first_tokens = np.searchsorted(starts, self._passage_starts)  # [passage]
-        gap_ends = np.append(starts[1:], 0)
+        first_tokens = starts.searchsorted(self._passage_starts)  # [passage]
+        gap_ends = np.concatenate((starts[1:], (0,)))
         gap_ends[first_tokens[1:] - 1], gap_ends[-1] = self._passage_ends[:-1], len(text)
         touching: Bools = gap_ends == ends
         # UD forbids SpaceAfter=No before a new document, so SpacesAfter is written, even if empty.
         followed = where(np.array([part.precedes_text for part in self._parts]))
-        touching[np.searchsorted(self._owners, followed, "right") - 1] = False
+        touching[self._owners.searchsorted(followed, "right") - 1] = False
         unusual: dict[int, str] = {}
 
         def add(token: int, item: str) -> None:
@@ -110,29 +99,56 @@ class TokenizedText:
             first_tokens[indented], self._passage_starts[indented], strict=True
         ):
             add(token, f"SpacesBefore={_escaped(text[start : starts[token]])}")
-        together = "".join(forms)
-        for token in range(len(forms) if _holds_space(together) else 0):
-            if not _holds_space(forms[token]):
-                continue
-            forms[token] = _single_spaced(forms[token])
-            if (written := text[starts[token] : ends[token]]) != forms[token]:
+        for token in spaced:
+            if (written := text[starts[token] : ends[token]]) != forms.values[forms.places[token]]:
                 add(token, f"SpacesInToken={_escaped(written)}")
         for token, (start, end) in enumerate([] if ranges is None else ranges.tolist()):
             add(token, f"TokenRange={start}:{end}")
-        usual = Column(_USUAL_MISC, touching.astype(np.int64))
+        usual = Column(list(_USUAL_MISC), touching.astype(np.int64))
+        if not unusual:
+            return usual
         return usual.replaced(np.array(list(unusual), np.int64), Column.of(list(unusual.values())))
+
+
+def _with_words(of_tokens: Document, tokens: "Tokens") -> Document:
+    """The words of each multiword token take its place."""
+    counts, chosen = tokens.word_counts(), np.array(sorted(tokens.multiword), np.int64)
+    token_of, ends = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts)
+    assert of_tokens.offsets is not None
+    offsets, forms, misc = of_tokens.offsets, of_tokens.read(FORM), of_tokens.read(MISC)
+    lengths = np.add.reduceat(counts, of_tokens.first_words)
+    document = Document(lengths, of_tokens.attributes, {}, offsets=offsets[token_of])
+    sentences = tokens.sentence_ends.searchsorted(chosen, "right")
+    befores = (ends - counts)[chosen] - document.first_words[sentences]
+    columns = chosen, sentences, befores, forms.places[chosen], misc.places[chosen], offsets[chosen]
+    new_forms, spans = list[str](), []
+    for token, sentence, before, form, item, start, end in np.column_stack(columns).tolist():
+        words = tokens.multiword[token]
+        new_forms += words
+        spans += word_spans(forms.values[form], start, end, words)
+        cells = f"{forms.values[form]}{_BLANK_COLUMNS}\t{misc.values[item]}"
+        line = f"{before + 1}-{before + len(words)}\t{cells}"
+        document.other_lines.append(OtherLine(sentence, before, line))
+    inner = where(counts[token_of] > 1)
+    assert document.offsets is not None
+    document.offsets[inner] = spans
+    misc = misc.select(token_of)
+    misc.places[inner] = _USUAL_MISC.index(BLANK)
+    forms = forms.select(token_of).replaced(inner, Column.of(new_forms)).merged()
+    document.columns = {FORM: forms, MISC: misc}
+    return document
 
 
 def tokens_in(tokenizer: "Tokenizer", text: str, passage_starts: Ints, splits: bool) -> "Tokens":
     """Without `splits`, a passage is split into sentences only if it is past the limit."""
-    tokens = tokenizer.tokenize(text, passage_starts.tolist(), splits)
+    tokens = tokenizer.tokenize(text, passage_starts, splits)
     if splits:
         return tokens
     ends = tokens.sentence_ends
     too_long = np.diff(np.cumsum(tokens.word_counts())[ends - 1], prepend=0) > limits.SENTENCE_WORDS
     if not too_long.any():
         return tokens
-    finer = tokenizer.tokenize(text, passage_starts.tolist(), True).sentence_ends
+    finer = tokenizer.tokenize(text, passage_starts, True).sentence_ends
     return tokens._replace(
         sentence_ends=np.union1d(ends, finer[too_long[ends.searchsorted(finer)]])
     )

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bilstm_parser import native
 from bilstm_parser.arrays import Floats
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.runtime.weights import VECTORS, Shapes, Weights
@@ -23,8 +24,6 @@ _LARGEST_NIBBLE, _LARGEST_BYTE = 7, 127
 _NIBBLE_ZERO = 8
 _SMALLEST_MATRIX = 4096  # values
 _HALF = np.finfo(np.float16)
-_BYTES = np.arange(256)
-_VALUES_OF_BYTE = np.column_stack([_BYTES >> 4, _BYTES & 15]).astype(np.float32) - _NIBBLE_ZERO
 
 
 class SmallWeights(dict[str, Floats]):
@@ -71,9 +70,11 @@ class SmallWeights(dict[str, Floats]):
             if f"nibbles/{name}" in stored:
                 rows, width = shape
                 pairs = arrays.array(f"nibbles/{name}", np.uint8, rows, (width + 1) // 2)
-                levels = _VALUES_OF_BYTE.take(pairs, axis=0).reshape(rows, -1)
-                levels *= arrays.array(f"steps/{name}", np.float32, rows)[:, None]
-                values[name] = np.ascontiguousarray(levels[:, :width])
+                steps = arrays.array(f"steps/{name}", np.float32, rows)
+                values[name] = np.empty(shape, np.float32)
+                native.expand_nibbles(
+                    np.ascontiguousarray(pairs).view(np.int8), steps, values[name]
+                )
             elif f"bytes/{name}" in stored:
                 steps = arrays.array(f"steps/{name}", np.float32, shape[-1])
                 values[name] = arrays.array(f"bytes/{name}", np.int8, *shape) * steps

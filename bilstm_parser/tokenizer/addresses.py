@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bilstm_parser.arrays import where
-from bilstm_parser.tokenizer.clusters import Clusters, Spans
+from bilstm_parser.tokenizer.clusters import NO_SPANS, Clusters, Spans
 
 # Quick to search for, and found in everything that _ADDRESS matches.
 _HINT = re.compile(
@@ -53,6 +53,8 @@ _OPENING = {")": "(", "]": "[", "}": "{"}
 
 def find_addresses(clusters: Clusters) -> Spans:
     hints = [match.start() for match in _HINT.finditer(clusters.text)]
+    if not hints:
+        return NO_SPANS
     chunks = Spans.tiling(where(clusters.spaced), clusters.size)
     chunk_starts = clusters.starts[chunks.starts]
     hinted = sorted(set((np.searchsorted(chunk_starts, hints, "right") - 1).tolist()))

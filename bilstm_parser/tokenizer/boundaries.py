@@ -7,21 +7,20 @@ Vietnamese, and single clusters in Thai.
 """
 
 from dataclasses import dataclass, fields
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bilstm_parser import limits
-from bilstm_parser.arrays import NONE, Bools, Ints, where
+from bilstm_parser import limits, native
+from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.addresses import find_addresses
 from bilstm_parser.tokenizer.characters import DIGIT, SIGN
 from bilstm_parser.tokenizer.classifier import Classifier, PendingDecisions
-from bilstm_parser.tokenizer.clusters import Clusters, Spans, among, first_after, last_before
-from bilstm_parser.tokenizer.lexicon import CAPITAL, COUNT, OPENS, TAG, Lexicon
-from bilstm_parser.tokenizer.marks import find_emphasis, find_notes
-from bilstm_parser.tokenizer.usage import COHESION, TEXT_FACTS, segment_pairs, stop_kinds
+from bilstm_parser.tokenizer.clusters import Clusters, Spans, among
+from bilstm_parser.tokenizer.lexicon import Lexicon
+from bilstm_parser.tokenizer.marks import find_notes
+from bilstm_parser.tokenizer.usage import COHESION, segment_pairs
 
 # A position is a segment, and the question is whether a token begins with it.
 TEMPLATES = """
@@ -58,8 +57,7 @@ TEMPLATES = """
     cohesion@-1 cohesion, cohesion cohesion@1, cohesion left_size right_size
 """
 MOST_OPEN_KINDS = 256
-_WORD_SEGMENTS = 12  # the longest word that is looked up
-_CHUNK_CLUSTERS = 12  # how much of its run without spaces a gap sees on each side
+_ATTRIBUTES = tuple(native.attribute_names()[0].split())  # native/segments.c defines them
 
 
 def gap_kinds(clusters: Clusters, gaps: Ints) -> Ints:
@@ -94,23 +92,13 @@ class Gaps:
 
     def segments(self, clusters: Clusters) -> tuple[Spans, Bools]:
         """The segments, and whether the gap before each is open."""
-        is_sign = clusters.shapes >= SIGN
-        beside_sign = is_sign.copy()
-        beside_sign[1:] |= is_sign[:-1]
-        is_open = beside_sign & ~clusters.spaced
-        is_open |= self._has_open_kind(clusters)
-        is_cut = clusters.spaced | beside_sign
-        signs = where(is_sign)
-        is_inner = among(clusters.shapes[signs], self.inner_signs)
-        is_inner &= ~among(clusters.points[signs], self.lone_signs)
-        alone = np.append(signs[~is_inner], find_emphasis(clusters))
-        is_open[alone] = False
-        is_open[alone[alone < clusters.size - 1] + 1] = False
-        is_open &= ~clusters.opens_paragraph
-        starts_segment = is_cut | is_open
+        marks = np.empty((2, clusters.size), bool)
+        native.find_segments(clusters.parts, self._sorted, marks)
+        starts_segment, is_open = marks[0], marks[1]
         notes = find_notes(clusters)
-        edges = np.concatenate([notes.starts, notes.ends[notes.ends < clusters.size]])
-        starts_segment[edges], is_open[edges] = True, False
+        if len(notes.starts):
+            edges = np.concatenate([notes.starts, notes.ends[notes.ends < clusters.size]])
+            starts_segment[edges], is_open[edges] = True, False
         addresses = find_addresses(clusters)
         for start, end in zip(addresses.starts.tolist(), addresses.ends.tolist(), strict=True):
             starts_segment[start + 1 : end] = False
@@ -120,7 +108,7 @@ class Gaps:
         return Spans.tiling(starts, clusters.size), is_open[starts]
 
     def to_archive(self) -> Archive:
-        return Archive({}, dict(vars(self)))
+        return Archive({}, {field.name: getattr(self, field.name) for field in fields(self)})
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Gaps":
@@ -128,13 +116,9 @@ class Gaps:
         require(len(gaps.open_kinds) <= MOST_OPEN_KINDS, "the tokeniser has too many kinds of gap")
         return gaps
 
-    def _has_open_kind(self, clusters: Clusters) -> Bools:
-        found = np.zeros(clusters.size, bool)
-        shapes, spaced = clusters.shapes, clusters.spaced[1:]
-        for kind in self.open_kinds.tolist():
-            before, after = kind >> 32, (kind & 0xFFFFFFFF) >> 1
-            found[1:] |= (shapes[:-1] == before) & (shapes[1:] == after) & (spaced == kind % 2)
-        return found
+    @cached_property
+    def _sorted(self) -> tuple[Ints, Ints, Ints]:
+        return np.sort(self.open_kinds), np.sort(self.inner_signs), np.sort(self.lone_signs)
 
 
 def find_tokens(
@@ -153,6 +137,8 @@ def _pool_paired_scores(
     scores: Ints, clusters: Clusters, segments: Spans, is_open: Bools, gaps: Gaps
 ) -> None:
     """Both sides of a paired sign get their sum, and so do all the signs of a date like 1/2/03."""
+    if not np.count_nonzero(is_open[1:] & is_open[:-1]):
+        return
     signs, kinds = signs_within_words(clusters)
     places = np.searchsorted(segments.starts, signs, "right") - 1
     paired = among(kinds, gaps.paired_signs) & (segments.starts[places] == signs)
@@ -170,71 +156,18 @@ def _pool_paired_scores(
 def boundary_decisions(
     clusters: Clusters, segments: Spans, is_open: Bools, lexicon: Lexicon, usage: Lexicon
 ) -> PendingDecisions:
-    starts, ends = segments
-    spaced = clusters.spaced[starts]
-    forms = clusters.hashes(starts, ends)
-    facts = lexicon.look_up(forms)
-    before = Spans(starts[last_before(spaced)], starts)
-    after = Spans(starts, ends[first_after(spaced) - 1])
-    attributes = {
-        "space": spaced,
-        "form": forms,
-        "outline": clusters.outlines(segments),
-        "sign": clusters.exact_signs(starts),
-        "length": np.minimum(ends - starts, 5),
-        "count": facts[COUNT],
-        "tag": facts[TAG],
-        "opens": facts[OPENS],
-        "capital": facts[CAPITAL],
-        "before": clusters.endings(before, _CHUNK_CLUSTERS),
-        "after": clusters.beginnings(after, _CHUNK_CLUSTERS),
-        "stop": stop_kinds(clusters, usage)[starts],
-    }
-    attributes |= zip(TEXT_FACTS, usage.look_up(forms), strict=True)
+    values = np.empty((len(_ATTRIBUTES), len(is_open)), np.int64)
+    native.describe_segments(clusters.parts, segments, is_open, lexicon.parts, usage.parts, values)
+    decisions = PendingDecisions(_ATTRIBUTES, values, values[0], where(is_open))
     seconds, pairs = segment_pairs(clusters, segments, is_open)
-    attributes["cohesion"][seconds] = 1 + usage.look_up(pairs)[COHESION]
-    for size in (2, 3, 4):
-        attributes[f"before{size}"] = clusters.endings(before, size)
-        attributes[f"after{size}"] = clusters.beginnings(after, size)
-    attributes |= _known_words(clusters, segments, is_open, lexicon)
-    return PendingDecisions(attributes, clusters.paragraphs(segments), where(is_open))
-
-
-def _known_words(
-    clusters: Clusters, segments: Spans, is_open: Bools, lexicon: Lexicon
-) -> dict[str, NDArray[Any]]:
-    """The longest known words that end at each gap (left), start there (right) and cross it."""
-    count = len(is_open)
-    is_open = np.append(is_open, False)
-    sides = ("left", "right", "cross")
-    entries = {side: np.full(count + 1, NONE) for side in sides}
-    words = {side: np.zeros(count + 1, np.int64) for side in sides}
-    sizes = {side: np.zeros(count + 1, np.int8) for side in sides}
-    cross_left = np.zeros(count + 1, np.int8)
-    firsts = where(is_open[:-1] | is_open[1:])
-    for size in range(1, _WORD_SEGMENTS + 1):
-        hashes = clusters.hashes(segments.starts[firsts], segments.ends[firsts + size - 1])
-        found = lexicon.find(hashes)
-        is_known = where(found != NONE)
-        known, found, hashes = firsts[is_known], found[is_known], hashes[is_known]
-        for place in range(size + 1):
-            side = "right" if place == 0 else "left" if place == size else "cross"
-            entries[side][known + place] = found
-            words[side][known + place] = hashes
-            sizes[side][known + place] = size
-            if side == "cross":
-                cross_left[known + place] = place
-        firsts = firsts[is_open[firsts + size]]
-    attributes = {"cross_left": cross_left, "cross_right": sizes["cross"] - cross_left}
-    for side in sides:
-        attributes[f"{side}_size"] = sizes[side]
-        attributes[f"{side}_word"] = words[side]
-        attributes[f"{side}_count"] = lexicon.facts[COUNT][entries[side]]
-        attributes[f"{side}_tag"] = lexicon.facts[TAG][entries[side]]
-    return {name: values[:count] for name, values in attributes.items()}
+    if len(seconds):
+        decisions.attribute("cohesion")[seconds] = 1 + usage.look_up(pairs)[COHESION]
+    return decisions
 
 
 def _cut_long_tokens(clusters: Clusters, tokens: Spans) -> Spans:
+    if len(clusters.text) <= limits.TOKEN_CHARACTERS:
+        return tokens
     lengths = clusters.ends[tokens.ends - 1] - clusters.starts[tokens.starts]
     cuts = []
     for token in where(lengths > limits.TOKEN_CHARACTERS):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import Bools, Ints, where
+from bilstm_parser.arrays import Ints
 from bilstm_parser.vocabulary.punctuation import plain_form
 
+# native/tokens.h has the same constants.
 # Shapes. A letter without case has CASELESS plus a number for its script. Anything else that is
 # visible is a sign, and has SIGN plus its code point.
 NO_SHAPE, LOWER, UPPER, DIGIT, CASELESS = range(5)
@@ -74,7 +75,7 @@ _TERMINALS = (
     "\u3002\ua4ff\ua60e\ua60f\ua6f3\ua6f7\uabeb\ufe52\ufe56\ufe57\uff01\uff0e\uff1f\uff61"
 )
 _WIDTH_FORMS = range(0xFF01, 0xFFA0)  # full-width ASCII and half-width katakana
-_ACUTE, _GRAVE, _PRIME = map(ord, "´`′")
+_ACUTE, _PRIME = map(ord, "´′")
 _VIRAMA_CLASS = 9
 _MYANMAR_ASAT = "\u103a"  # has a virama's class, but ends a syllable
 
@@ -82,7 +83,7 @@ _MYANMAR_ASAT = "\u103a"  # has a virama's class, but ends a syllable
 class Characters(NamedTuple):
     """By code point."""
 
-    flags: NDArray[np.uint16]
+    flags: NDArray[np.int16]
     shapes: NDArray[np.int32]
     codes: Ints  # hashes that ignore case and typography, and add up alike in NFC and NFD
 
@@ -90,41 +91,47 @@ class Characters(NamedTuple):
 # Filled as characters turn up, since describing them all would take seconds.
 _POINTS = 0x110000
 _TABLE = Characters(
-    np.zeros(_POINTS, np.uint16), np.zeros(_POINTS, np.int32), np.zeros(_POINTS, np.int64)
+    np.zeros(_POINTS, np.int16), np.zeros(_POINTS, np.int32), np.zeros(_POINTS, np.int64)
 )
 
 
-def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
+def code_points(text: str) -> NDArray[np.int32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")
 
 
-def usual_variants(points: Ints, spaced: Bools) -> Ints:
-    """With full-width and half-width forms in the usual width, and lone accents as apostrophes."""
-    usual = _usual_variants()
-    respelled = np.where(points < len(usual), usual.take(points, mode="clip"), points)
-    graves = where(points == _GRAVE)
-    doubled = where((np.diff(graves) == 1) & ~spaced[graves[1:]])  # two of them open a quotation
-    respelled[np.delete(graves, np.append(doubled, doubled + 1))] = ord("'")
-    return respelled
+def variants_up_to(last: int) -> NDArray[np.int32]:
+    """By code point: the usual width of a character, and an apostrophe for a lone accent."""
+    return _usual_variants()[: last + 1]
 
 
 @cache
-def _usual_variants() -> NDArray[np.uint16]:
-    usual = np.arange(_WIDTH_FORMS.stop, dtype=np.uint16)
+def _usual_variants() -> NDArray[np.int32]:
+    usual = np.arange(_WIDTH_FORMS.stop, dtype=np.int32)
     usual[_WIDTH_FORMS] = [ord(unicodedata.normalize("NFKC", chr(n))) for n in _WIDTH_FORMS]
     usual[[_ACUTE, _PRIME]] = ord("'")
     return usual
 
 
-def described(points: Ints) -> Characters:
-    """A table that holds at least these characters."""
-    for point in set(points[_TABLE.flags.take(points) == 0].tolist()):
-        character = chr(point)
-        flags = _flags(character)
-        _TABLE.shapes[point] = NO_SHAPE if flags & EXTENDS else _shape(character)
-        _TABLE.codes[point] = 0 if flags & INVISIBLE else _code(character)
-        _TABLE.flags[point] = flags  # last, as another thread may be reading
+def described(points: NDArray[np.integer]) -> Characters:
+    """A table that holds at least these characters, and their usual variants."""
+    flags = _TABLE.flags.take(points)
+    if np.count_nonzero(flags) < len(flags):
+        usual, new = _usual_variants(), set(points[flags == 0].tolist())
+        for point in (
+            ord("'"),
+            *(int(usual[n]) for n in new if n < len(usual) and usual[n] != n),
+            *new,
+        ):
+            _describe(point)
     return _TABLE
+
+
+def _describe(point: int) -> None:
+    character = chr(point)
+    flags = _flags(character)
+    _TABLE.shapes[point] = NO_SHAPE if flags & EXTENDS else _shape(character)
+    _TABLE.codes[point] = 0 if flags & INVISIBLE else _code(character)
+    _TABLE.flags[point] = flags  # last, as another thread may be reading
 
 
 def folded(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,14 @@ _LARGEST_UNIT = 127
 class PendingDecisions(NamedTuple):
     """The positions of a sequence at which a decision is due."""
 
-    attributes: dict[str, NDArray[Any]]  # each by position
+    names: tuple[str, ...]  # of the attributes
+    values: Ints  # [attribute, position]
     paragraphs: Ints  # by position; no feature looks into another paragraph
     positions: Ints
+
+    def attribute(self, name: str) -> Ints:
+        row: Ints = self.values[self.names.index(name)]
+        return row
 
 
 class Templates:
@@ -43,6 +48,7 @@ class Templates:
                 row[place] = cells.setdefault(key, len(cells))
         self._names = list(names)
         self._cells = np.array(list(cells), np.int64).reshape(-1, 2)
+        self._cells_among: dict[tuple[str, ...], Ints] = {}
 
     def slots(self, decisions: PendingDecisions, slot_count: int) -> NDArray[np.int32]:
         """[decision, template]"""
@@ -56,8 +62,12 @@ class Templates:
         return sums
 
     def _arguments(self, decisions: PendingDecisions) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-        attributes = np.array([decisions.attributes[name] for name in self._names], np.int64)
-        return attributes, decisions.paragraphs, self._cells, self._templates, decisions.positions
+        names, values, paragraphs, positions = decisions
+        if (cells := self._cells_among.get(names)) is None:
+            rows, cells = {name: row for row, name in enumerate(names)}, self._cells.copy()
+            cells[:, 0] = [rows[self._names[number]] for number in cells[:, 0]]
+            self._cells_among[names] = cells
+        return values, paragraphs, cells, self._templates, positions
 
 
 @dataclass(frozen=True)

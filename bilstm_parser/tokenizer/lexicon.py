@@ -1,12 +1,13 @@
 """Tables of facts about forms, and what the treebank shows of each token's form."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import NONE, Ints
+from bilstm_parser.arrays import Ints
 from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
@@ -26,7 +27,6 @@ FACTS = (
 COUNT, TAG, FINE_TAG, VERB, OPENS, CLOSES, LAST_WORD, CAPITAL, MULTIWORD = range(len(FACTS))
 NEVER = 1  # the lowest rate
 ENDING_SIZES = (1, 2, 3, 4)  # in clusters
-_FEW = 200  # hashes, for which preparing the index would only delay the start
 _LEAST_KEY = -(1 << 31)
 
 
@@ -48,11 +48,12 @@ class Lexicon:
 
     def find(self, hashes: Ints) -> Ints:
         """The entry of each, or NONE."""
-        wanted = short_keys(hashes)
-        if len(wanted) > _FEW:
-            return self.index.find(wanted)
-        places = np.searchsorted(self.index.keys, wanted)
-        return np.where(places < np.searchsorted(self.index.keys, wanted, "right"), places, NONE)
+        return self.index.find(short_keys(hashes))
+
+    @cached_property
+    def parts(self) -> tuple[Ints, NDArray[np.int32], NDArray[np.int8]]:
+        """For `native/tokens.h`."""
+        return *self.index.parts, np.ascontiguousarray(self.facts)
 
     def look_up(self, hashes: Ints) -> NDArray[np.int8]:
         """[fact, hash]"""
@@ -89,14 +90,3 @@ def ordered_index(stored_keys: Ints) -> Index:
 
 def ending_keys(clusters: Clusters, tokens: Spans, size: int) -> Ints:
     return clusters.endings(tokens, size) + size
-
-
-def look_up_endings(endings: Lexicon, clusters: Clusters, tokens: Spans) -> NDArray[np.int8]:
-    """[fact, token], by the longest ending that is known."""
-    entries = np.full(len(tokens.starts), NONE)
-    left = np.arange(len(entries))
-    for size in reversed(ENDING_SIZES):
-        spans = tokens.select(left)
-        entries[left] = found = endings.find(ending_keys(clusters, spans, size))
-        left = left[found == NONE]
-    return endings.facts.take(entries, axis=1)

@@ -42,6 +42,9 @@ class Lines(NamedTuple):
         return odds
 
 
+_NO_LINES = Lines(np.zeros(0, np.int64), np.zeros(0, bool))
+
+
 def read_lines(
     clusters_of: Callable[..., Clusters], knows: Callable[[Ints], Bools]
 ) -> tuple[Clusters, Lines]:
@@ -76,12 +79,14 @@ def looks_wrapped(text: str) -> bool:
 
 
 def _find_lines(clusters: Clusters) -> Lines:
+    if not len(clusters.line_ends):
+        return _NO_LINES
     starts_line = np.append(clusters.opens_paragraph, False)
     starts_line[np.searchsorted(clusters.starts, clusters.line_ends)] = True
     starts = where(starts_line[:-1])
     inner = where(~clusters.opens_paragraph[starts])
     if not len(inner):
-        return Lines(inner, np.zeros(0, bool))
+        return _NO_LINES
     ends = np.append(starts[1:], clusters.size)
     wide = where(clusters.flags & WIDE > 0)
     wide_counts = np.searchsorted(wide, ends) - np.searchsorted(wide, starts)

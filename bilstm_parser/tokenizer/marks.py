@@ -1,10 +1,9 @@
-"""Marks that mean the same in every language: of footnotes, emphasis, lists and sentence ends."""
+"""Marks that mean the same in every language: of footnotes, lists and sentence ends."""
 
 import re
 import unicodedata
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.tokenizer.characters import (
@@ -17,11 +16,12 @@ from bilstm_parser.tokenizer.characters import (
     code_points,
 )
 from bilstm_parser.tokenizer.classifier import CERTAIN
-from bilstm_parser.tokenizer.clusters import Clusters, Spans, among
+from bilstm_parser.tokenizer.clusters import NO_SPANS, Clusters, Spans, among
 from bilstm_parser.tokenizer.lines import Lines
 
 # The patterns are compiled on first use, to spare start-up.
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_NOTE_OPENINGS = f"[{_SUPERSCRIPTS}"
 _NOTE_MARKS = rf"""(?x)
     (?: \[ [^\[\]\n]{{1,30}} \] (?!\() | [{_SUPERSCRIPTS}]++ (?:[,⁻–][{_SUPERSCRIPTS}]++)*+
     | [ ] \[ (?:[0-9][-–,0-9 ]{{0,20}} | \.\.\. | …) \] ){{1,20}}+
@@ -36,27 +36,18 @@ _SELDOM = 2  # on the lexicon's scale of counts: at most twice
 _MOST_CLOSING_SIGNS = 3
 
 
-def find_emphasis(clusters: Clusters) -> Ints:
-    """The underscores at the edge of a word, as in `_very_`."""
-    shapes, spaced = np.append(clusters.shapes, SIGN), np.append(clusters.spaced, True)
-    marks = where(shapes == SIGN + ord("_"))
-    after_word = (shapes[marks - 1] < SIGN) & ~spaced[marks]
-    before_word = (shapes[marks + 1] < SIGN) & ~spaced[marks + 1]
-    is_alone = (shapes[marks - 1] != shapes[marks]) | spaced[marks]
-    is_alone &= (shapes[marks + 1] != shapes[marks]) | spaced[marks + 1]
-    return marks[(after_word != before_word) & is_alone]
-
-
 def find_notes(clusters: Clusters) -> Spans:
     """The footnote marks after the end of a sentence, as in `in 1204.[3] It` or `recall.² Naps`."""
     points, text = clusters.points, clusters.text
+    if not any(map(text.__contains__, _NOTE_OPENINGS)):
+        return NO_SPANS
     after_sign = 1 + where(clusters.shapes[:-1] >= SIGN)
-    firsts = after_sign[among(points[after_sign], code_points(f"[{_SUPERSCRIPTS}"))]
+    firsts = after_sign[among(points[after_sign], code_points(_NOTE_OPENINGS))]
     firsts = firsts[~clusters.opens_paragraph[firsts]]
     after_quote = (clusters.shapes[firsts - 1] == QUOTE) & ~clusters.spaced[firsts - 1]
     firsts = firsts[clusters.flags[firsts - 1 - after_quote] & TERMINAL > 0]
     if not len(firsts):
-        return Spans(firsts, firsts)
+        return NO_SPANS
     paragraph_ends = clusters.paragraph_ends(firsts)
     found = []
     for first, limit in zip(firsts.tolist(), paragraph_ends.tolist(), strict=True):
@@ -73,6 +64,8 @@ def find_notes(clusters: Clusters) -> Spans:
 def outside_notes(clusters: Clusters, tokens: Spans) -> Ints:
     """The tokens that the sentence splitter sees. Footnote marks stay with the one before."""
     notes = find_notes(clusters)
+    if not len(notes.starts):
+        return np.arange(len(tokens.starts))
     is_seen = np.ones(len(tokens.starts), bool)
     for first, end in np.searchsorted(tokens.starts, np.array(notes)).T.tolist():
         is_seen[first:end] = False
@@ -85,13 +78,15 @@ def settle_marks(
     clusters: Clusters,
     tokens: Spans,
     lines: Lines,
-    counts: NDArray[np.int8],
+    counts: Ints,
 ) -> None:
     """Overrule the splitter's `scores`. Like the lexicon's `counts`, they are by token."""
     _end_at_unknown_terminals(scores, clusters, tokens, counts)
-    _begin_at_list_items(scores, clusters, tokens, lines)
-    _attach_list_markers(scores, unit, clusters, tokens, lines)
-    _attach_lone_quotes(scores, clusters, tokens)
+    if len(lines.starts):
+        _begin_at_list_items(scores, clusters, tokens, lines)
+    if np.count_nonzero(scores > 0) > 1:
+        _attach_list_markers(scores, unit, clusters, tokens, lines)
+        _attach_lone_quotes(scores, clusters, tokens)
     after_bracket = (clusters.shapes[tokens.starts - 1] == SIGN + ord("(")) & ~clusters.spaced[
         tokens.starts
     ]
@@ -99,7 +94,7 @@ def settle_marks(
 
 
 def _end_at_unknown_terminals(
-    scores: Ints, clusters: Clusters, tokens: Spans, counts: NDArray[np.int8]
+    scores: Ints, clusters: Clusters, tokens: Spans, counts: Ints
 ) -> None:
     """The splitter cannot have learned a mark that its treebank lacks."""
     is_terminal = clusters.flags[tokens.starts] & TERMINAL > 0

@@ -108,31 +108,46 @@ class SplitRules:
     def propose(
         self, clusters: Clusters, tokens: Spans, lexicon: Lexicon, usage: Lexicon
     ) -> Proposals:
-        forms = clusters.hashes(*tokens)
-        facts = lexicon.look_up(forms)
-        chosen, rules = self._matches(clusters, tokens, forms, facts)
+        return self.proposals(
+            clusters, tokens, self.matches(clusters, tokens, lexicon), lexicon, usage
+        )
+
+    def proposals(
+        self,
+        clusters: Clusters,
+        tokens: Spans,
+        matches: tuple[Ints, Ints],
+        lexicon: Lexicon,
+        usage: Lexicon,
+    ) -> Proposals:
+        chosen, rules = matches
         names, cut_before, cut_after = self._arrays[:, rules]
         spans = tokens.select(chosen)
+        forms = clusters.hashes(*spans)
+        facts = lexicon.look_up(forms)
         stems = Spans(spans.starts + cut_before, spans.ends - cut_after)
         attributes = _neighbours(clusters, tokens, chosen, lexicon)
         stem_forms = clusters.hashes(*stems)
         stem_facts = lexicon.look_up(stem_forms)
         attributes |= {
             "rule": names,
-            "form": forms[chosen],
+            "form": forms,
             "outline": clusters.outlines(spans),
-            "known": facts[COUNT, chosen] > 0,
-            "count": facts[COUNT, chosen],
-            "multiword": facts[MULTIWORD, chosen],
+            "known": facts[COUNT] > 0,
+            "count": facts[COUNT],
+            "multiword": facts[MULTIWORD],
             "inner_sign": clusters.shapes[np.minimum(stems.ends, spans.ends - 1)],
             "stem_tag": stem_facts[TAG],
             "stem_count": stem_facts[COUNT],
             "stem_ending": clusters.endings(stems, 2),
-            "text_count": usage.look_up(forms[chosen])[TEXT_COUNT],
+            "text_count": usage.look_up(forms)[TEXT_COUNT],
             "stem_text_count": usage.look_up(stem_forms)[TEXT_COUNT],
         }
         positions = np.arange(len(chosen))
-        return Proposals(chosen, rules, PendingDecisions(attributes, positions, positions))
+        values = np.array(list(attributes.values()), np.int64)
+        return Proposals(
+            chosen, rules, PendingDecisions(tuple(attributes), values, positions, positions)
+        )
 
     def expand(
         self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints
@@ -190,20 +205,23 @@ class SplitRules:
         require(exist, "the tokeniser refers to rules that it does not have")
         return cls(rules, index, numbers, [affix for affix in sorted(possible) if affix in affixes])
 
-    def _matches(
-        self, clusters: Clusters, tokens: Spans, forms: Ints, facts: NDArray[np.int8]
-    ) -> tuple[Ints, Ints]:
+    def matches(self, clusters: Clusters, tokens: Spans, lexicon: Lexicon) -> tuple[Ints, Ints]:
         """Pairs of token and rule. A known form has its own rules; others match by affix."""
-        found, sizes = [], tokens.ends - tokens.starts
-        chosen = where(facts[MULTIWORD] > NEVER)
+        forms, sizes = clusters.hashes(*tokens), tokens.ends - tokens.starts
+        facts = lexicon.look_up(forms)
+        found, chosen = [], where(facts[MULTIWORD] > NEVER)
         for rank in range(EXPANSIONS_OF_A_FORM):
-            chosen, rules = self._find(chosen, form_key(forms[chosen], rank))
-            found.append((chosen, rules))
-        unknown = where(facts[COUNT] == 0)
-        for side, size in self.affixes:
-            affixes = clusters.endings if side == ENDING else clusters.beginnings
-            chosen = unknown[sizes[unknown] > size]
-            found.append(self._find(chosen, affix_key(affixes(tokens.select(chosen), size), side)))
+            if len(chosen):
+                chosen, rules = self._find(chosen, form_key(forms[chosen], rank))
+                found.append((chosen, rules))
+        if len(unknown := where(facts[COUNT] == 0)):
+            affixes, places = (sizes[unknown] > self._affix_arrays[0, :, None]).nonzero()
+            size, is_ending, of_side = self._affix_arrays[:, affixes]
+            chosen = unknown[places]
+            starts = np.where(is_ending, tokens.ends[chosen] - size, tokens.starts[chosen])
+            found.append(self._find(chosen, clusters.hashes(starts, starts + size) + of_side))
+        if not any(len(own) for own, _ in found):
+            return chosen[:0], chosen[:0]
         chosen, rules = map(np.concatenate, zip(*found, strict=True))
         # Equal hashes may differ in size: an ellipsis has that of three full stops.
         leaves_stem = sizes[chosen] > self._arrays[1:, rules].sum(axis=0)
@@ -211,7 +229,14 @@ class SplitRules:
 
     def _find(self, tokens: Ints, keys: Ints) -> tuple[Ints, Ints]:
         places = self.index.find(keys)
-        return tokens[places != NONE], self.rule_of_key[places[places != NONE]]
+        known = where(places != NONE)
+        return tokens[known], self.rule_of_key[places[known]]
+
+    @cached_property
+    def _affix_arrays(self) -> Ints:
+        """[3, affix]: its size, whether it is an ending, and what its side adds to its key."""
+        rows = [(size, side == ENDING, affix_key(0, side)) for side, size in self.affixes]
+        return np.array(rows, np.int64).reshape(-1, 3).T
 
     @cached_property
     def _arrays(self) -> Ints:
@@ -281,11 +306,16 @@ def find_multiword_tokens(
 ) -> dict[int, tuple[str, ...]]:
     if not rules.rules:
         return {}
-    proposals = rules.propose(clusters, tokens, lexicon, usage)
+    matches = rules.matches(clusters, tokens, lexicon)
+    if not len(matches[0]):
+        return {}
+    proposals = rules.proposals(clusters, tokens, matches, lexicon, usage)
     scores = classifier.scores(proposals.decisions)
     order = np.lexsort((-scores, proposals.tokens))
     order = order[scores[order] > 0]
     best = order[np.diff(proposals.tokens[order], prepend=NONE) > 0]
+    if not len(best):
+        return {}
     chosen, used = proposals.tokens[best], proposals.rules[best]
     found = dict(zip(chosen.tolist(), rules.expand(clusters, tokens, chosen, used), strict=True))
     for token, words in rules.expand_stems(clusters, tokens, chosen, used, lexicon):

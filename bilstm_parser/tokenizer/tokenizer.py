@@ -53,7 +53,8 @@ class Tokens(NamedTuple):
     def word_counts(self) -> Ints:
         """For each token."""
         counts = np.ones(len(self.starts), np.int64)
-        counts[list(self.multiword)] = list(map(len, self.multiword.values()))
+        if self.multiword:
+            counts[list(self.multiword)] = list(map(len, self.multiword.values()))
         return counts
 
     def forms(self, text: str) -> list[str]:
@@ -161,8 +162,9 @@ class Tokenizer:
         decisions = sentence_decisions(clusters, prose, self.lexicon, self.endings, self.usage)
         scores = np.full(len(seen), CERTAIN)
         scores[decisions.positions] = classifier.scores(decisions)
-        scores += classifier.unit * lines.log_odds(clusters)[prose.starts].astype(np.int64)
-        settle_marks(scores, classifier.unit, clusters, prose, lines, decisions.attributes["count"])
+        if len(lines.starts):
+            scores += classifier.unit * lines.log_odds(clusters)[prose.starts].astype(np.int64)
+        settle_marks(scores, classifier.unit, clusters, prose, lines, decisions.attribute("count"))
         all_scores = np.full(len(tokens.starts), -CERTAIN)
         all_scores[seen] = scores
         return all_scores

@@ -18,14 +18,17 @@ class Reading:
         self._sizes = sequences.lengths[order] + 1
         self._starts = sequences.starts[order]
         self._first = first_comes_last[order].astype(np.int64)
+        self._tables: tuple[Ints, Ints] | None = None
 
     def step_table(self, backward: bool) -> Ints:
         """[time, sequence]: the row that is read, or NONE past the end. Longest sequences first."""
-        times = np.arange(self._sizes[0])[:, None]
-        places = self._sizes - 1 - times if backward else times
-        places = places + self._first
-        rows = self._starts + np.where(places == self._sizes, 0, places)  # ROOT may come last
-        return np.where(times < self._sizes, rows, NONE)
+        if self._tables is None:
+            sizes, times = self._sizes, np.arange(self._sizes[0])[:, None]
+            places = np.array([times + self._first, sizes - 1 - times + self._first])
+            places[places == sizes] = 0  # ROOT may come last
+            tables = np.where(times < sizes, self._starts + places, NONE)
+            self._tables = tables[0], tables[1]
+        return self._tables[backward]
 
     def steps(self, backward: bool) -> list[Ints]:
         """The rows read at each time step, with no padding."""
