@@ -13,9 +13,11 @@ from click.testing import CliRunner
 from bilstm_parser.cli import cli
 from bilstm_parser.config import architectures, resolve
 from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import DEPREL, HEAD, Sentence
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.pipeline.review import review
 from bilstm_parser.readers.conllu import Reader
 from bilstm_parser.stored.model import Model, build_network, weight_shapes
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
@@ -183,3 +185,8 @@ def blanked(sentences, *columns, share=1.0, seed=0):
         for column in columns if random.random() < share else ():
             word[column] = "_"
     return copies
+
+
+def annotation_probabilities(pipeline, sentences):
+    found = review(pipeline, Document.of(sentences))
+    return (found.of_head * found.of_label).tolist()

@@ -1,106 +1,139 @@
-"""Each word of a treebank, with its annotation and a model's proposals side by side."""
+"""The words of a treebank as columns, with their annotation and a model's view side by side."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
 
-from bilstm_parser.analysis.scored_words import ScoredTag, ScoredWord
-from bilstm_parser.arrays import NONE
+import numpy as np
+
+from bilstm_parser.analysis.evaluation import ERRORS
+from bilstm_parser.analysis.scored_words import ScoredWords
+from bilstm_parser.analysis.trees import Arc
+from bilstm_parser.analysis.usage import kinds
+from bilstm_parser.arrays import NONE, Bools, Ints, distinct
 from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, UPOS, Sentence
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.vocabulary.vocabulary import composed
 
+EMPTY = 0  # the number of the empty text, which stands for what is not annotated or proposed
 _SURE_OF_OTHER_UPOS = 0.01
 
 
-@dataclass(frozen=True, slots=True)
-class AnnotatedWord:
-    """An empty value is not annotated."""
+class AnnotatedWords:
+    """A text has the same number in all columns."""
 
-    sentence: int  # from 0
-    node: int
-    key: str  # the form in lower case
-    lemma: str
-    upos: str
-    xpos: str
-    feats: str
-    label: str
-    head: int
-    head_upos: str
-    head_label: str
-    proposed_head_upos: str
-    proposed_feats: str  # only those that the file uses with this UPOS
-    by_model: ScoredWord
+    def __init__(self, document: Document, scored: ScoredWords) -> None:
+        self._numbers = defaultdict[str, int](itertools.count().__next__)
+        self._texts: list[str] = []
+        self.numbered([""])
 
-    @property
-    def side(self) -> str:
-        """Of the head."""
-        return "left" if self.head < self.node else "right"
+        def column(index: int, change: Callable[[str], str] = str) -> Ints:
+            values, places = document.read(index)
+            return self.numbered(map(change, values))[places]
 
-    @property
-    def arc_error(self) -> str | None:
-        return self.by_model.proposal.error
+        self.scored, self.size = scored, document.size
+        self.sentence: Ints = document.for_words(np.arange(len(document.lengths)))  # from 0
+        self.node, self.head = document.word_ids, document.heads()
+        self.key = column(FORM, str.lower)
+        self.lemma = column(LEMMA, lambda lemma: "" if lemma == BLANK else composed(lemma))
+        self.upos = column(UPOS, lambda upos: "" if upos == BLANK else upos)
+        tags, feats, self.xpos, self.label = map(column, (UPOS, FEATS, XPOS, DEPREL))
+        corpus = Corpus(document.lengths, document.attributes, {FEATS: document.read(FEATS)})
+        self.feats = np.where(document.for_words(corpus.annotated(FEATS)), feats, EMPTY)
+        self.side = self._side_of(self.head)
+        self.head_upos = self.of_head(tags, self.head)
+        self.head_label = self.of_head(self.label, self.head)
+        self.proposed_side = self._side_of(scored.heads)
+        self.proposed_head_upos = self.of_head(tags, scored.heads)
+        self.proposed_label = self.numbered(scored.labels)
+        self.has_other_head: Bools = (self.head != NONE) & (self.head != scored.heads)
+        self.has_other_label: Bools = (self.head != NONE) & (self.label != self.proposed_label)
+        self.has_other_label &= scored.has_judged_label
+        self.values = {"lemma": self.lemma, "upos": self.upos, "feats": self.feats}
+        self.proposals = {
+            "lemma": self.numbered(scored.lemmas),
+            "upos": self.numbered(scored.upos),
+            "feats": self._as_used(self.numbered(scored.feats), tags, feats),
+        }
 
-    def value(self, column: str) -> str:
-        return {"lemma": self.lemma, "upos": self.upos, "feats": self.feats}[column]
+    def numbered(self, texts: Iterable[str]) -> Ints:
+        return np.fromiter(map(self._numbers.__getitem__, texts), np.int64)
 
-    def proposal(self, column: str) -> str:
-        if column == "feats":
-            return self.proposed_feats
-        scored = self.by_model.lemma if column == "lemma" else self.by_model.tags.get(column)
-        return scored.proposal if scored else ""
+    def text(self, number: int) -> str:
+        if number >= len(self._texts):
+            self._texts = list(self._numbers)
+        return self._texts[number]
 
-    def differs(self, column: str) -> bool:
+    def combined(self, combine: Callable[..., str], *columns: Ints) -> Ints:
+        """A new column. `combine` sees each combination of texts once."""
+        if not len(columns[0]):
+            return columns[0]
+        firsts, places = distinct(kinds(*columns))
+        texts = (list(map(self.text, column[firsts].tolist())) for column in columns)
+        return self.numbered(map(combine, *texts))[places]
+
+    def of_head(self, column: Ints, heads: Ints) -> Ints:
+        found = column[(np.arange(self.size) - self.node + heads).clip(0)]
+        found[heads == 0], found[heads == NONE] = self.numbered(["ROOT"])[0], EMPTY
+        return found
+
+    def arcs(self, word: int) -> tuple[Arc, Arc]:
+        """The annotated one with its probability, and the proposal with how that differs."""
+        scored, node, head = self.scored, int(self.node[word]), int(self.head[word])
+        error = ERRORS[bool(self.has_other_head[word]), bool(self.has_other_label[word])]
+        proposal = int(scored.heads[word]), node, scored.labels[word], error, head != NONE
+        return (
+            Arc(head, node, self.text(self.label[word]), confidence=float(scored.of_arc[word])),
+            Arc(*proposal, float(scored.confidence[word])),
+        )
+
+    def differs(self, column: str) -> Bools:
         """Features and lemmas are judged by the UPOS, so a wrong one would show there again."""
-        tag = self.by_model.tags.get("upos")
-        if column != "upos" and self.upos and tag and tag.probability < _SURE_OF_OTHER_UPOS:
-            return False
-        value, proposal = self.value(column), self.proposal(column)
-        return bool(value and proposal) and len(set(self.difference(column))) > 1
+        values, proposals = self.values[column], self.proposals[column]
+        found: Bools = (values != EMPTY) & (proposals != EMPTY) & (values != proposals)
+        if column != "upos":
+            found &= (self.upos == EMPTY) | (self.scored.of_upos[:, 0] >= _SURE_OF_OTHER_UPOS)
+        if column == "feats":
+            found &= np.not_equal(*self.feature_differences())
+        return found
 
-    def difference(self, column: str) -> tuple[str, str]:
+    def feature_differences(self) -> tuple[Ints, Ints]:
+        """What only the annotation has, and what only the proposal has."""
+        ours, theirs = self.feats, self.proposals["feats"]
+        return self.combined(_without, ours, theirs), self.combined(_without, theirs, ours)
+
+    def difference(self, word: int, column: str) -> tuple[str, str]:
         """Between the annotation and the proposal."""
-        return difference(column, self.value(column), self.proposal(column))
+        value, proposal = self.values[column][word], self.proposals[column][word]
+        return difference(column, self.text(value), self.text(proposal))
+
+    def _side_of(self, heads: Ints) -> Ints:
+        return np.where(heads < self.node, *self.numbered(["left", "right"]))
+
+    def _as_used(self, proposals: Ints, tags: Ints, feats: Ints) -> Ints:
+        """With only the features that the file uses with each word's UPOS."""
+        firsts, _ = distinct(kinds(tags, feats))
+        used = {
+            (self.text(tags[word]), own.partition("=")[0])
+            for word in firsts.tolist()
+            for own in self.text(feats[word]).split("|")
+        }
+        return self.combined(partial(_only_used, used), tags, proposals)
+
+
+def _only_used(used: set[tuple[str, str]], upos: str, feats: str) -> str:
+    kept = "|".join(own for own in feats.split("|") if (upos, own.partition("=")[0]) in used)
+    return (kept or BLANK) if feats else ""
 
 
 def difference(column: str, first: str, second: str) -> tuple[str, str]:
     """Two values, without the features that they share."""
     if column != "feats":
         return first, second
-    ours, theirs = ({*own.split("|")} - {BLANK} for own in (first, second))
-    return "|".join(sorted(ours - theirs)) or BLANK, "|".join(sorted(theirs - ours)) or BLANK
+    return _without(first, second), _without(second, first)
 
 
-def annotated_words(
-    sentences: Sequence[Sentence], scored_words: Sequence[ScoredWord]
-) -> Iterator[AnnotatedWord]:
-    remaining, corpus = iter(scored_words), Corpus.of(sentences)
-    has_feats, pairs = corpus.annotated(FEATS), corpus.joint_counts(UPOS, FEATS)
-    used = {(upos, own.partition("=")[0]) for upos, feats in pairs for own in feats.split("|")}
-
-    def as_used(upos: str, scored: ScoredTag | None) -> str:
-        features = scored.proposal.split("|") if scored else ()
-        kept = "|".join(own for own in features if (upos, own.partition("=")[0]) in used)
-        return (kept or BLANK) if scored else ""
-
-    for number, sentence in enumerate(sentences):
-        tags, labels = (dict(enumerate(["ROOT", *sentence.column(c)])) for c in (UPOS, DEPREL))
-        tags[NONE] = labels[NONE] = ""
-        for node, (word, scored) in enumerate(zip(sentence.words, remaining, strict=False), 1):
-            form, lemma, upos, xpos, feats = word[FORM : FEATS + 1]
-            head = scored.annotation.head
-            yield AnnotatedWord(
-                sentence=number,
-                node=node,
-                key=form.lower(),
-                lemma="" if lemma == BLANK else composed(lemma),
-                upos="" if upos == BLANK else upos,
-                xpos=xpos,
-                feats=feats if has_feats[number] else "",
-                label=word[DEPREL],
-                head=head,
-                head_upos=tags[head],
-                head_label=labels[head],
-                proposed_head_upos=tags[scored.proposal.head],
-                proposed_feats=as_used(upos, scored.tags.get("feats")),
-                by_model=scored,
-            )
+def _without(feats: str, others: str) -> str:
+    return "|".join(sorted({*feats.split("|")} - {BLANK, *others.split("|")})) or BLANK

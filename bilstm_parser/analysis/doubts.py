@@ -6,113 +6,86 @@ logistic regression on planted mistakes, rounded, and with less weight on rarity
 """
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from bilstm_parser.analysis.annotated_words import AnnotatedWord
-from bilstm_parser.analysis.usage import Usage
+from bilstm_parser.analysis.annotated_words import AnnotatedWords
+from bilstm_parser.analysis.usage import Numbers, log_shares, times, times_of
+from bilstm_parser.arrays import Bools, Ints, where
 
 Doubts = dict[int, float]  # by the word's place in the file
 
 _LEAST_PROBABILITY = 1e-6  # below this, a model's probabilities mean little
 
 
-def arc_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
+def arc_doubts(w: AnnotatedWords) -> Doubts:
     """The odds of a wrong label, plus those of a wrong head."""
-    labels, crossing = [word.label for word in words], _crossing(words)
-    in_place = Usage(
-        ([(), w.upos, (w.upos, w.side), (w.upos, w.side, w.head_upos)] for w in words), labels
-    )
-    of_form = Usage(
-        ([(), w.upos, (w.upos, w.xpos, w.feats), (w.upos, w.key)] for w in words), labels
-    )
-    under_head = Usage(([(), w.head_upos, (w.head_upos, w.head_label)] for w in words), labels)
-    crossing_surprise = math.log((len(words) + 1) / (sum(crossing) + 1))
-    alike = _log_counts((w.label, w.upos, w.by_model.proposal.label, w.arc_error) for w in words)
-    commonness, doubts = _log_shares(labels), {}
-    for place, word in enumerate(words):
-        if not word.arc_error:
-            continue
-        probability = word.by_model.annotation.confidence
-        if not probability:  # an unknown label, or a word that is its own head
-            doubts[place] = math.inf
-            continue
-        head_surprise = _surprise(word.by_model.head_probability)
-        label_surprise = _surprise(probability / word.by_model.head_probability)
-        of_label = 0.55 * label_surprise - 0.35 * head_surprise - alike[place] - 2
-        of_label += 0.25 * in_place.surprise(place) + 0.15 * of_form.surprise(place)
-        of_head = 0.5 * head_surprise + 0.4 * under_head.surprise(place) - 0.3 * alike[place] - 4
-        of_head += 0.9 * crossing_surprise * crossing[place]
-        doubts[place] = float(np.logaddexp(of_label, of_head)) + 1.2 * commonness[place]
-    return doubts
+    in_place = log_shares(w.label, [(), (w.upos,), (w.upos, w.side), (w.upos, w.side, w.head_upos)])
+    of_form = log_shares(w.label, [(), (w.upos,), (w.upos, w.xpos, w.feats), (w.upos, w.key)])
+    under_head = log_shares(w.label, [(), (w.head_upos,), (w.head_upos, w.head_label)])
+    crossing = _crossing(w)
+    crossing_surprise = math.log((w.size + 1) / (crossing.sum() + 1))
+    errors = 2 * w.has_other_head + w.has_other_label
+    alike = np.log(times(w.label, w.upos, w.proposed_label, errors))
+    of_arc, of_head = w.scored.of_arc, w.scored.of_head
+    head_surprise = _surprise(of_head)
+    label_surprise = _surprise(of_arc / np.where(of_arc, of_head, 1))
+    for_label = 0.55 * label_surprise - 0.35 * head_surprise - alike - 2
+    for_label -= 0.25 * in_place + 0.15 * of_form
+    for_head = 0.5 * head_surprise - 0.4 * under_head - 0.3 * alike - 4
+    for_head += 0.9 * crossing_surprise * crossing
+    doubts = np.logaddexp(for_label, for_head) + 1.2 * _commonness(w.label)
+    doubts[of_arc == 0] = math.inf  # an unknown label, or a word that is its own head
+    return _of(errors > 0, doubts)
 
 
-def upos_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
-    tags = [word.upos for word in words]
-    by_label = Usage(([(), w.label] for w in words), tags)
-    by_morphology = Usage(([(), w.feats, (w.xpos, w.feats)] for w in words), tags)
-    alike = _log_counts((w.upos, w.proposal("upos")) for w in words)
-    commonness, doubts = _log_shares(tags), {}
-    for place, word in enumerate(words):
-        if word.differs("upos"):
-            probability = word.by_model.tags["upos"].probability
-            doubts[place] = 0.5 * _surprise(probability) + commonness[place] - 0.8 * alike[place]
-            doubts[place] += 0.4 * by_label.surprise(place) + 0.8 * by_morphology.surprise(place)
-            doubts[place] += 0 if probability else math.inf
-    return doubts
+def upos_doubts(w: AnnotatedWords) -> Doubts:
+    by_label = log_shares(w.upos, [(), (w.label,)])
+    by_morphology = log_shares(w.upos, [(), (w.feats,), (w.xpos, w.feats)])
+    alike, probability = np.log(times(w.upos, w.proposals["upos"])), w.scored.of_upos[:, 0]
+    doubts = 0.5 * _surprise(probability) + _commonness(w.upos) - 0.8 * alike
+    doubts -= 0.4 * by_label + 0.8 * by_morphology
+    doubts[probability == 0] = math.inf
+    return _of(w.differs("upos"), doubts)
 
 
-def feats_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
-    contexts = ([w.upos, (w.upos, w.xpos), (w.upos, w.xpos, w.key)] for w in words)
-    usage = Usage(contexts, (word.feats for word in words))
-    alike = _log_counts((w.upos, w.difference("feats")) for w in words)
-    uses = _log_counts((word.upos, word.feats) for word in words)
-    chances = _log_counts(word.upos for word in words)
-    return {
-        place: 0.5 * _surprise(word.by_model.tags["feats"].probability)
-        + 0.5 * (usage.surprise(place) + usage.log_share(place, word.proposal("feats")))
-        - 0.8 * alike[place]
-        + (uses[place] - chances[place])
-        for place, word in enumerate(words)
-        if word.differs("feats")
-    }
+def feats_doubts(w: AnnotatedWords) -> Doubts:
+    contexts = [(w.upos,), (w.upos, w.xpos), (w.upos, w.xpos, w.key)]
+    usage = log_shares(w.feats, contexts, w.proposals["feats"]) - log_shares(w.feats, contexts)
+    alike = np.log(times(w.upos, *w.feature_differences()))
+    doubts = 0.5 * _surprise(w.scored.of_feats[:, 0]) + 0.5 * usage - 0.8 * alike
+    doubts += np.log(times(w.upos, w.feats)) - np.log(times(w.upos))
+    return _of(w.differs("feats"), doubts)
 
 
-def lemma_doubts(words: Sequence[AnnotatedWord]) -> Doubts:
-    lemmas = Counter(word.lemma for word in words)
-    pairs, doubts = Counter((word.key, word.lemma) for word in words), {}
-    for place, word in enumerate(words):
-        if (scored := word.by_model.lemma) and word.differs("lemma"):
-            support = math.log(lemmas[word.lemma]) + 1.5 * math.log(pairs[word.key, word.lemma])
-            against = 2.5 * scored.is_known + math.log1p(pairs[word.key, scored.proposal])
-            only_case = scored.proposal.lower() == word.lemma.lower()
-            doubts[place] = against - support - 3 * only_case
-    return doubts
+def lemma_doubts(w: AnnotatedWords) -> Doubts:
+    proposals, differs = w.proposals["lemma"], w.differs("lemma")
+    support = np.log(times(w.lemma)) + 1.5 * np.log(times(w.key, w.lemma))
+    doubts = 2.5 * w.scored.knows_lemma + np.log1p(times_of(w.lemma, proposals, w.key)) - support
+    ours, theirs = (w.combined(str.lower, own[differs]) for own in (w.lemma, proposals))
+    doubts[differs] -= 3 * (ours == theirs)
+    return _of(differs, doubts)
 
 
-def _surprise(probability: float) -> float:
-    return -math.log(max(probability, _LEAST_PROBABILITY))
+def _of(chosen: Bools, doubts: Numbers) -> Doubts:
+    return dict(zip(where(chosen).tolist(), doubts[chosen].tolist(), strict=True))
 
 
-def _log_counts(values: Iterable[Hashable]) -> list[float]:
-    """For each value, of how often it occurs."""
-    listed = list(values)
-    counts = Counter(listed)
-    return [math.log(counts[value]) for value in listed]
+def _surprise(probabilities: Numbers) -> Numbers:
+    return -np.log(np.maximum(probabilities, _LEAST_PROBABILITY))
 
 
-def _log_shares(values: Sequence[str]) -> list[float]:
-    return [count - math.log(len(values)) for count in _log_counts(values)]
+def _commonness(values: Ints) -> Numbers:
+    return np.log(times(values)) - math.log(len(values))
 
 
-def _crossing(words: Sequence[AnnotatedWord]) -> list[bool]:
+def _crossing(words: AnnotatedWords) -> Bools:
     """Whether each word's arc passes over a word whose own head lies outside it."""
-    found = []
-    for place, word in enumerate(words):
-        first, last = sorted((word.node, word.head if word.head > 0 else word.node))
-        start = place - word.node + 1  # of the sentence
-        between = words[start + first : start + last - 1]
-        found.append(any(own.head >= 0 and not first <= own.head <= last for own in between))
+    other_ends = np.where(words.head > 0, words.head, words.node)
+    first, last = np.minimum(words.node, other_ends), np.maximum(words.node, other_ends)
+    found, arcs, step = np.zeros(words.size, bool), np.arange(words.size), 1
+    while len(arcs := arcs[first[arcs] + step < last[arcs]]):
+        heads = words.head[arcs - words.node[arcs] + first[arcs] + step]
+        found[arcs] |= (heads >= 0) & ((heads < first[arcs]) | (heads > last[arcs]))
+        step += 1
     return found

@@ -6,19 +6,18 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from bilstm_parser.arrays import NONE
-from bilstm_parser.document.sentence import FORM, Sentence
 from bilstm_parser.vocabulary.vocabulary import composed, word_key
 
 if TYPE_CHECKING:
     from bilstm_parser.stored.model import Model
 
 
-def has_learned_from(model: "Model", sentences: Iterable[Sentence]) -> bool:
+def has_learned_from(model: "Model", written: Iterable[str]) -> bool:
     """New text has more words that training never had than words that it had once.
 
     Training text has none of the first kind, or few if a dev set was held out of it.
     """
-    forms = {composed(form) for sentence in sentences for form in sentence.column(FORM)}
+    forms = set(map(composed, written))
     if model.lemmas:
         counts = Counter(map(model.lemmatizer.times_seen, forms))
         rare, unknown = counts[1], counts[0]

@@ -3,18 +3,20 @@
 import itertools
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from bilstm_parser.arrays import Bools, Ints
-from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, UPOS, Sentence
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, UPOS, Sentence, comment_in
 from bilstm_parser.document.trees import read_acyclic_heads
 from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.readers.conllu import Reader
-from bilstm_parser.scoring.scorer import is_punctuation, unlabelled
+from bilstm_parser.scoring.scorer import punctuation_in, unlabelled
+from bilstm_parser.treebank.gold import read_documents
 from bilstm_parser.treebank.packed import PackedSentences
 
 
@@ -27,7 +29,13 @@ class Gold:
         self._lengths: list[int] = []
         self._names: list[str] = []
         self._ends = [0]  # of the treebanks
-        self.sentences = PackedSentences(self._read(paths, reader))
+        self.sentences = PackedSentences()
+        for path in paths:
+            for document in read_documents([path], reader):
+                self._add(document, names_source=len(paths) > 1)
+            if len(self._lengths) == self._ends[-1]:
+                raise DataError(f"{input_name(path)}: there are no sentences; give a CoNLL-U file")
+            self._ends.append(len(self._lengths))
         self.treebanks = [
             self.sentences[start:end] for start, end in itertools.pairwise(self._ends)
         ]
@@ -37,21 +45,20 @@ class Gold:
         self.sentence_of: Ints = np.repeat(np.arange(len(self.lengths)), self.lengths)
         self.nodes: Ints = np.arange(len(self.forms)) - self.starts[self.sentence_of] + 1
 
-    def _read(self, paths: Sequence[PathLike], reader: Reader) -> Iterator[Sentence]:
-        for path in paths:
-            for number, sentence in enumerate(filter(len, reader.read(path)), 1):
-                # Interned, so that a word costs a pointer in each list.
-                self.forms += map(sys.intern, sentence.column(FORM))
-                self.tags += map(sys.intern, sentence.column(UPOS))
-                self.labels += map(sys.intern, sentence.column(DEPREL))
-                self._punctuation += map(is_punctuation, sentence.words)
-                self._lengths.append(len(sentence))
-                name = sentence.comment("sent_id") or str(number)
-                self._names.append(f"{sentence.source}:{name}" if len(paths) > 1 else name)
-                yield sentence
-            if len(self._lengths) == self._ends[-1]:
-                raise DataError(f"{input_name(path)}: there are no sentences; give a CoNLL-U file")
-            self._ends.append(len(self._lengths))
+    def _add(self, document: Document, names_source: bool) -> None:
+        self.sentences.add(document)
+        # Interned, so that a word costs a pointer in each list.
+        self.forms += document.read(FORM).cells(sys.intern)
+        self.tags += document.read(UPOS).cells(sys.intern)
+        self.labels += document.read(DEPREL).cells(sys.intern)
+        self._punctuation += punctuation_in(document).tolist()
+        self._lengths += document.lengths.tolist()
+        origins, _, comments, _ = document.attributes
+        for origin, own in zip(origins, comments, strict=True):
+            name = comment_in(own.split("\n"), "sent_id") or str(
+                len(self._names) - self._ends[-1] + 1
+            )
+            self._names.append(f"{origin.source}:{name}" if names_source else name)
 
     @cached_property
     def trees(self) -> list[list[int]]:

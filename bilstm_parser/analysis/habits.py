@@ -2,10 +2,14 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bilstm_parser.analysis.annotated_words import AnnotatedWord
+import numpy as np
+
+from bilstm_parser.analysis.annotated_words import AnnotatedWords
+from bilstm_parser.analysis.usage import kinds, times
+from bilstm_parser.arrays import Ints, distinct
 
 _LEAST_SENTENCES = 3
 _LEAST_SHARE = 0.75  # of the words to which it could apply
@@ -23,11 +27,12 @@ Habits = dict[int, Habit]  # by the word's place in the file
 
 
 def find_habits(
-    words: Sequence[AnnotatedWord], doubts: Mapping[int, float], column: str
+    words: AnnotatedWords, doubts: Mapping[int, float], column: str
 ) -> dict[Habit, list[int]]:
     """Each with its words. One that is far more doubtful than the others is not among them."""
+    doubted = np.array(list(doubts), np.int64)
     is_arc = column == "deprel"
-    by_word = _arc_habits(words, doubts) if is_arc else _column_habits(words, doubts, column)
+    by_word = _arc_habits(words, doubted) if is_arc else _column_habits(words, doubted, column)
     found = {}
     for habit, places in _groups((habit, place) for place, habit in sorted(by_word.items())):
         limit = statistics.median(doubts[place] for place in places) + _OUTLIER
@@ -37,59 +42,42 @@ def find_habits(
     return found
 
 
-def _arc_habits(words: Sequence[AnnotatedWord], doubted: Collection[int]) -> Habits:
-    labels = [place for place in doubted if words[place].arc_error != "head"]
-    heads = [place for place in doubted if words[place].arc_error != "label"]
-
-    def of_label(word: AnnotatedWord) -> tuple[str, str]:
-        return word.label, word.by_model.proposal.label
-
-    def of_head(word: AnnotatedWord) -> tuple[str, str]:
-        proposal = word.by_model.proposal
-        side = "left" if proposal.head < word.node else "right"
-        return (
-            f"{word.label} of {word.head_upos} on the {word.side}",
-            f"{proposal.label} of {word.proposed_head_upos} on the {side}",
-        )
-
-    found = _habits("head", words, heads, of_head) | _habits("deprel", words, labels, of_label)
-    return found | _own_labels(words, labels)
+def _arc_habits(w: AnnotatedWords, doubted: Ints) -> Habits:
+    labels, heads = doubted[w.has_other_label[doubted]], doubted[w.has_other_head[doubted]]
+    described = "{} of {} on the {}".format
+    annotations = w.combined(described, w.label, w.head_upos, w.side)
+    proposals = w.combined(described, w.proposed_label, w.proposed_head_upos, w.proposed_side)
+    found = _habits("head", w, heads, annotations, proposals)
+    return found | _habits("deprel", w, labels, w.label, w.proposed_label) | _own_labels(w, labels)
 
 
-def _column_habits(words: Sequence[AnnotatedWord], doubted: Collection[int], column: str) -> Habits:
-    found = _habits(column, words, doubted, lambda w: (w.value(column), w.proposal(column)))
+def _column_habits(words: AnnotatedWords, doubted: Ints, column: str) -> Habits:
+    found = _habits(column, words, doubted, words.values[column], words.proposals[column])
     for place, habit in found.items():
-        annotation, proposal = words[place].difference(column)
+        annotation, proposal = words.difference(place, column)
         found[place] = habit._replace(annotation=annotation, proposal=proposal)
     return found
 
 
 def _habits(
-    column: str,
-    words: Sequence[AnnotatedWord],
-    doubted: Collection[int],
-    values: Callable[[AnnotatedWord], tuple[str, str]],
+    column: str, words: AnnotatedWords, doubted: Ints, annotations: Ints, proposals: Ints
 ) -> Habits:
     """Where the model proposes one value for a form or kind of word, the file has one other."""
     found: Habits = {}
-    kinds = [word.label if column == "upos" else word.upos for word in words]
-    for contexts in ([word.key for word in words], kinds):
-        chances = Counter(zip(contexts, (values(word)[1] for word in words), strict=True))
-        habits = ((Habit(column, contexts[n], *values(words[n])), n) for n in doubted)
-        for habit, places in _groups(habits):
-            if _is_consistent(words, places, chances[habit.context, habit.proposal]):
-                found |= dict.fromkeys(places, habit)
+    for contexts in (words.key, words.label if column == "upos" else words.upos):
+        parts = contexts, annotations, proposals
+        for place in _consistent(words, doubted, parts, times(contexts, proposals)):
+            found[place] = Habit(column, *(words.text(own[place]) for own in parts))
     return found
 
 
-def _own_labels(words: Sequence[AnnotatedWord], doubted: Iterable[int]) -> Habits:
+def _own_labels(words: AnnotatedWords, doubted: Ints) -> Habits:
     """Labels that the model would hardly ever give where the file has them."""
-    uses, found = Counter(word.label for word in words), Habits()
-    for habit, places in _groups((Habit("deprel", "", words[n].label, ""), n) for n in doubted):
-        if _is_consistent(words, places, uses[habit.annotation]):
-            proposals = Counter(words[place].by_model.proposal.label for place in places)
-            usual = ", ".join(label for label, _ in proposals.most_common(3))
-            found |= dict.fromkeys(places, habit._replace(proposal=usual))
+    chosen, found = _consistent(words, doubted, [words.label], times(words.label)), Habits()
+    habits = ((Habit("deprel", "", words.text(words.label[n]), ""), n) for n in chosen)
+    for habit, places in _groups(habits):
+        usual = ", ".join(label for label, _ in Counter(words.scored.labels[places]).most_common(3))
+        found |= dict.fromkeys(places, habit._replace(proposal=usual))
     return found
 
 
@@ -100,6 +88,14 @@ def _groups(habits: Iterable[tuple[Habit, int]]) -> Iterator[tuple[Habit, list[i
     return iter(groups.items())
 
 
-def _is_consistent(words: Sequence[AnnotatedWord], places: list[int], chances: int) -> bool:
-    sentences = {words[place].sentence for place in places}
-    return len(sentences) >= _LEAST_SENTENCES and len(places) >= _LEAST_SHARE * chances
+def _consistent(
+    words: AnnotatedWords, doubted: Ints, columns: Sequence[Ints], chances: Ints
+) -> list[int]:
+    """The doubted words whose like, by these columns, are in several sentences and most chances."""
+    if not len(doubted):
+        return []
+    groups = kinds(*(own[doubted] for own in columns))
+    sentences = np.bincount(groups[distinct(kinds(groups, words.sentence[doubted]))[0]])
+    is_usual = np.bincount(groups)[groups] >= _LEAST_SHARE * chances[doubted]
+    found: list[int] = doubted[is_usual & (sentences[groups] >= _LEAST_SENTENCES)].tolist()
+    return found

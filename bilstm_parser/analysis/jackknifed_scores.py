@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from bilstm_parser.analysis.gold import Gold
-from bilstm_parser.analysis.scored_words import ScoredWord, scored_words
+from bilstm_parser.analysis.scored_words import ScoredWords, scored_words
 from bilstm_parser.analysis.selection import repeat_key
 from bilstm_parser.config import Config
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import DataError, counted
 from bilstm_parser.pipeline.options import check_confidence
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def jackknifed_scores(
     gold: Gold, config: Config, tags: str, documents: bool, executor: Executor | None
-) -> list[ScoredWord]:
+) -> ScoredWords:
     check_confidence(config)
     sentences = list(gold.sentences)
     problems = (sentence.problem(partial(check_tree, config)) for sentence in sentences)
@@ -29,14 +30,13 @@ def jackknifed_scores(
         count = counted(len(faults), "invalid sentence")
         log.warning(f"{count} will be judged, but not learned from; the first is {faults[0]}")
     log.info(f"training {config.folds} models, each without one fold; --model would need none")
-    return jackknife(
-        sentences, partial(_judge_fold, config, tags), config.folds, documents, executor
-    )
+    judge = partial(_judge_fold, config, tags)
+    return ScoredWords.joined(jackknife(sentences, judge, config.folds, documents, executor))
 
 
 def _judge_fold(
     config: Config, tags: str, others: list[Sentence], fold: list[Sentence]
-) -> list[ScoredWord]:
+) -> list[ScoredWords]:
     # A copy in another fold would teach the model the very mistake that it is to find.
     judged = set(map(repeat_key, fold))
     lessons = [
@@ -49,4 +49,4 @@ def _judge_fold(
             f"{fold[0].source}: too few different valid sentences to learn from; give --model"
         )
     model = train(replace(config, tokenizer=False), TrainingData.of(config, lessons))
-    return scored_words(model, fold, tags)
+    return [scored_words(model, Document.of(fold), tags)]

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from bilstm_parser.analysis import impact_tables, trees
+from bilstm_parser.analysis.annotated_words import AnnotatedWords
 from bilstm_parser.analysis.breakdown import by_group, by_label
 from bilstm_parser.analysis.compare import compare, group_runs
 from bilstm_parser.analysis.confusions import (
@@ -18,7 +19,7 @@ from bilstm_parser.analysis.evaluation import Evaluation, Output
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.impact import gradient_cost
 from bilstm_parser.analysis.length import by_length
-from bilstm_parser.analysis.scored_words import scored_words
+from bilstm_parser.analysis.scored_words import ScoredWords, scored_words
 from bilstm_parser.analysis.subjects import Subjects
 from bilstm_parser.analysis.suspects import READABLE_COLUMNS, Suspects
 from bilstm_parser.analysis.systems import AnalysedSystem
@@ -128,10 +129,10 @@ def _on_suspects_of_first_model(subjects: Subjects, count: int) -> list[Section]
     for system in subjects.systems:
         models = [model for model in system.models if model and model.config.gives_confidence]
         if len(models) == len(gold.treebanks):
-            found = []
-            for model, treebank in zip(models, gold.treebanks, strict=True):
-                found += scored_words(model, treebank, subjects.tags)
-            return [on_suspects(Suspects(gold, found, subjects.punctuation, count), system.name)]
+            pairs = zip(models, gold.treebanks, strict=True)
+            found = [scored_words(model, own.document(), subjects.tags) for model, own in pairs]
+            words = AnnotatedWords(gold.sentences.document(), ScoredWords.joined(found))
+            return [on_suspects(Suspects(gold, words, subjects.punctuation, count), system.name)]
     return []
 
 

@@ -1,119 +1,105 @@
 """What a model makes of each annotated word: how probable its values are, and what it proposes."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bilstm_parser.analysis.evaluation import ERRORS
+import numpy as np
+from numpy.typing import NDArray
+
 from bilstm_parser.analysis.familiarity import has_learned_from
-from bilstm_parser.analysis.tag_probabilities import tag_probabilities
-from bilstm_parser.analysis.trees import Arc
-from bilstm_parser.arrays import NONE
-from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.probabilities import read_probabilities
-from bilstm_parser.document.sentence import BLANK, DEPREL, Sentence
-from bilstm_parser.document.trees import read_heads
+from bilstm_parser.analysis.usage import Numbers
+from bilstm_parser.arrays import Bools, Ints, where
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, LEMMA
 from bilstm_parser.errors import quote
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
+from bilstm_parser.pipeline.review import Review, review
 from bilstm_parser.tagging.analyses import tagged_words
 
 if TYPE_CHECKING:
     from bilstm_parser.stored.model import Model
 
+Texts = NDArray[np.object_]
 log = logging.getLogger(__name__)
 
 
-class ScoredTag(NamedTuple):
-    probability: float  # of the annotated value
-    proposal: str
-    proposal_probability: float
+class ScoredWords(NamedTuple):
+    """Each has a value for each word. A proposal is empty if the model has none."""
+
+    of_arc: Numbers  # the probability of the annotated head and label
+    of_head: Numbers  # of that head alone
+    has_judged_label: Bools
+    heads: Ints  # the proposed ones
+    labels: Texts
+    confidence: Numbers  # in those
+    upos: Texts
+    of_upos: Numbers  # [word, (the annotated value, the proposal)], where the two differ
+    feats: Texts
+    of_feats: Numbers
+    lemmas: Texts  # for the annotated tags
+    knows_lemma: Bools  # where it proposes another; or else that is a guess
+
+    @classmethod
+    def joined(cls, parts: Sequence["ScoredWords"]) -> "ScoredWords":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class ProposedLemma(NamedTuple):
-    proposal: str  # for the annotated tags
-    is_known: bool  # or else it is a guess
-
-
-class ScoredWord(NamedTuple):
-    annotation: Arc  # with the probability that the model gives it
-    proposal: Arc  # its `error` says how it differs
-    head_probability: float  # of the annotated head alone
-    tags: dict[str, ScoredTag]  # by the name of the column
-    lemma: ProposedLemma | None
-
-
-def scored_words(model: "Model", sentences: Sequence[Sentence], tags: str) -> list[ScoredWord]:
+def scored_words(model: "Model", document: Document, tags: str) -> ScoredWords:
     pipeline = Pipeline(model, Options(tags, confidence=True))
-    if has_learned_from(model, sentences):
+    if has_learned_from(model, document.read(FORM).values):
+        source = document.attributes.origins[0].source
         log.warning(
-            f"the model seems to have learned from {sentences[0].source}, mistakes included, so "
+            f"the model seems to have learned from {source}, mistakes included, so "
             "its suspects miss most of them; run `bparse analyze suspects` without --model"
         )
-    arcs = list(_arcs(pipeline, sentences, _unknown_conventions(model, sentences)))
-    heads = pipeline.annotation_probabilities(own.blanked(DEPREL) for own in sentences)
-    corpus = Corpus.of(sentences)
-    columns = zip(arcs, heads, _tags(model, corpus), _lemmas(model, corpus), strict=True)
-    return [ScoredWord(*both, head, own_tags, lemma) for both, head, own_tags, lemma in columns]
-
-
-def _arcs(
-    pipeline: Pipeline, sentences: Sequence[Sentence], conventions: set[str]
-) -> Iterator[tuple[Arc, Arc]]:
-    probabilities = pipeline.annotation_probabilities(
-        _without_labels(sentence, conventions) for sentence in sentences
+    unjudged = {BLANK, *_unknown_conventions(model, document)}
+    is_judged = document.read(DEPREL).numbers(unjudged.__contains__) == 0
+    found = review(pipeline, document, ("upos", "feats"))
+    return ScoredWords(
+        np.where(is_judged, found.of_head * found.of_label, found.of_head).astype(float),
+        found.of_head.astype(float),
+        is_judged,
+        found.heads,
+        np.array(model.vocabulary.labels, object)[found.labels],
+        found.confidence.astype(float).prod(axis=1).round(4),  # as `parse` writes it
+        *_tags(model, found, "upos"),
+        *_tags(model, found, "feats"),
+        *_lemmas(model, document),
     )
-    for sentence, parsed in pipeline.predictions(sentences):
-        heads, proposed_heads = read_heads(sentence, partial=True), read_heads(parsed)
-        for index, confidence in enumerate(read_probabilities(parsed, "Confidence")):
-            node = index + 1
-            label, proposed_label = sentence.words[index][DEPREL], parsed.words[index][DEPREL]
-            annotated = heads[node] != NONE
-            other_head = heads[node] != proposed_heads[node]
-            other_label = label not in (proposed_label, BLANK) and label not in conventions
-            error = ERRORS[other_head, other_label] if annotated else None
-            yield (
-                Arc(heads[node], node, label, confidence=next(probabilities)),
-                Arc(proposed_heads[node], node, proposed_label, error, annotated, confidence),
-            )
 
 
-def _tags(model: "Model", corpus: Corpus) -> list[dict[str, ScoredTag]]:
-    found: list[dict[str, ScoredTag]] = [{} for _ in range(corpus.size)]
-    for name, (of_given, best, of_best) in tag_probabilities(corpus, model).items():
-        columns = of_given.tolist(), best.cells(), of_best.tolist()
-        for own, scored in zip(found, map(ScoredTag, *columns), strict=True):
-            own[name] = scored
-    return found
+def _tags(model: "Model", found: Review, name: str) -> tuple[Texts, Numbers]:
+    if name not in found.tags:
+        return np.full(len(found.heads), "", object), np.ones((len(found.heads), 2))
+    (classes,) = (head.classes for head in model.vocabulary.column_heads if head.name == name)
+    best, of_given, of_best = found.tags[name]
+    return np.array(classes, object)[best], np.column_stack([of_given, of_best]).astype(float)
 
 
-def _lemmas(model: "Model", corpus: Corpus) -> list[ProposedLemma | None]:
+def _lemmas(model: "Model", document: Document) -> tuple[Texts, Bools]:
+    is_known = np.zeros(document.size, bool)
     if not model.lemmas:
-        return [None] * corpus.size
-    words = tagged_words(corpus)
+        return np.full(document.size, "", object), is_known
+    words = tagged_words(document)
     lemmas, places = model.lemmatizer.lemmas(words)
-    columns = places.tolist(), words.form_ids.tolist(), words.tag_ids.tolist()
-    return [
-        ProposedLemma(lemmas[place], model.lemmatizer.knows(words.forms[form], words.tags[tags]))
-        if place != NONE
-        else None
-        for place, form, tags in zip(*columns, strict=True)
-    ]
+    proposals = np.array([*lemmas, ""], object)[places]  # the last is for NONE
+    given = document.read(LEMMA)
+    others = where(
+        (proposals != np.array(given.values, object)[given.places]) & ~document.holds(LEMMA, BLANK)
+    )
+    pairs = zip(words.form_ids[others].tolist(), words.tag_ids[others].tolist(), strict=True)
+    is_known[others] = [model.lemmatizer.knows(words.forms[f], words.tags[t]) for f, t in pairs]
+    return proposals, is_known
 
 
-def _unknown_conventions(model: "Model", sentences: Sequence[Sentence]) -> set[str]:
+def _unknown_conventions(model: "Model", document: Document) -> set[str]:
     """Labels that would fill the list only because the model never learned them."""
-    uses = Counter(label for sentence in sentences for label in sentence.column(DEPREL))
-    unknown = uses.keys() - {BLANK, *model.vocabulary.labels}
-    conventions = {label for label in unknown if uses[label] > 1}  # a slip is seldom repeated
+    labels, places = document.read(DEPREL)
+    repeated = {labels[place] for place in where(np.bincount(places) > 1)}  # as a slip seldom is
+    conventions = repeated - {BLANK, *model.vocabulary.labels}
     if conventions:
         names = ", ".join(map(quote, sorted(conventions)))
         log.warning(f"the model does not know {names}, so it judges only the heads of those words")
     return conventions
-
-
-def _without_labels(sentence: Sentence, labels: set[str]) -> Sentence:
-    copy = sentence.copy()
-    copy.set_column(DEPREL, [BLANK if own in labels else own for own in sentence.column(DEPREL)])
-    return copy

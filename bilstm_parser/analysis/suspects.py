@@ -1,22 +1,23 @@
 """The annotations most likely to be mistakes, as a table for each kind."""
 
+import copy
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bilstm_parser.analysis import doubts
-from bilstm_parser.analysis.annotated_words import AnnotatedWord, annotated_words
+from bilstm_parser.analysis.annotated_words import AnnotatedWords
 from bilstm_parser.analysis.gold import Gold
 from bilstm_parser.analysis.habits import Habit, find_habits
-from bilstm_parser.analysis.scored_words import ScoredWord
 from bilstm_parser.analysis.table import Probability, Row, Table
 from bilstm_parser.analysis.trees import Arc, Parses
 from bilstm_parser.analysis.variants import variants
-from bilstm_parser.arrays import NONE
+from bilstm_parser.arrays import NONE, where
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.highlights import highlighted
 from bilstm_parser.document.sentence import Sentence
-from bilstm_parser.document.trees import read_heads
 from bilstm_parser.errors import DataError
+from bilstm_parser.scoring.alignment import Stretch
 
 # Those for people. Programs also get the word's place, and each value in a column of its own.
 READABLE_COLUMNS = (
@@ -32,10 +33,11 @@ _CELL_TABLES = {
 _CONTEXT_WORDS = 3  # on each side
 
 
-def check_annotated(gold: Gold) -> None:
+def check_annotated(document: Document) -> None:
     """A cycle passes: it is a mistake for the list. So does a word without a head."""
-    if max(max(read_heads(sentence, partial=True)) for sentence in gold.sentences) == NONE:
-        raise DataError(f"{gold.sentences[0].source}: every HEAD is _; give an annotated file")
+    if Stretch.of(document, acyclic=False, partial=True).heads.max() == NONE:
+        source = document.attributes.origins[0].source
+        raise DataError(f"{source}: every HEAD is _; give an annotated file")
 
 
 def for_people(table: Table) -> Table:
@@ -47,10 +49,10 @@ class Suspects:
     """The words on which the model disagrees, except where the file has a habit."""
 
     def __init__(
-        self, gold: Gold, found: Sequence[ScoredWord], punctuation: bool, count: int | None
+        self, gold: Gold, words: AnnotatedWords, punctuation: bool, count: int | None
     ) -> None:
         self._gold, self._count, self._punctuation = gold, count, punctuation
-        self._words = words = list(annotated_words(gold.sentences, found))
+        self._words = words
         self._habits: dict[Habit, list[int]] = {}
         self._arcs = _by_error(words, self._ranked(doubts.arc_doubts(words), "deprel"))
         self._cells = {
@@ -58,6 +60,11 @@ class Suspects:
             for column, (_, _, doubts_of) in _CELL_TABLES.items()
         }
         self._variants = [own for own in variants(words) if self._counts(own.word)]
+
+    def in_full(self) -> "Suspects":
+        full = copy.copy(self)
+        full._count = None
+        return full
 
     def _counts(self, word: int) -> bool:
         return self._punctuation or not self._gold.punctuation[word]
@@ -78,9 +85,9 @@ class Suspects:
         """Of the heads and labels."""
         gold, rows = self._gold, []
         for word, *others in self._arcs[: self._count]:
-            forms = gold.forms[gold.span(self._words[word].sentence)]
-            annotation, proposal, *_ = self._words[word].by_model
-            nodes = sorted(self._words[other].node for other in others)
+            forms = gold.forms[gold.span(self._words.sentence[word])]
+            annotation, proposal = self._words.arcs(word)
+            nodes = sorted(self._words.node[others].tolist())
             row = {
                 "annotation": _described(annotation, forms),
                 "probability": Probability(annotation.confidence or 0),
@@ -100,11 +107,12 @@ class Suspects:
     def _cell_table(self, column: str) -> Table:
         (name, noun, _), rows = _CELL_TABLES[column], []
         for place in self._cells[column][: self._count]:
-            annotation, proposal = self._words[place].difference(column)
+            annotation, proposal = self._words.difference(place, column)
             row: Row = {"annotation": annotation, "proposal": proposal}
-            if scored := self._words[place].by_model.tags.get(column):
-                row["probability"] = Probability(scored.probability)
-                row["proposal_probability"] = Probability(scored.proposal_probability)
+            if column != "lemma":
+                of_given, of_best = getattr(self._words.scored, f"of_{column}")[place].tolist()
+                row["probability"] = Probability(of_given)
+                row["proposal_probability"] = Probability(of_best)
             rows.append(self._place(place) | row)
         shown = [own for own in READABLE_COLUMNS if column != "lemma" or "probability" not in own]
         title = f"Suspect {noun}: {len(rows):,} of {len(self._cells[column]):,}"
@@ -132,12 +140,13 @@ class Suspects:
         return Table("habits", title, (*_PLACE, "times", *Habit._fields, "words", "sent_id"), rows)
 
     def _place(self, place: int) -> Row:
-        gold, word = self._gold, self._words[place]
+        gold = self._gold
+        sentence, node = int(self._words.sentence[place]), int(self._words.node[place])
         return {
-            "sentence": word.sentence + 1,
-            "word": word.node,
-            "words": _in_context(gold.forms[gold.span(word.sentence)], word.node - 1),
-            "sent_id": gold.ids[word.sentence],
+            "sentence": sentence + 1,
+            "word": node,
+            "words": _in_context(gold.forms[gold.span(sentence)], node - 1),
+            "sent_id": gold.ids[sentence],
         }
 
     def marked(self, all_sentences: bool) -> Iterator[Sentence]:
@@ -148,7 +157,7 @@ class Suspects:
         tokens = {word for ranked in self._cells.values() for word in ranked[:count]}
         tokens.update(own.word for own in shown if own.column != "deprel")
         for number, sentence in enumerate(self._gold.sentences):
-            places = list(enumerate(range(len(self._words))[self._gold.span(number)], 1))
+            places = list(enumerate(range(self._words.size)[self._gold.span(number)], 1))
             marks = [[node for node, place in places if place in own] for own in (tokens, arcs)]
             if all_sentences or any(marks):
                 yield highlighted(sentence, *marks)
@@ -157,48 +166,50 @@ class Suspects:
         """For each row of `table`."""
         gold, found = self._gold, []
         for place, *_ in self._arcs[: self._count]:
-            word = self._words[place]
-            span = gold.span(word.sentence)
-            by_model = [own.by_model for own in self._words[span]]
-            annotation = [own.annotation for own in by_model]
+            sentence, node = int(self._words.sentence[place]), int(self._words.node[place])
+            span = gold.span(sentence)
+            annotation, proposal = zip(
+                *map(self._words.arcs, range(span.start, span.stop)), strict=True
+            )
             found.append(
                 Parses(
-                    gold.ids[word.sentence],
+                    gold.ids[sentence],
                     gold.forms[span],
                     [arc._replace(confidence=None) for arc in annotation if arc.head != NONE],
-                    {"model": [own.proposal for own in by_model]},
-                    focus=word.node,
+                    {"model": list(proposal)},
+                    focus=node,
                     gold_in_doubt=True,
                 )
             )
         return found
 
 
-def _by_error(words: Sequence[AnnotatedWord], ranked: Sequence[int]) -> list[list[int]]:
+def _by_error(words: AnnotatedWords, ranked: Sequence[int]) -> list[list[int]]:
     """Where two words compete for one place, their arcs and their dependents' are one error."""
-    roots = {word.sentence: word.node for word in words if word.head == 0}
-    proposed_roots = {
-        word.sentence: word.node for word in words if word.by_model.proposal.head == 0
-    }
+    sentences, nodes = words.sentence.data, words.node.data
+    heads, proposals = words.head.data, words.scored.heads.data
+    roots, proposed_roots = (
+        {sentences[place]: nodes[place] for place in where(own == 0).tolist()}
+        for own in (words.head, words.scored.heads)
+    )
 
     def rivals(place: int) -> set[int]:
-        word = words[place]
-        start, proposed = place - word.node, word.by_model.proposal.head
-        if word.arc_error == "label":
-            return {word.node}
-        if word.head == 0:
-            return {word.node, proposed_roots[word.sentence]}
+        node, head, proposed = nodes[place], heads[place], proposals[place]
+        if head == proposed:
+            return {node}
+        if head == 0:
+            return {node, proposed_roots[sentences[place]]}
         if proposed == 0:
-            return {word.node, roots.get(word.sentence, 0)}
-        if words[start + proposed].head == word.node:
-            return {word.node, proposed}
-        if words[start + word.head].by_model.proposal.head == word.node:
-            return {word.node, word.head}
-        return {word.head, proposed} if word.arc_error == "head" else {word.node}
+            return {node, roots.get(sentences[place], 0)}
+        if heads[place - node + proposed] == node:
+            return {node, proposed}
+        if proposals[place - node + head] == node:
+            return {node, head}
+        return {node} if words.has_other_label[place] else {head, proposed}
 
     groups = defaultdict(list)
     for place in ranked:
-        groups[words[place].sentence, frozenset(rivals(place))].append(place)
+        groups[sentences[place], frozenset(rivals(place))].append(place)
     return list(groups.values())
 
 

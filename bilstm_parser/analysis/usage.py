@@ -1,32 +1,54 @@
 """How usual a value is in the file itself, judged by the other words in a like context."""
 
-import math
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 
-Contexts = Sequence[Hashable]  # of one word, from the widest to the narrowest
+import numpy as np
+from numpy.typing import NDArray
+
+from bilstm_parser.arrays import Ints, distinct
+
+Numbers = NDArray[np.float64]
+Context = Sequence[Ints]  # columns: words are alike if they agree in all
 
 _SMOOTHING = 2  # a wider context counts as this many words of the next narrower one
 _UNSEEN = 0.01
+_MOST_KEYS = 1 << 62
 
 
-class Usage:
-    def __init__(self, contexts: Iterable[Contexts], values: Iterable[Hashable]) -> None:
-        self._contexts, self._values = list(contexts), list(values)
-        self._totals = Counter(place for own in self._contexts for place in enumerate(own))
-        self._counts = Counter(
-            (place, value)
-            for own, value in zip(self._contexts, self._values, strict=True)
-            for place in enumerate(own)
-        )
+def kinds(*columns: Ints) -> Ints:
+    """A small number for each word, which is equal where all the columns are."""
+    keys, count = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        size = int(column.max(initial=0)) + 1
+        if count * size > _MOST_KEYS:
+            keys, count = distinct(keys)[1], len(keys)
+        keys, count = keys * size + column, count * size
+    return distinct(keys)[1] if count > 4 * len(keys) > 0 else keys
 
-    def log_share(self, word: int, value: Hashable) -> float:
-        """Of this value in the word's contexts. The word itself is left out."""
-        share, is_own = _UNSEEN, value == self._values[word]
-        for place in enumerate(self._contexts[word]):
-            count, total = self._counts[place, value] - is_own, self._totals[place] - 1
-            share = (count + _SMOOTHING * share) / (total + _SMOOTHING)
-        return math.log(share)
 
-    def surprise(self, word: int) -> float:
-        return -self.log_share(word, self._values[word])
+def times(*columns: Ints) -> Ints:
+    """For each word, how many are like it."""
+    own = kinds(*columns)
+    return np.bincount(own)[own]
+
+
+def times_of(values: Ints, others: Ints, *context: Ints) -> Ints:
+    """For each word, how many in its context have the value that it has in `others`."""
+    both = kinds(np.concatenate([values, others]), *(np.tile(own, 2) for own in context))
+    return np.bincount(both[: len(values)], minlength=both.max() + 1)[both[len(values) :]]
+
+
+def log_shares(values: Ints, contexts: Sequence[Context], others: Ints | None = None) -> Numbers:
+    """Of each word's value, or of another, in its contexts from the widest to the narrowest.
+
+    The word itself is left out.
+    """
+    shares = np.full(len(values), _UNSEEN)
+    for context in contexts:
+        if others is None:
+            counts = times(values, *context) - 1
+        else:
+            counts = times_of(values, others, *context) - (values == others)
+        totals = (times(*context) if context else len(values)) - 1
+        shares = (counts + _SMOOTHING * shares) / (totals + _SMOOTHING)
+    return np.log(shares)

@@ -197,6 +197,13 @@ class Document:
             touches_next[words.stop - 1] |= NO_SPACE in row[MISC]
         return np.roll(touches_next, 1) & (self.word_ids > 1)
 
+    def copy(self) -> Self:
+        """One that can be written to."""
+        attributes = self.attributes._replace(comments=self.attributes.comments.copy())
+        copy = replace(self, attributes=attributes, columns=dict(self.columns), warnings={})
+        copy._read = self._read
+        return copy
+
     def sentences(self) -> list[Sentence]:
         """As objects, which are far slower, for work that needs lines or messages."""
         columns = [self.read(column).cells() for column in range(len(COLUMNS))]

@@ -102,8 +102,12 @@ class Sentence:
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line; empty for a bare `# key`."""
-        pairs = (line[1:].partition("=") for line in self.lines if line.startswith("#"))
-        return next((value.strip() for name, _, value in pairs if name.strip() == key), None)
+        return comment_in(self.lines, key)
+
+    @property
+    def has_other_rows(self) -> bool:
+        """Multiword tokens or empty nodes."""
+        return len(self.lines) > len(self.words) + "\n".join(["", *self.lines]).count("\n#")
 
     def other_rows(self) -> dict[int, list[str]]:
         """The multiword tokens and empty nodes of a sound sentence, by their place in `lines`."""
@@ -142,6 +146,11 @@ class Sentence:
                     "\t".join(row) if is_standard else self.order.updated(lines[index], row)
                 )
         return "\n".join([*lines, ""] if self.unfinished else [*lines, "", ""])
+
+
+def comment_in(lines: Iterable[str], key: str) -> str | None:
+    pairs = (line[1:].partition("=") for line in lines if line.startswith("#"))
+    return next((value.strip() for name, _, value in pairs if name.strip() == key), None)
 
 
 def to_bytes(sentences: Iterable[Sentence]) -> bytes:

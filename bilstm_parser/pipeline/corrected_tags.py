@@ -15,9 +15,13 @@ from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
 
 def corrected_prediction(
-    whole: Batch, forms: Column, vocabulary: Vocabulary, predict: Callable[[Batch], Prediction]
+    found: Prediction,
+    whole: Batch,
+    forms: Column,
+    vocabulary: Vocabulary,
+    predict: Callable[[Batch], Prediction],
 ) -> Prediction:
-    found, rows = predict(whole), whole.layout.word_rows
+    rows = whole.layout.word_rows
     for head in vocabulary.column_heads if vocabulary.corrections else ():
         if head.name not in found.classes:
             continue

@@ -1,10 +1,10 @@
 """Scoring a model on gold data, from its words or from its running text."""
 
-import itertools
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import Sentence, column_named
 from bilstm_parser.document.surface import raw_text, surface_tokens
 from bilstm_parser.errors import ConfigError, quote
@@ -14,10 +14,11 @@ from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.pipeline.step import Tally
 from bilstm_parser.readers import InputOptions
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.scoring.alignment import Alignment
 from bilstm_parser.scoring.pairing import NamedSentences
-from bilstm_parser.scoring.scores import EvalReport, read_named, report
+from bilstm_parser.scoring.scores import EvalReport, read_named, report, report_on
 from bilstm_parser.stored.model import Model
-from bilstm_parser.treebank.gold import Source
+from bilstm_parser.treebank.gold import Source, listed, read_documents
 from bilstm_parser.treebank.packed import PackedSentences
 
 _OUTPUT = "the model's output"
@@ -39,14 +40,14 @@ def evaluate_model(
         raise ConfigError("raw text has no tags to take; leave out --tags given")
     options = replace(options, predict=model.columns, enhanced=True)
     pipeline, tally = Pipeline(model, options), Tally()
-    name, sentences = read_named(gold, reader)
     if input_format == "text":
-        sentences = PackedSentences(sentences)
-        parsed = _parsed_from_text(pipeline, sentences, tally)
+        name, sentences = read_named(gold, reader)
+        packed = PackedSentences(sentences)
+        parsed = NamedSentences(_OUTPUT, _parsed_from_text(pipeline, packed, tally))
+        found = report(NamedSentences(name, packed), parsed, punctuation)
     else:
-        sentences, inputs = itertools.tee(sentences)
-        parsed = pipeline.annotated(inputs, tally)
-    found = report(NamedSentences(name, sentences), NamedSentences(_OUTPUT, parsed), punctuation)
+        documents = read_documents(listed(gold), reader)
+        found = report_on(_parsed_from_words(pipeline, documents, tally), punctuation)
     found = found.of_model(column_named(n) for n in FURTHER_COLUMNS if n not in model.columns)
     # What the model predicted is not gold, even where it all came out right.
     if tally.counts.tagged:
@@ -56,6 +57,16 @@ def evaluate_model(
     if model.config.reads_gold:
         found.conditions["note"] = "a diagnostic: this ablated model reads the gold tree"
     return found
+
+
+def _parsed_from_words(
+    pipeline: Pipeline, gold: Iterable[Document], tally: Tally
+) -> Iterator[Alignment]:
+    for document in gold:
+        parsed = pipeline.annotate(document.copy())
+        tally.add(parsed)
+        yield Alignment.of_same_words(document, parsed)
+    tally.finish(pipeline)
 
 
 def _parsed_from_text(

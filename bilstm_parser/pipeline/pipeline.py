@@ -13,7 +13,7 @@ from bilstm_parser.document.trees import read_tree
 from bilstm_parser.errors import DataError
 from bilstm_parser.pipeline.language import foreign_text
 from bilstm_parser.pipeline.options import Options
-from bilstm_parser.pipeline.prediction import annotation_probabilities, predict_into, tag_with_crf
+from bilstm_parser.pipeline.prediction import predict_into, tag_with_crf
 from bilstm_parser.pipeline.stale import drop_stale
 from bilstm_parser.pipeline.step import Refusal, Step, Tally
 from bilstm_parser.runtime.batches import windows
@@ -53,7 +53,7 @@ class Pipeline(Step):
 
     def annotate(self, document: Document) -> Document:
         model, options = self.model, self.options
-        fixed = self._checked_heads(document)
+        fixed = self.checked_heads(document)
         drop_stale(document, options)
         tagged = 0
         if options.tags != "given" and model.tagger:
@@ -103,11 +103,6 @@ class Pipeline(Step):
         for parsed in self.annotated(inputs):
             yield next(originals), parsed
 
-    def annotation_probabilities(self, sentences: Iterable[Sentence]) -> Iterator[float]:
-        """For each word, how probable its HEAD and DEPREL are. It needs `options.confidence`."""
-        for window in filter(None, windows(filter(len, sentences))):
-            yield from annotation_probabilities(window, self.model, self.options).tolist()
-
     def check(self, sentence: Sentence) -> list[int]:
         """Raise if it cannot be parsed. Returns any heads that are to be kept."""
         limit = self.model.network.word_limit
@@ -123,7 +118,8 @@ class Pipeline(Step):
         keeps_arcs = self.options.keep_arcs and sentence.words
         return fixed_heads(sentence, self.model.vocabulary) if keeps_arcs else []
 
-    def _checked_heads(self, document: Document) -> list[int]:
+    def checked_heads(self, document: Document) -> list[int]:
+        """`check` for all its sentences."""
         reads_trees = self.options.keep_arcs or self.model.config.reads_gold
         if not reads_trees and document.lengths.max() <= self.model.network.word_limit:
             return []

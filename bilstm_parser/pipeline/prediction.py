@@ -1,19 +1,18 @@
 """From the columns of many sentences, through the network, back to the columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Floats, where
+from bilstm_parser.arrays import NONE, Ints, where
 from bilstm_parser.document.attributes import Counts
 from bilstm_parser.document.column import Column
 from bilstm_parser.document.document import Document
 from bilstm_parser.document.probabilities import write_confidence
-from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence
-from bilstm_parser.document.trees import read_heads
+from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS
 from bilstm_parser.pipeline.corrected_tags import corrected_prediction
 from bilstm_parser.pipeline.language import foreign_files
 from bilstm_parser.pipeline.morphology import GivenCells, fit_morphology, write_morphology
@@ -46,20 +45,20 @@ def predict_into(
     document: Document, model: Model, options: Options, fixed: Sequence[int]
 ) -> Counts:
     """`fixed` is empty, or has the head that each row must keep."""
-    whole, vocabulary = _encode(document, model, options), model.vocabulary
+    whole, vocabulary = encode(document, model, options), model.vocabulary
     if fixed:
         whole = replace(whole, fixed=np.array(fixed, np.int64))
-    predict = partial(_predict, model=model, options=options)
-    found = corrected_prediction(whole, document.read(FORM), vocabulary, predict)
+    counts, run = (
+        counts_of(document, whole, model, options),
+        partial(predict, model=model, options=options),
+    )
+    found = corrected_prediction(run(whole), whole, document.read(FORM), vocabulary, run)
     layout, rows = whole.layout, whole.layout.word_rows
     classes = {name: own[rows] for name, own in found.classes.items()}
-    unknown, tagged = whole.tags[rows] == UNKNOWN, 0
-    if model.config.tags_itself:
+    if model.config.tags_itself and "upos" in classes and options.tags != "given":
         wanted = document.holds(UPOS, BLANK) | (options.tags == "predicted")
-        unknown &= ~wanted
-        if "upos" in classes and options.tags != "given":
-            document.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
-            tagged = int(document.any_word(wanted).sum())
+        document.write(UPOS, vocabulary.tags, np.where(wanted, classes["upos"], NONE))
+        counts.tagged = len(where(document.any_word(wanted)))
     trees = None
     if not options.only_tags:
         trees = Trees(layout.lengths, found.heads[rows], vocabulary.labels, found.labels[rows])
@@ -76,38 +75,26 @@ def predict_into(
         document.write(DEPREL, vocabulary.labels, np.where(is_free, found.labels[rows], NONE))
         fit_morphology(document, whole, found, model, options.predict)
     given.restore()
+    return counts
+
+
+def counts_of(document: Document, whole: Batch, model: Model, options: Options) -> Counts:
+    """Of the input, before any tag is written. The document gets any warning of its language."""
+    rows, unknown_tags = whole.layout.word_rows, 0
+    if not (model.config.tags_itself and options.tags == "predicted"):
+        unknown = whole.tags[rows] == UNKNOWN
+        if model.config.tags_itself:
+            unknown &= ~document.holds(UPOS, BLANK)
+        unknown_tags = len(where(unknown))
     blank_forms = len(rows) if document.read(FORM).values == [BLANK] else 0
     is_known = whole.inputs["words"][rows] != UNKNOWN
     document.warnings |= foreign_files(document, is_known, model)
-    known = int(is_known.sum())
-    return Counts(len(layout.lengths), len(rows), tagged, int(unknown.sum()), blank_forms, known)
+    return Counts(
+        len(document.lengths), len(rows), 0, unknown_tags, blank_forms, len(where(is_known))
+    )
 
 
-def annotation_probabilities(
-    sentences: Sequence[Sentence], model: Model, options: Options
-) -> Floats:
-    """[word]: how probable the model finds each HEAD and DEPREL. What is _ costs nothing."""
-    network, weights = model.network, model.prepared(options.precision)
-    whole = _encode(Document.of(sentences), model, options)
-    words, label_ids = whole.layout.word_rows, model.vocabulary.label_ids
-    heads = np.concatenate([read_heads(sentence, partial=True) for sentence in sentences])
-    names = [name for sentence in sentences for name in sentence.column(DEPREL)]
-    labels = np.zeros(whole.layout.size, np.int64)
-    labels[words] = [label_ids.get(name, 0) for name in names]
-    whole = replace(whole, heads=heads.clip(0), labels=labels)
-    found = np.empty((whole.layout.size, 2), np.float32)  # [row, (head, label)]
-    for group in group_by_size(network.sizes(whole.layout.lengths), network.batch_rows):
-        batch = whole.select(group)
-        rows = batch.layout.rows_in(whole.layout, group)
-        with np.errstate(all="ignore"):
-            found[rows] = network.annotation_probabilities(weights, batch)
-    of_head, of_label = found[words].T
-    of_label[[name not in label_ids for name in names]] = 0
-    of_label[[name == BLANK for name in names]] = 1
-    return np.where(heads[words] == NONE, 1, of_head * of_label)
-
-
-def _encode(document: Document, model: Model, options: Options) -> Batch:
+def encode(document: Document, model: Model, options: Options) -> Batch:
     batch = Batch.of(document, model.network.inputs)
     if model.config.reads_gold:
         batch = batch.with_gold(document, model.vocabulary)
@@ -123,21 +110,34 @@ def _encode(document: Document, model: Model, options: Options) -> Batch:
     return batch
 
 
-def _predict(whole: Batch, model: Model, options: Options) -> Prediction:
+def predict(whole: Batch, model: Model, options: Options) -> Prediction:
     network, weights = model.network, model.prepared(options.precision)
-    sizes = network.sizes(whole.layout.lengths) * options.beam
-    rows, predictions = [], []
+    settings = options.beam, options.confidence, bool(options.predict)
+    with np.errstate(all="ignore"):  # overflowing weights still give valid trees
+        parts = [
+            (rows, network.predict(weights, batch, *settings))
+            for rows, batch in in_batches(whole, model, options)
+        ]
+    return joined_predictions(parts)
+
+
+def in_batches(whole: Batch, model: Model, options: Options) -> Iterator[tuple[Ints, Batch]]:
+    """Sentences of like length, with their rows in the whole."""
+    network, layout = model.network, whole.layout
+    if len(layout.lengths) == 1:
+        yield np.arange(layout.size), whole
+        return
+    sizes = network.sizes(layout.lengths) * options.beam
     for group in group_by_size(sizes, network.batch_rows, network.batch_unit):
         batch = whole.select(group)
-        rows.append(batch.layout.rows_in(whole.layout, group))
-        with np.errstate(all="ignore"):  # overflowing weights still give valid trees
-            predictions.append(
-                network.predict(
-                    weights, batch, options.beam, options.confidence, bool(options.predict)
-                )
-            )
-    order = np.empty(whole.layout.size, np.int64)
-    order[np.concatenate(rows)] = np.arange(len(order))
+        yield batch.layout.rows_in(layout, group), batch
+
+
+def joined_predictions(parts: Sequence[tuple[Ints, Prediction]]) -> Prediction:
+    rows, predictions = zip(*parts, strict=True)
+    all_rows = np.concatenate(rows)
+    order = np.empty(len(all_rows), np.int64)
+    order[all_rows] = np.arange(len(order))
 
     def joined(arrays: Sequence[Any]) -> Any:
         return None if arrays[0] is None else np.concatenate(arrays)[order]

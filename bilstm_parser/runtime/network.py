@@ -100,10 +100,6 @@ class Network(ABC, Generic[C]):
         """Without `all_columns`, no column head runs but that of UPOS."""
         return Prediction(*self.parse(weights, batch, beam))
 
-    def annotation_probabilities(self, weights: Weights, batch: Batch) -> Floats:
-        """[row, (head, label)], for a parser that gives confidence."""
-        raise NotImplementedError
-
     def sizes(self, lengths: Ints) -> Ints:
         """The vectors that sentences of these lengths occupy; batches are limited by this."""
         return lengths + 1

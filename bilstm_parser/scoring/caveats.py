@@ -4,11 +4,13 @@ import logging
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from bilstm_parser.arrays import where
 from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
-from bilstm_parser.document.trees import word_in_cycle
 from bilstm_parser.errors import quote
 from bilstm_parser.scoring.alignment import Alignment, Stretch
-from bilstm_parser.scoring.scorer import is_punctuation
+from bilstm_parser.scoring.scorer import punctuation_in
 
 _WORD_COLUMNS = (LEMMA, UPOS, XPOS, FEATS)
 log = logging.getLogger(__name__)
@@ -25,19 +27,19 @@ class Caveats:
     _labels: set[str] = field(default_factory=set)
 
     def add(self, alignment: Alignment) -> None:
-        gold, predicted = alignment.gold.words, alignment.predicted.words
+        gold, predicted = alignment.gold.document, alignment.predicted.document
         if self.is_official:
             self._check_trees(alignment.predicted)
         for column in set(_WORD_COLUMNS) - self.gold_columns:
-            if any(word[column] != BLANK for word in gold[1:]):
+            if not gold.holds(column, BLANK).all():
                 self.gold_columns.add(column)
         for column in set(_WORD_COLUMNS) - self.differing_columns:
-            if any(gold[a][column] != predicted[b][column] for a, b in alignment.pairs()):
+            if not alignment.agrees(column).all():
                 self.differing_columns.add(column)
-        self.has_tags = self.has_tags or any(word[UPOS] != BLANK for word in predicted[1:])
-        self._has_punctuation = self._has_punctuation or any(map(is_punctuation, gold[1:]))
-        self._gold_labels.update(word[DEPREL] for word in gold[1:])
-        self._labels.update(word[DEPREL] for word in predicted[1:])
+        self.has_tags = self.has_tags or not predicted.holds(UPOS, BLANK).all()
+        self._has_punctuation = self._has_punctuation or bool(punctuation_in(gold).any())
+        self._gold_labels.update(gold.read(DEPREL).in_use().values)
+        self._labels.update(predicted.read(DEPREL).in_use().values)
 
     @property
     def tags(self) -> str:
@@ -51,21 +53,18 @@ class Caveats:
             warn_of_no_punctuation()
 
     def _check_trees(self, stretch: Stretch) -> None:
-        in_cycle = word_in_cycle(stretch.heads)
-        for sentence, nodes in stretch.nodes():
-            if in_cycle is not None and in_cycle in nodes:
-                problem = "is no tree"
-            elif stretch.heads[nodes.start : nodes.stop].count(0) > 1:
-                problem = "has several roots"
-            else:
-                continue
+        document = stretch.document
+        has_cycle = document.any_word(stretch.leads_to_cycle)
+        roots = np.add.reduceat(stretch.heads == 0, document.first_words, dtype=np.int64)
+        first = where(has_cycle | (roots > 1))[:1]
+        for sentence in document.select(first).sentences() if len(first) else ():
+            problem = "is no tree" if has_cycle[first[0]] else "has several roots"
             self.is_official = False
             cause = (
                 f"this sentence {problem}, and later ones may be alike. The official scorer "
                 "rejects such output, so these scores are not official"
             )
             log.warning(sentence.fault(0, cause))
-            return
 
 
 def warn_of_letter_case(gold_labels: Collection[str], labels: Collection[str]) -> None:

@@ -2,10 +2,15 @@
 
 from collections import Counter
 
-from bilstm_parser.document.sentence import BLANK, DEPS
-from bilstm_parser.scoring.alignment import UNALIGNED, Alignment, Stretch
+import numpy as np
+
+from bilstm_parser.arrays import where
+from bilstm_parser.document.column import Column
+from bilstm_parser.document.document import Document
+from bilstm_parser.document.sentence import DEPS
+from bilstm_parser.scoring.alignment import UNALIGNED, Alignment
 from bilstm_parser.scoring.scorer import universal_label
-from bilstm_parser.ud.graphs import deps_items
+from bilstm_parser.ud.graphs import Edges, Groups, deps_items
 
 _NO_NODE = -1
 
@@ -17,16 +22,18 @@ class GraphCounts:
         self._counts: Counter[str] = Counter()
 
     def add(self, alignment: Alignment) -> None:
-        gold, predicted, counts = _edges(alignment.gold), _edges(alignment.predicted), self._counts
-        counts["gold"] += sum(map(len, gold.values()))
-        counts["predicted"] += sum(map(len, predicted.values()))
-        for node, edges in predicted.items():
-            for head, label in edges:
-                partner = UNALIGNED if head == _NO_NODE else alignment.to_gold[head]
-                for gold_head, gold_label in gold.get(alignment.to_gold[node], ()):
-                    if gold_head == partner:
-                        counts["elas"] += label == gold_label
-                        counts["eulas"] += _universal_path(label) == _universal_path(gold_label)
+        gold, predicted = _edges(alignment.gold.document), _edges(alignment.predicted.document)
+        self._counts.update(gold=len(gold.heads), predicted=len(predicted.heads))
+        to_gold = np.append(alignment.to_gold, UNALIGNED)  # the last is for _NO_NODE
+        dependents = to_gold[predicted.dependents].clip(0)  # ROOT has no edges to match
+        theirs, ours = Groups(gold.dependents, alignment.gold.document.size + 1).pairs(dependents)
+        attached = where(to_gold[predicted.heads[theirs]] == gold.heads[ours])
+        values = gold.labels.values + predicted.labels.values
+        our_labels = gold.labels.places[ours[attached]]
+        their_labels = predicted.labels.places[theirs[attached]] + len(gold.labels.values)
+        for name, labels in ("elas", values), ("eulas", list(map(_universal_path, values))):
+            numbers = Column.of(labels).places
+            self._counts[name] += int((numbers[our_labels] == numbers[their_labels]).sum())
 
     def f1(self) -> dict[str, float | None]:
         """None unless both sides have graphs."""
@@ -37,22 +44,18 @@ class GraphCounts:
         }
 
 
-def _edges(stretch: Stretch) -> dict[int, list[tuple[int, str]]]:
-    """The heads and labels of each node that has any."""
-    found = {}
-    for _, nodes in stretch.nodes():
-        for node in nodes:
-            if (cell := stretch.words[node][DEPS]) != BLANK:
-                found[node] = [(_node(head, nodes), label) for head, label in deps_items(cell)]
-    return found
+def _edges(document: Document) -> Edges:
+    """Between the nodes of a stretch."""
+    cells, places = document.read(DEPS)
+    items = [(n, *item) for n, cell in enumerate(cells) for item in deps_items(cell)]
+    owners, heads = (np.array([item[part] for item in items], np.int64) for part in (0, 1))
+    words, chosen = Groups(owners, len(cells)).pairs(places)
+    heads = heads[chosen]
+    nodes = heads + (heads > 0) * document.for_words(document.first_words)[words]
+    nodes[heads > document.for_words(document.lengths)[words]] = _NO_NODE
+    return Edges(nodes, words + 1, Column.of([item[2] for item in items]).select(chosen))
 
 
-def _node(head: int, nodes: range) -> int:
-    if head > len(nodes):
-        return _NO_NODE
-    return nodes[head - 1] if head else 0
-
-
-def _universal_path(label: str) -> list[str]:
+def _universal_path(label: str) -> str:
     """Where empty nodes were collapsed, a label is a path such as conj:and>obj."""
-    return list(map(universal_label, label.split(">")))
+    return ">".join(map(universal_label, label.split(">")))

@@ -1,12 +1,17 @@
 """The one scorer: attachment scores of predicted sentences against gold ones."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from bilstm_parser.arrays import NONE, Bools, where
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, DEPREL, UPOS, XPOS, Sentence
 from bilstm_parser.errors import DataError
-from bilstm_parser.scoring.alignment import UNALIGNED, Alignment
+from bilstm_parser.scoring.alignment import SENTENCES_AT_ONCE, UNALIGNED, Alignment
 
 METRICS = {"uas": "UAS", "las": "LAS (official)", "las_full": "LAS (whole labels)"}
 _PUNCTUATION_TAGS = frozenset({"PUNCT", "``", "''", ",", ".", ":"})
@@ -26,7 +31,17 @@ class AttachmentScores:
 
 
 def is_punctuation(word: Sequence[str]) -> bool:
-    return (word[XPOS] if word[UPOS] == BLANK else word[UPOS]).upper() in _PUNCTUATION_TAGS
+    return _is_punctuation_tag(word[XPOS] if word[UPOS] == BLANK else word[UPOS])
+
+
+def punctuation_in(document: Document) -> Bools:
+    """For each word."""
+    xpos, upos = (document.read(column).numbers(_is_punctuation_tag) for column in (XPOS, UPOS))
+    return np.where(document.holds(UPOS, BLANK), xpos, upos) > 0
+
+
+def _is_punctuation_tag(tag: str) -> bool:
+    return tag.upper() in _PUNCTUATION_TAGS
 
 
 def universal_label(label: str) -> str:
@@ -38,6 +53,21 @@ def judge_arc(attached: bool, gold_label: str, label: str) -> tuple[bool, bool, 
     whole = gold_label in (label, BLANK)
     universal = whole or universal_label(gold_label) == universal_label(label)
     return attached, attached and universal, attached and whole
+
+
+def judge_arcs(alignment: Alignment) -> tuple[Bools, Bools, Bools]:
+    """The same for each pair of aligned words."""
+    ours, theirs = alignment.pairs
+    gold, predicted = (own.document.read(DEPREL) for own in (alignment.gold, alignment.predicted))
+    keys = gold.places[ours] * len(predicted.values) + predicted.places[theirs]
+    kinds, places = np.unique(2 * keys + alignment.is_attached, return_inverse=True)
+    verdicts = [
+        judge_arc(bool(kind % 2), gold.values[first], predicted.values[second])
+        for kind in kinds.tolist()
+        for first, second in [divmod(kind // 2, len(predicted.values))]
+    ]
+    uas, las, las_full = np.array(verdicts, bool).reshape(-1, len(METRICS))[places].T
+    return uas, las, las_full
 
 
 def unlabelled(gold: Sentence, index: int) -> DataError:
@@ -52,7 +82,9 @@ def score(
 ) -> AttachmentScores:
     """Score (gold, predicted) pairs that have the same words."""
     counts = AttachmentCounts(punctuation, partial)
-    for gold, predicted in pairs:
+    remaining = iter(pairs)
+    while window := list(itertools.islice(remaining, SENTENCES_AT_ONCE)):
+        gold, predicted = map(Document.of, zip(*window, strict=True))
         counts.add(Alignment.of_same_words(gold, predicted, partial))
     return counts.scores()
 
@@ -66,32 +98,27 @@ class AttachmentCounts:
     _counts: Counter[str] = field(default_factory=Counter)
 
     def add(self, alignment: Alignment) -> None:
-        gold, predicted, counts = alignment.gold, alignment.predicted, self._counts
-        partners = dict(alignment.pairs())
-        for sentence, nodes in gold.nodes():
-            counted = [n for n in nodes if gold.heads[n] >= 0 and self._is_scored(gold.words[n])]
-            wholly_right = 0
-            for node in counted:
-                ours = gold.words[node]
-                if ours[DEPREL] == BLANK and not self.partial:
-                    raise unlabelled(sentence, node - nodes.start)
-                counts["tagged"] += ours[UPOS] != BLANK
-                if node not in partners:
-                    continue
-                theirs = predicted.words[partners[node]]
-                attached = alignment.is_attached(node, partners[node])
-                uas, las, las_full = judge_arc(attached, ours[DEPREL], theirs[DEPREL])
-                counts["predicted"] += 1
-                counts["upos"] += ours[UPOS] == theirs[UPOS]
-                counts["uas"] += uas
-                counts["las"] += las
-                wholly_right += las_full
-            if counted:
-                counts.update(sentences=1, words=len(counted), las_full=wholly_right)
-                counts["exact"] += wholly_right == len(counted)
-        for word, partner in zip(predicted.words, alignment.to_gold, strict=True):
-            if partner == UNALIGNED and self._is_scored(word):
-                counts["predicted"] += 1
+        gold, (ours, _) = alignment.gold.document, alignment.pairs
+        is_counted = (alignment.gold.heads != NONE) & self._is_scored(gold)
+        if not self.partial:
+            for word in where(is_counted & gold.holds(DEPREL, BLANK))[:1]:
+                (sentence,) = gold.select(where(gold.first_words <= word)[-1:]).sentences()
+                raise unlabelled(sentence, int(gold.word_ids[word]) - 1)
+        right = dict(zip(METRICS, judge_arcs(alignment), strict=True))
+        right["upos"] = alignment.agrees(UPOS)
+        is_wrong, is_judged = is_counted.copy(), is_counted[ours]
+        is_wrong[ours[right["las_full"]]] = False
+        has_counted = gold.any_word(is_counted)
+        is_extra = alignment.to_gold[1:] == UNALIGNED
+        is_extra &= self._is_scored(alignment.predicted.document)
+        found = {name: own & is_judged for name, own in right.items()} | {
+            "sentences": has_counted,
+            "exact": has_counted & ~gold.any_word(is_wrong),
+            "words": is_counted,
+            "tagged": is_counted & ~gold.holds(UPOS, BLANK),
+            "predicted": np.append(is_judged, is_extra),
+        }
+        self._counts.update({name: int(own.sum()) for name, own in found.items()})
 
     def scores(self) -> AttachmentScores:
         counts = self._counts
@@ -110,5 +137,5 @@ class AttachmentCounts:
             exact_match=100 * counts["exact"] / counts["sentences"],
         )
 
-    def _is_scored(self, word: Sequence[str]) -> bool:
-        return self.punctuation or not is_punctuation(word)
+    def _is_scored(self, document: Document) -> Bools:
+        return np.ones(document.size, bool) if self.punctuation else ~punctuation_in(document)

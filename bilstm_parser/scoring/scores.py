@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from bilstm_parser.document.sentence import COLUMNS, FEATS, LEMMA, UPOS, XPOS
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.scoring.alignment import Alignment
 from bilstm_parser.scoring.caveats import Caveats
 from bilstm_parser.scoring.graphs import GraphCounts
 from bilstm_parser.scoring.pairing import NamedSentences
@@ -60,9 +61,13 @@ def read_named(source: Source, reader: Reader) -> NamedSentences:
 
 
 def report(gold: NamedSentences, predicted: NamedSentences, punctuation: bool) -> EvalReport:
+    return report_on(align_texts(gold, predicted), punctuation)
+
+
+def report_on(alignments: Iterable[Alignment], punctuation: bool) -> EvalReport:
     attachment, shared_task, caveats = AttachmentCounts(punctuation), SharedTaskCounts(), Caveats()
     graphs = GraphCounts()
-    for alignment in align_texts(gold, predicted):
+    for alignment in alignments:
         attachment.add(alignment)
         shared_task.add(alignment)
         graphs.add(alignment)

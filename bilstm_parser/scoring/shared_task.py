@@ -1,12 +1,14 @@
 """The metrics of the CoNLL 2018 shared task (Zeman et al. 2018), each an F1."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
 from functools import lru_cache
 
-from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, LEMMA, UPOS, XPOS
-from bilstm_parser.scoring.alignment import Alignment, Span, Stretch, Word
-from bilstm_parser.scoring.scorer import judge_arc, universal_label
+import numpy as np
+
+from bilstm_parser.arrays import Bools
+from bilstm_parser.document.sentence import DEPREL, FEATS, LEMMA, UPOS, XPOS
+from bilstm_parser.scoring.alignment import Alignment
+from bilstm_parser.scoring.scorer import judge_arcs, universal_label
 
 _OF_WORDS = ("words", "upos", "xpos", "ufeats", "alltags", "lemmas", "uas", "las")
 _OF_CONTENT_WORDS = ("clas", "mlas", "blex")
@@ -22,9 +24,6 @@ UNIVERSAL_FEATURES = frozenset({
     "Tense", "VerbForm", "Voice",
 })  # fmt: skip
 
-_Morphology = tuple[str, list[str]]  # UPOS and universal features
-_FunctionWords = defaultdict[int, list[tuple[int, str, _Morphology]]]  # by their head
-
 
 class SharedTaskCounts:
     def __init__(self) -> None:
@@ -32,69 +31,63 @@ class SharedTaskCounts:
         self._both_sides: Counter[str] = Counter()  # how many there are, gold plus predicted
 
     def add(self, alignment: Alignment) -> None:
-        gold, predicted = alignment.gold, alignment.predicted
-        self._add_spans("tokens", gold.token_spans, predicted.token_spans)
-        self._add_spans("sentences", gold.sentence_spans, predicted.sentence_spans)
-        words = gold.words[1:] + predicted.words[1:]
-        self._both_sides.update(dict.fromkeys(_OF_WORDS, len(words)))
-        self._both_sides.update(dict.fromkeys(_OF_CONTENT_WORDS, sum(map(_is_content, words))))
-        ours = _function_words(gold, range(len(gold.words)))
-        theirs = _function_words(predicted, alignment.to_gold)
-        verdicts = [
-            _judge(
-                gold.words[gold_node],
-                predicted.words[node],
-                attached=alignment.is_attached(gold_node, node),
-                same_function_words=ours[gold_node] == theirs[node],
-            )
-            for gold_node, node in alignment.pairs()
-        ]
-        self._right.update(name for verdict in verdicts for name in verdict if verdict[name])
+        sides = alignment.gold, alignment.predicted
+        content = [side.flags(DEPREL, _is_content) for side in sides]
+        self._both_sides.update(alignment.all_spans)
+        self._both_sides.update(dict.fromkeys(_OF_WORDS, sum(map(len, content))))
+        self._both_sides.update(dict.fromkeys(_OF_CONTENT_WORDS, int(sum(map(np.sum, content)))))
+        uas, las, _ = judge_arcs(alignment)
+        upos, xpos = alignment.agrees(UPOS), alignment.agrees(XPOS)
+        features = alignment.agrees(FEATS, _universal_features)
+        lemma = alignment.agrees(LEMMA) | alignment.lacks(LEMMA)
+        clas = las & content[0][alignment.pairs[0]]
+        verdicts = {
+            "upos": upos,
+            "xpos": xpos,
+            "ufeats": features,
+            "alltags": upos & xpos & features,
+            "lemmas": lemma,
+            "uas": uas,
+            "las": las,
+            "clas": clas,
+            "mlas": clas & upos & features & _same_function_words(alignment, upos & features),
+            "blex": clas & lemma,
+        }
+        self._right.update(alignment.same_spans, words=len(uas))
+        self._right.update({name: int(right.sum()) for name, right in verdicts.items()})
 
     def f1(self) -> dict[str, float]:
         names = ("tokens", "sentences", *_OF_WORDS, *_OF_CONTENT_WORDS)
         return {name: 200 * self._right[name] / max(self._both_sides[name], 1) for name in names}
 
-    def _add_spans(self, name: str, gold: Sequence[Span], predicted: Sequence[Span]) -> None:
-        self._right[name] += (Counter(gold) & Counter(predicted)).total()
-        self._both_sides[name] += len(gold) + len(predicted)
+
+def _is_content(label: str) -> bool:
+    return universal_label(label) in _CONTENT_LABELS
 
 
-def _judge(gold: Word, word: Word, attached: bool, same_function_words: bool) -> dict[str, bool]:
-    uas, las, _ = judge_arc(attached, gold[DEPREL], word[DEPREL])
-    upos, xpos = gold[UPOS] == word[UPOS], gold[XPOS] == word[XPOS]
-    features = _universal_features(gold[FEATS]) == _universal_features(word[FEATS])
-    lemma = gold[LEMMA] in (word[LEMMA], BLANK)
-    clas = las and _is_content(gold)
-    return {
-        "words": True,
-        "upos": upos,
-        "xpos": xpos,
-        "ufeats": features,
-        "alltags": upos and xpos and features,
-        "lemmas": lemma,
-        "uas": uas,
-        "las": las,
-        "clas": clas,
-        "mlas": clas and upos and features and same_function_words,
-        "blex": clas and lemma,
-    }
+def _is_function(label: str) -> bool:
+    return universal_label(label) in _FUNCTION_LABELS
 
 
-def _is_content(word: Word) -> bool:
-    return universal_label(word[DEPREL]) in _CONTENT_LABELS
-
-
-def _function_words(stretch: Stretch, to_gold: Sequence[int]) -> _FunctionWords:
-    found: _FunctionWords = defaultdict(list)
-    for node, word in enumerate(stretch.words[1:], 1):
-        if (label := universal_label(word[DEPREL])) in _FUNCTION_LABELS:
-            morphology = word[UPOS], _universal_features(word[FEATS])
-            found[stretch.heads[node]].append((to_gold[node], label, morphology))
-    return found
+def _same_function_words(alignment: Alignment, same_morphology: Bools) -> Bools:
+    """For each pair: whether all such dependents of its two words are aligned, and alike."""
+    gold, predicted, (ours, theirs) = alignment.gold, alignment.predicted, alignment.pairs
+    in_gold, in_predicted = (side.flags(DEPREL, _is_function) for side in (gold, predicted))
+    alike = in_gold[ours] & alignment.is_attached & same_morphology
+    alike &= alignment.agrees(DEPREL, universal_label)
+    shared, in_ours, in_theirs = (
+        np.bincount(side.heads[dependents], minlength=len(side.heads) + 1)[words + 1]
+        for side, dependents, words in (
+            (gold, ours[alike], ours),
+            (gold, in_gold, ours),
+            (predicted, in_predicted, theirs),
+        )
+    )
+    same: Bools = (shared == in_ours) & (shared == in_theirs)
+    return same
 
 
 @lru_cache(maxsize=4096)
-def _universal_features(feats: str) -> list[str]:
+def _universal_features(feats: str) -> tuple[str, ...]:
     items = feats.split("|")
-    return sorted(item for item in items if item.partition("=")[0] in UNIVERSAL_FEATURES)
+    return tuple(sorted(item for item in items if item.partition("=")[0] in UNIVERSAL_FEATURES))

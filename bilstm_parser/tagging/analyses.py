@@ -7,6 +7,7 @@ import numpy as np
 
 from bilstm_parser.arrays import NONE, distinct
 from bilstm_parser.document.corpus import Corpus
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from bilstm_parser.tagging.edits import Edit
 from bilstm_parser.tagging.tagged_words import TaggedWords, Trees, WordTags, is_typo
@@ -28,7 +29,7 @@ def edit_between(form: str, lemma: str, tags: WordTags) -> Edit | None:
     return None if is_typo(tags) else Edit.between(form.lower(), lemma.lower())
 
 
-def tagged_words(corpus: Corpus) -> TaggedWords:
+def tagged_words(corpus: Document) -> TaggedWords:
     columns = [corpus.read(column) for column in (UPOS, XPOS, FEATS)]
     keys = np.zeros(corpus.lengths.sum(), np.int64)
     for values, places in columns:

@@ -6,14 +6,16 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from conllu import TokenList
 
+from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.errors import ConfigError, DataError, counted
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.readers.conllu import Reader
+from bilstm_parser.readers.conllu_documents import tidy_document
 from bilstm_parser.readers.pieces import Piece
 from bilstm_parser.readers.token_lists import serialized
 
@@ -21,19 +23,44 @@ Source = PathLike | TokenList | Iterable[PathLike] | Iterable[TokenList]
 
 T = TypeVar("T")
 _FAULTS_SHOWN = 10
+_SENTENCES_AT_ONCE = 1_000
 log = logging.getLogger(__name__)
 
 
 def read_source(items: Iterable[object], reader: Reader) -> Iterator[Sentence]:
     """Read files or `conllu.TokenList`s."""
     for number, item in enumerate(items, 1):
-        if isinstance(item, TokenList):
-            name = f"<sentence {number}>"
-            yield from reader.sentences(Piece(name, 1, serialized(item, name)))
-        elif isinstance(item, str | os.PathLike):
-            yield from reader.read(item)
+        yield from _read(number, item, reader)
+
+
+def read_documents(items: Iterable[object], reader: Reader) -> Iterator[Document]:
+    """The same, many sentences at a time. Each document has words."""
+    for is_path, group in itertools.groupby(enumerate(items, 1), lambda own: _is_path(own[1])):
+        if is_path:
+            pieces = (piece for _, path in group for piece in reader.pieces(cast(PathLike, path)))
+            found = (tidy_document([own]) or Document.of(reader.sentences(own)) for own in pieces)
         else:
-            raise ConfigError(f"expected a path or a conllu.TokenList, not {type(item).__name__}")
+            sentences = (own for number, item in group for own in _read(number, item, reader))
+            found = (Document.of(window) for window in _windows(sentences))
+        yield from (document for document in found if document.size)
+
+
+def _windows(sentences: Iterator[Sentence]) -> Iterator[list[Sentence]]:
+    while window := list(itertools.islice(sentences, _SENTENCES_AT_ONCE)):
+        yield window
+
+
+def _is_path(item: object) -> bool:
+    return isinstance(item, str | os.PathLike)
+
+
+def _read(number: int, item: object, reader: Reader) -> Iterator[Sentence]:
+    if isinstance(item, TokenList):
+        name = f"<sentence {number}>"
+        return reader.sentences(Piece(name, 1, serialized(item, name)))
+    if isinstance(item, str | os.PathLike):
+        return reader.read(item)
+    raise ConfigError(f"expected a path or a conllu.TokenList, not {type(item).__name__}")
 
 
 def listed(source: Source) -> list[Any]:

@@ -9,7 +9,7 @@ from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.stored.model import Model
 
-from support import DEV, read, sentence_of
+from support import DEV, annotation_probabilities, read, sentence_of
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def of_first_word(pipeline, arcs):
         sentence_of([head, 0, 2], [label, "root", "obj"], ["Dogs", "chase", "cats"])
         for head, label in arcs
     ]
-    return list(pipeline.annotation_probabilities(sentences))[::3]
+    return annotation_probabilities(pipeline, sentences)[::3]
 
 
 def test_all_annotations_of_a_word_sum_to_one(pipeline):
@@ -41,4 +41,4 @@ def test_what_is_blank_costs_nothing_and_what_cannot_be_has_no_probability(pipel
 def test_the_models_own_trees_get_their_confidence(pipeline):
     parsed = [copy for _, copy in pipeline.predictions(read(DEV))]
     written = [value for sentence in parsed for value in read_probabilities(sentence, "Confidence")]
-    assert list(pipeline.annotation_probabilities(parsed)) == pytest.approx(written, abs=1e-3)
+    assert annotation_probabilities(pipeline, parsed) == pytest.approx(written, abs=1e-3)

@@ -20,7 +20,17 @@ from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.ud.rulebook import Rulebook, count_breaches
 from bilstm_parser.ud.rules import RULES
 
-from support import DEV, TRAIN, blanked, bparse, parsed, random_model, read, small_flags
+from support import (
+    DEV,
+    TRAIN,
+    annotation_probabilities,
+    blanked,
+    bparse,
+    parsed,
+    random_model,
+    read,
+    small_flags,
+)
 from validator import validator_errors
 
 EVERY_RULE = Rulebook(tuple(RULES))
@@ -128,7 +138,7 @@ def test_confidence_is_that_of_the_tree_returned():
     output = parsed(model, plain(), tags="predicted", confidence=True)
     pipeline = Pipeline(model, Options("predicted", precision="float32", confidence=True))
     written = np.concatenate([read_probabilities(one, "Confidence") for one in output])
-    np.testing.assert_allclose(written, list(pipeline.annotation_probabilities(output)), atol=2e-3)
+    np.testing.assert_allclose(written, annotation_probabilities(pipeline, output), atol=2e-3)
 
 
 def test_a_very_long_sentence_is_repaired(biaffine_file):

@@ -70,6 +70,7 @@ def suspects(
       bparse analyze suspects corrected.conllu --model en --top 20
       bparse analyze suspects treebank.conllu --jobs 2 --report suspects.html
     """
+    from bilstm_parser.analysis.annotated_words import AnnotatedWords
     from bilstm_parser.analysis.scored_words import scored_words
     from bilstm_parser.analysis.subjects import open_gold
     from bilstm_parser.analysis.suspects import Suspects, check_annotated, for_people
@@ -89,9 +90,10 @@ def suspects(
     if report:
         results.check_page(report)
     gold = open_gold([path], Reader(encoding))
-    check_annotated(gold)
+    document = gold.sentences.document()
+    check_annotated(document)
     if model:
-        found = scored_words(Model.load(model), gold.sentences, tags)
+        found = scored_words(Model.load(model), document, tags)
     else:
         from bilstm_parser.analysis.jackknifed_scores import jackknifed_scores
 
@@ -103,7 +105,7 @@ def suspects(
         "punctuation": "left out" if no_punct else "counted",
         "tags": tags,
     }
-    shown = Suspects(gold, found, not no_punct, top or _SHOWN)
+    shown = Suspects(gold, AnnotatedWords(document, found), not no_punct, top or _SHOWN)
     if report:
         from bilstm_parser.analysis.report import on_suspects
         from bilstm_parser.analysis.views.page import Section, page
@@ -115,9 +117,7 @@ def suspects(
     if as_conllu or highlight:
         write_file(STANDARD_STREAM, to_bytes(shown.marked(all_sentences=highlight)))
     elif as_json or as_tsv:
-        display.show(
-            (shown if top else Suspects(gold, found, not no_punct, None)).tables(), conditions
-        )
+        display.show((shown if top else shown.in_full()).tables(), conditions)
     else:
         tables = [own for own in shown.tables() if own.rows or own.name == (only or "suspects")]
         display.show(list(map(for_people, tables)), conditions)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser import decoders, native
-from bilstm_parser.arrays import NONE, Floats, Ints, Layout
+from bilstm_parser.arrays import NONE, Floats, Ints, Layout, where
 from bilstm_parser.config import BiaffineConfig
 from bilstm_parser.runtime.arc_scores import ArcScores
 from bilstm_parser.runtime.batches import Batch, group_by_size
@@ -41,6 +41,8 @@ class _Parse(NamedTuple):
     prediction: Prediction
     arc_scores: ArcScores
     label_scores: Floats  # for each word
+    vectors: QuantizableInputs
+    roles: dict[str, Floats]
 
 
 class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
@@ -97,16 +99,21 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
             return parse.prediction
         return parse.prediction._replace(probabilities=self._probabilities(weights, parse, batch))
 
-    def annotation_probabilities(self, weights: Weights, batch: Batch) -> Floats:
-        """[row, (head, label)], of the batch's own heads and labels, which none may lack."""
-        layout, words = batch.layout, batch.layout.word_rows
-        roles = self.roles(weights, self.encode(weights, batch, self.reading(layout)))
-        annotation = _Parse(
-            Prediction(batch.heads, batch.labels),
-            self.arc_scores(weights, roles, layout),
-            self.label_scores(weights, roles, layout, words, batch.heads[words]),
+    def review(
+        self, weights: Weights, batch: Batch
+    ) -> tuple[Prediction, Floats, QuantizableInputs]:
+        """A prediction with confidence, that in the batch's own arcs, and the rows' vectors."""
+        parse, layout, words = self._parse(weights, batch), batch.layout, batch.layout.word_rows
+        differing = where(parse.prediction.heads[words] != batch.heads[words])
+        others, label_scores = words[differing], parse.label_scores.copy()
+        label_scores[differing] = self.label_scores(
+            weights, parse.roles, layout, others, batch.heads[others]
         )
-        return self._probabilities(weights, annotation, batch)
+        given = parse._replace(
+            prediction=Prediction(batch.heads, batch.labels), label_scores=label_scores
+        )
+        own, of_given = (self._probabilities(weights, each, batch) for each in (parse, given))
+        return parse.prediction._replace(probabilities=own), of_given, parse.vectors
 
     def calibrated(self, weights: Weights, dev: Batch) -> Weights:
         sizes, prepared, losses = dev.layout.lengths + 1, self.prepare(weights), []
@@ -178,7 +185,7 @@ class BiaffineNetwork(BilstmNetwork[BiaffineConfig]):
         for head in vocabulary.column_heads:
             if all_columns and head.name in vocabulary.auxiliary:
                 classes[head.name] = head.best(dense(weights, head.name, vectors), tags)
-        return _Parse(Prediction(heads, labels, classes), arc_scores, label_scores)
+        return _Parse(Prediction(heads, labels, classes), arc_scores, label_scores, vectors, roles)
 
     def _labeller(self, weights: Weights, roles: dict[str, Floats], layout: Layout) -> LabelScorer:
         bias, reach = weights["labels.bias"], int(layout.lengths.max())
