@@ -19,7 +19,7 @@ from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.boundaries import Gaps, find_tokens
 from bilstm_parser.tokenizer.characters import single_spaced
 from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier
-from bilstm_parser.tokenizer.clusters import Clusters, Spans
+from bilstm_parser.tokenizer.clusters import NO_SPANS, Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.lines import Lines, read_lines
 from bilstm_parser.tokenizer.marks import outside_notes, settle_marks
@@ -141,7 +141,11 @@ class Tokenizer:
         folds_variants = archive.description["tokenizer"]["folds_variants"]
         require(type(folds_variants) is bool, "the tokeniser's folds_variants is not true or false")
         tokenizer = cls(**parts, folds_variants=folds_variants)
-        tokenizer.tokenize("a b")  # fails now, and not later, if a template names no attribute
+        # These fail now, and not later, if a template names no attribute.
+        tokenizer.tokenize("a b")
+        tables = tokenizer.lexicon, tokenizer.usage
+        proposals = tokenizer.rules.propose(Clusters(""), NO_SPANS, *tables)
+        tokenizer.multiword_classifier.scores(proposals.decisions)
         return tokenizer
 
     def _read(self, text: str, paragraph_starts: Sequence[int] | Ints) -> tuple[Clusters, Lines]:

@@ -193,4 +193,5 @@ def test_english_is_known_to_have_learned_from_its_training_set():
         sentences = itertools.islice(
             Reader().read(shared("treebanks", "en-2.16", f"{part}.conllu")), 100
         )
-        assert has_learned_from(Model.load("en"), sentences) == (part == "train")
+        forms = [word[1] for sentence in sentences for word in sentence.words]
+        assert has_learned_from(Model.load("en"), forms) == (part == "train")
