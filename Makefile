@@ -1,9 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-TREEBANK ?= ../shared/treebanks/ko-2.0
 PEERS ?= build/peers
-WORK ?= build/bench/$(notdir $(abspath $(TREEBANK)))
-REPEATS ?= 3
 DATA ?= ../shared/treebanks
 KO ?= ko-2.0
 EN ?= en-2.0
@@ -66,17 +63,13 @@ fuzz: $(VENV)/.dev
 kills: $(VENV)/.run
 	$(BIN)/python benchmarks/kills.py
 
-# PARSERS narrows the systems, and TEXT adds the part on raw English.
-# For OPTIONS, see `benchmarks/speed.py --help`.
-SPEED = $(BIN)/python benchmarks/speed.py $(TREEBANK) $(PARSERS) --work $(WORK) --repeats $(REPEATS) \
-	$(if $(TEXT),--text $(TEXT))
+# TEXTS are LANGUAGE=PATH. For them and for OPTIONS, see `benchmarks/speed.py --help`.
+SPEED = $(BIN)/python benchmarks/speed.py $(TEXTS) $(if $(GOLD),--gold $(GOLD)) $(OPTIONS)
 bench: $(VENV)/.run
-	$(SPEED) $(OPTIONS)
-	$(BIN)/python benchmarks/report.py $(WORK)/results.json
+	$(SPEED) --part models --part short --part ways
 
-bench-peers: $(VENV)/.run $(PEERS)/bin/spacy $(if $(TEXT),$(PEERS)/models/en_core_web_sm)
-	$(SPEED) --peers $(PEERS) $(OPTIONS)
-	$(BIN)/python benchmarks/report.py $(WORK)/results.json
+bench-peers: $(VENV)/.run $(PEERS)/models/zh_core_web_sm
+	$(SPEED) --peers $(PEERS)
 
 # The runs of reproduction/README.md. OPTIONS may hold --scheduler, with JOBS=1.
 RUN = $(BIN)/bparse experiment run --data "$(DATA)" --out "$(RUNS)" --jobs $(JOBS) $(OPTIONS)
@@ -125,9 +118,9 @@ $(VENV)/.dev: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
 
 $(PEERS)/bin/spacy:
 	$(PYTHON) -m venv $(PEERS)
-	$(PEERS)/bin/pip install --quiet 'ufal.udpipe~=1.4' 'spacy~=3.8'
+	$(PEERS)/bin/pip install --quiet 'spacy~=3.8' spacy-pkuseg
 
 # PyPI lacks spaCy's models.
-$(PEERS)/models/en_core_web_sm: | $(PEERS)/bin/spacy
+$(PEERS)/models/zh_core_web_sm: | $(PEERS)/bin/spacy
 	micromamba create --quiet --yes --prefix $(abspath $(PEERS))/models --channel conda-forge \
-		--no-deps spacy-model-en_core_web_sm=3.8
+		--no-deps $(patsubst %,spacy-model-%_sm=3.8,en_core_web de_core_news zh_core_web)
