@@ -30,7 +30,9 @@ class Offer:
     @property
     def languages(self) -> list[str]:
         code = self.card.language.lower()
-        names = [code, self.card.name.lower().replace(" ", "_")]
+        # A fine-tuned model keeps the code of its language, but not the name.
+        name = self.card.name or packaged_cards().get(code, {}).get("name", "")
+        names = [code, name.lower().replace(" ", "_")]
         return [*filter(None, names), *_LONGER_CODES.get(code, "").split()]
 
     @property

@@ -5,6 +5,8 @@ from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
 from bilstm_parser.readers import InputOptions
 from bilstm_parser.server.loaded_models import LoadedModels
+from bilstm_parser.server.offers import Offer
+from bilstm_parser.stored.card import Card
 
 
 def test_caches_are_freed_past_the_bound_and_answers_stay():
@@ -21,3 +23,7 @@ def test_caches_are_freed_past_the_bound_and_answers_stay():
     models.has_seen("en", ["."])
     assert all(holder() is None for holder in holders)
     assert parsed() == before
+
+
+def test_a_model_with_only_a_code_answers_to_the_name_of_its_language():
+    assert "german" in Offer("mine", "mine.model", Card(language="de")).languages
