@@ -50,7 +50,8 @@ def search(
 
     if tsv + conllu + bool(keys) > 1:
         raise click.UsageError("give only one of --tsv, --conllu and --count")
-    request = read_query(query)
+    # Under an ASCII locale, the bytes of other letters arrive undecoded.
+    request = read_query(query.encode("utf-8", "surrogateescape").decode("utf-8", "replace"))
     reader = ConlluReader(InputOptions("conllu", encoding, skip_invalid))
     files = files_in(paths or ["-"], output)
     check_outputs([output], [file.path for file in files])

@@ -127,6 +127,7 @@ def test_counts_and_log_dice():
     [
         ("pattern { X [Number__psor=Plur] }", 1),
         ("pattern { X [lemma=cafe\u0301] } % decomposed", 1),
+        ("pattern { X [lemma=caf\udcc3\udca9] } % under an ASCII locale", 1),
         ("pattern { R -[root]-> V; R [!upos] }", 3),
         ("pattern { X [upos=NOUN]; meta.author = Ann }", 3),
         ('pattern { meta.sent_id = re"a\\|b" }', 2),
