@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from bilstm_parser.document.sentence import BLANK, HEAD, Sentence
+from bilstm_parser.errors import counted
 from bilstm_parser.treebank.packed import PackedSentences
 from bilstm_parser.treebank.splits import divide, text_of
 
@@ -27,7 +28,7 @@ def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[PackedSentences,
     _, drawn = divide(packed.select(annotated), [1 - _DEV_SHARE, _DEV_SHARE], seed)
     dev = [annotated[place] for place in drawn]
     log.info(
-        f"no dev file: held out a tenth of the training data ({len(dev):,} sentences, "
+        f"no dev file: held out a tenth of the training data ({counted(len(dev), 'sentence')}, "
         f"drawn with seed {seed})"
     )
     in_dev = {texts[index] for index in dev}
