@@ -90,7 +90,7 @@ CONSTRUCTIONS = [
     ),
     (
         "Haus/NOUN/0/root in/ADP/3/case dem/PRON/5/obl/PronType=Dem,Rel wir/PRON/5/nsubj "
-        "wohnen/VERB/1/acl",
+        "wohnen/VERB/1/acl/VerbForm=Inf",
         {"Haus": "0:root|5:obl:in", "dem": "1:ref"},
     ),
     (

@@ -37,7 +37,7 @@ class RelativeClauses:
         """Many treebanks write Int,Rel or Dem,Rel for both uses, and some have no subtype relcl."""
         tree = self._tree
         may_be_relative = flags(tree.feature("PronType"), lambda kinds: "Rel" in kinds.split(","))
-        is_infinitive = tree.has_feature("VerbForm", "Inf") & ~tree.has_child("aux")
+        is_infinitive = tree.has_feature("VerbForm", "Inf") & ~tree.has_child("aux", "nsubj")
         is_likely = self._is_relative[tree.first_conjuncts[clauses]]
         is_likely |= opens_clause & ~is_infinitive[clauses]
         is_likely |= tree.has_feature("PronType", "Rel")
