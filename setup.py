@@ -5,12 +5,14 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
+SOURCES = sorted(glob("bilstm_parser/native/*.c"))
 # No -march: simd.h compiles the hot loops for each instruction set and chooses at run time.
 FLAGS = ["-O3", "-std=c11", "-Wall", "-Wextra", "-fopenmp-simd", "-fno-trapping-math"]
 FLAGS += ["-ffp-contract=fast", "-fvisibility=hidden", "-Werror=implicit-function-declaration"]
 
 # One build serves Python 3.11 and all later ones, except the free-threaded.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+STABLE_TAG, STABLE_MACRO = "cp311", ("Py_LIMITED_API", "0x030B0000")
 
 
 class BuildNative(build_ext):
@@ -26,18 +28,19 @@ class BuildNative(build_ext):
             (folder / f"_native{sysconfig.get_config_var('EXT_SUFFIX')}").unlink(missing_ok=True)
 
 
-setup(
-    packages=[*find_packages(include=["bilstm_parser*"]), "bilstm_parser.configs"],
-    package_dir={"bilstm_parser": "bilstm_parser", "bilstm_parser.configs": "configs"},
-    ext_modules=[
-        Extension(
-            "bilstm_parser.native._native",
-            sources=sorted(glob("bilstm_parser/native/*.c")),
-            depends=sorted(glob("bilstm_parser/native/*.h")),
-            define_macros=[("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else [],
-            py_limited_api=STABLE_ABI,
-        )
-    ],
-    cmdclass={"build_ext": BuildNative},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
-)
+if __name__ == "__main__":  # tools/build_wheels.py reads the settings above
+    setup(
+        packages=[*find_packages(include=["bilstm_parser*"]), "bilstm_parser.configs"],
+        package_dir={"bilstm_parser": "bilstm_parser", "bilstm_parser.configs": "configs"},
+        ext_modules=[
+            Extension(
+                "bilstm_parser.native._native",
+                sources=SOURCES,
+                depends=sorted(glob("bilstm_parser/native/*.h")),
+                define_macros=[STABLE_MACRO] if STABLE_ABI else [],
+                py_limited_api=STABLE_ABI,
+            )
+        ],
+        cmdclass={"build_ext": BuildNative},
+        options={"bdist_wheel": {"py_limited_api": STABLE_TAG}} if STABLE_ABI else {},
+    )
