@@ -7,6 +7,7 @@ from typing import Any, TypedDict, Unpack, overload
 
 from conllu import TokenList
 
+from bilstm_parser.config.rules import checked, whole
 from bilstm_parser.errors import ConfigError, DataError, quote
 from bilstm_parser.integrations.spacy import load_spacy
 from bilstm_parser.io.files import PathLike, check_readable
@@ -238,6 +239,7 @@ def train(
     log: PathLike | None = None,
     resume: bool = False,
     force: bool = False,
+    jobs: int = 1,
     encoding: str = "utf-8",
     skip_invalid: bool = False,
     **settings: object,
@@ -247,6 +249,7 @@ def train(
     `train` and `dev` are each a file, a treebank's folder, several of those, or
     `conllu.TokenList`s. `config` is one or more YAML files, or a mapping. Any other keyword is a
     configuration key, such as `epochs=10`. Without `model`, no model or checkpoint is written.
+    With several `jobs`, the network learns in so many processes, and a seed no longer fixes it.
     """
     from bilstm_parser.training.data import Further  # late: parsing needs none of this
     from bilstm_parser.training.monitor import Monitor
@@ -269,6 +272,7 @@ def train(
         monitor=Monitor(log),
         further=Further(*map(listed, (silver, related, text, lexicon))),
         card=card,
+        jobs=checked("jobs", jobs, whole(1, 1024)),
     )
     return Parser(trained)
 

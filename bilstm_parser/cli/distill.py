@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.cli.train import further_data
+from bilstm_parser.cli.train import further_data, learning_jobs
 
 _OF_TEACHER = "teacher."
 log = logging.getLogger(__name__)
@@ -50,6 +50,7 @@ log = logging.getLogger(__name__)
 )  # fmt: skip
 @click.option("--keep", is_flag=True, help="Keep the teacher and its parses, in MODEL.work.")
 @click.option("--force", is_flag=True, help="Replace an existing model, when the run ends.")
+@learning_jobs
 @options.encoding
 @options.skip_invalid
 @options.quiet
@@ -64,6 +65,7 @@ def distill(
     refit: str | None,
     keep: bool,
     force: bool,
+    jobs: int,
     encoding: str,
     skip_invalid: bool,
     **sources: Any,
@@ -98,6 +100,7 @@ def distill(
     monitor, reader = ProgressMonitor(None), Reader(encoding, skip_invalid)
     with monitor.shown():
         stages.distill(
-            recipe, model, refit=refit, force=force, keep=keep, reader=reader, monitor=monitor
-        )
+            recipe, model, refit=refit, force=force, keep=keep, jobs=jobs,
+            reader=reader, monitor=monitor,
+        )  # fmt: skip
     log.info(f"the model is in {model}")

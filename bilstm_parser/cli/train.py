@@ -57,6 +57,10 @@ further_data = options.together(
     ),
     click.option("--card", metavar="YAML", help="The model's language, licence and credits."),
 )  # fmt: skip
+learning_jobs = click.option(
+    "--jobs", type=click.IntRange(1), default=1, metavar="N",
+    help="Learn in this many processes. With more than one, no two runs give the same model.",
+)  # fmt: skip
 
 
 @click.command(cls=_TrainCommand)
@@ -75,7 +79,7 @@ further_data = options.together(
 @click.option(
     "--patience", type=int, help="Stop after this many epochs with little gain on dev. 0: never."
 )
-@click.option("--seed", "--dynet-seed", type=int, help="The same seed gives the same model.")
+@click.option("--seed", "--dynet-seed", type=int, help="With one job, a seed fixes the model.")
 @click.option("--batch-size", type=int, help="The most sentences in one update.")
 @click.option("--learning-rate", "--lr", type=float, help="The optimiser's step size.")
 @click.option(
@@ -106,7 +110,7 @@ further_data = options.together(
 @click.option("--log", "log_file", metavar="JSONL", help="Write a JSON line for each epoch.")
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint, if there is one.")
 @click.option("--force", is_flag=True, help="Replace an existing model, when the run ends.")
-@options.jobs
+@learning_jobs
 @options.encoding
 @options.skip_invalid
 @options.quiet
@@ -173,6 +177,7 @@ def train(
             monitor=monitor,
             further=Further(silver, related, text, lexicon),
             card=card,
+            jobs=jobs,
             executor=executor,
         )
     log.info(f"the model is in {model}")

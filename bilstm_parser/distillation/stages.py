@@ -2,8 +2,10 @@
 
 import hashlib
 import logging
+import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -22,6 +24,7 @@ from bilstm_parser.extras import require_training
 from bilstm_parser.io.files import PathLike
 from bilstm_parser.io.output import write_file
 from bilstm_parser.io.overwriting import check_outputs
+from bilstm_parser.parallel.ordered_map import ordered_map
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -50,6 +53,7 @@ def distill(
     refit: str | None,
     force: bool,
     keep: bool,
+    jobs: int,
     reader: Reader,
     monitor: Monitor,
 ) -> None:
@@ -89,7 +93,7 @@ def distill(
         plan = repr([config, recipe.student, data.checksum(config), parts, raw_text(tests)])
         work = WorkFolder(model)
         with work.used_for(hashlib.sha256(plan.encode()).hexdigest(), keep):
-            student = _student(recipe, config, data, parts, tests, work, monitor)
+            student = _student(recipe, config, data, parts, tests, work, monitor, jobs)
             log.info("stage 4 of 4: fitting the model's parts")
             finish(student).save(model)
 
@@ -102,47 +106,54 @@ def _student(
     tests: Sequence[Sentence],
     work: WorkFolder,
     monitor: Monitor,
+    jobs: int,
 ) -> Model:
     log.info("stage 1 of 4: training the teacher")
-    teacher = _trained(config, data, work.teacher, work, monitor)
+    teacher = _trained(config, data, work.teacher, work, monitor, jobs)
 
     log.info("stage 2 of 4: the teacher parses the text")
     with source_for(config).kept_in(work.features):
-        files = _parsed(teacher, parts, work.silver)
+        files = _parsed(teacher, parts, work.silver, jobs)
     held_out = chain(data.dev, tests)
     silver = read_further_trees("silver", files, Reader(), partial(check_tree, config), held_out)
 
     log.info("stage 3 of 4: training the student")
     lessons = TrainingData(data.train, data.dev, silver=silver)
     config = student_config(recipe, config, int(lessons.with_silver.lengths.sum()))
-    student = _trained(config, lessons, work.student, work, monitor)
+    student = _trained(config, lessons, work.student, work, monitor, jobs)
     kept = [key for key in ("related_words", "dev_las_full") if key in teacher.training]
     record = {"teacher": {key: teacher.training[key] for key in kept}}
     return replace(student, training=student.training | record)
 
 
 def _trained(
-    config: Config, data: TrainingData, path: Path, work: WorkFolder, monitor: Monitor
+    config: Config, data: TrainingData, path: Path, work: WorkFolder, monitor: Monitor, jobs: int
 ) -> Model:
     from bilstm_parser.training import loop  # late: it imports DyNet
 
     with run_files(path, resume=True, force=True, features=str(work.features)) as files:
-        return loop.train(config, data, files, monitor, advise=False)
+        return loop.train(config, data, files, monitor, advise=False, jobs=jobs)
 
 
-def _parsed(teacher: Model, parts: Sequence[str], folder: Path) -> list[Path]:
+def _parsed(teacher: Model, parts: Sequence[str], folder: Path, jobs: int) -> list[Path]:
     """A file for each part of the text. Those that exist are whole, and are kept."""
     pipeline = Pipeline(teacher, Options(predict=teacher.columns), quiet=True)
     files = [folder / f"{number:04}.conllu.gz" for number in range(1, len(parts) + 1)]
-    for number, (text, file) in enumerate(zip(parts, files, strict=True), 1):
-        if not file.exists():
-            started = time.monotonic()
-            write_file(
-                file, "".join(parse_text(pipeline, text, InputOptions("paragraphs"))).encode()
-            )
-            left = timedelta(seconds=round((time.monotonic() - started) * (len(parts) - number)))
-            log.info(f"parsed part {number}/{len(parts)} of the text, {left} left")
+    missing = {file: text for file, text in zip(files, parts, strict=True) if not file.exists()}
+    parse, texts, started = partial(_parse_part, pipeline), missing.values(), time.monotonic()
+    # Elsewhere, workers start anew, and would not keep the features for the student.
+    forks = jobs > 1 and sys.platform == "linux"
+    with ordered_map(parse, texts, jobs) if forks else nullcontext(map(parse, texts)) as outputs:
+        for done, (file, output) in enumerate(zip(missing, outputs, strict=True), 1):
+            write_file(file, output)
+            seconds = (time.monotonic() - started) / done * (len(missing) - done)
+            left = timedelta(seconds=round(seconds))
+            log.info(f"parsed part {files.index(file) + 1}/{len(parts)} of the text, {left} left")
     return files
+
+
+def _parse_part(pipeline: Pipeline, text: str) -> bytes:
+    return "".join(parse_text(pipeline, text, InputOptions("paragraphs"))).encode()
 
 
 def _finish(

@@ -5,6 +5,7 @@ DyNet is column-major, so its dimensions are an array's shape reversed: a batch 
 """
 
 import math
+import os
 import struct
 import sys
 import threading
@@ -19,6 +20,7 @@ from bilstm_parser.errors import TrainingError
 from bilstm_parser.extras import require_training
 
 _FIRST_POOL_MB = 128  # the pools grow on demand
+SHARE_WEIGHTS = "_BPARSE_SHARE_WEIGHTS"  # if this variable is set, forks share all parameters
 
 require_training("this command")
 # DyNet makes the processor round subnormals to zero. NumPy 1.26 warns of that, unless it
@@ -30,7 +32,8 @@ _arguments, sys.argv = sys.argv, sys.argv[:1]  # DyNet would act on any --dynet-
 try:
     import dynet_config
 
-    dynet_config.set(mem=_FIRST_POOL_MB, random_seed=1)
+    _shared = SHARE_WEIGHTS in os.environ
+    dynet_config.set(mem=_FIRST_POOL_MB, random_seed=1, shared_parameters=_shared)
     import dynet
 finally:
     sys.argv = _arguments

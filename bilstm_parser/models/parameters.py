@@ -1,6 +1,10 @@
 """Named weights as DyNet parameters, and the optimiser that moves them."""
 
+import ctypes
 import math
+import multiprocessing
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +21,8 @@ _UPDATES_PER_DECAY = 8  # it touches every row of every table, unlike an update
 _FEWEST_DECAY_UPDATES = 40  # or a tiny treebank would lose weights faster than it learns them
 _ADAGRAD_EPSILON = 1e-6
 _RATE_AFTER_RELATED = 0.35  # of learning_rate
+_ADAM_BETA1 = 0.9
+_SHARED_ADAM_BETA1 = 0.7  # late gradients act as further momentum (Mitliagkas et al. 2016)
 
 
 class Parameters:
@@ -118,16 +124,31 @@ class Optimizer:
         self.config = config
         self._parameters = parameters
         self._decay = 0.0  # for each update
-        self._updates = 0
+        self._updates = ctypes.c_int64()
+        self._lock: AbstractContextManager[Any] = nullcontext()
         self._rate = config.learning_rate
         self._warms_up = False
+        self._trainer = self._new_trainer(_ADAM_BETA1)
+
+    def _new_trainer(self, adam_beta1: float) -> Any:
+        config, collection = self.config, self._parameters.collection
         if config.optimizer == "adagrad":
-            self._trainer = dy.AdagradTrainer(parameters.collection, eps=_ADAGRAD_EPSILON)
+            trainer = dy.AdagradTrainer(collection, eps=_ADAGRAD_EPSILON)
         elif config.optimizer == "adam":
-            self._trainer = dy.AdamTrainer(parameters.collection, beta_2=config.adam_beta2)
+            trainer = dy.AdamTrainer(collection, beta_1=adam_beta1, beta_2=config.adam_beta2)
         else:
-            self._trainer = dy.SimpleSGDTrainer(parameters.collection)
-        self._trainer.set_clip_threshold(config.clip_norm)
+            trainer = dy.SimpleSGDTrainer(collection)
+        trainer.set_clip_threshold(config.clip_norm)
+        return trainer
+
+    def share(self) -> None:
+        """Before any update, so that forks act as one optimiser. See `SHARE_WEIGHTS`."""
+        self._trainer = self._new_trainer(_SHARED_ADAM_BETA1)
+        self._trainer.update()  # without a gradient, this only allocates the moments
+        self.forget_moments()  # DyNet's own bias correction would count one process's updates
+        context = multiprocessing.get_context("fork")
+        # Two updates at once could leave a weight with a first moment but no second one.
+        self._updates, self._lock = context.RawValue(ctypes.c_int64), context.Lock()
 
     def start_epoch(self, finished_epochs: int, updates: int, seed: int, done: int = 0) -> None:
         """`updates` is their number in each epoch, and this one has had `done` of them."""
@@ -148,7 +169,7 @@ class Optimizer:
 
     def forget_moments(self) -> None:
         """Put Adam in the state of a resumed run, since DyNet cannot save its moments."""
-        self._updates = 0
+        self._updates.value = 0
         if self.config.optimizer != "adam":
             return
         if not self._warms_up:
@@ -165,8 +186,12 @@ class Optimizer:
         self._trainer.restart()
 
     def update(self) -> None:
+        with self._lock:
+            self._update()
+
+    def _update(self) -> None:
         if self._warms_up:
-            correction = math.sqrt(1 - self.config.adam_beta2 ** (self._updates + 1))
+            correction = math.sqrt(1 - self.config.adam_beta2 ** (self._updates.value + 1))
             self._trainer.learning_rate = self._rate * correction
         try:
             self._trainer.update()
@@ -174,6 +199,6 @@ class Optimizer:
             if is_out_of_memory(error):
                 raise
             raise FloatingPointError("the gradient is not finite") from error
-        self._updates += 1
-        if self._decay and self._updates % _UPDATES_PER_DECAY == 0:
+        self._updates.value += 1
+        if self._decay and self._updates.value % _UPDATES_PER_DECAY == 0:
             self._parameters.scale(math.exp(-self._decay * _UPDATES_PER_DECAY))

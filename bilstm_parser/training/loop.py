@@ -19,8 +19,11 @@ from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.dev import final_scores
 from bilstm_parser.training.fine_tuning import kept_model
 from bilstm_parser.training.monitor import Monitor, Record, place_name
+from bilstm_parser.training.parts import learn_text_parts
+from bilstm_parser.training.round_runner import RoundRunner
 from bilstm_parser.training.rounds import ends_epoch
 from bilstm_parser.training.start import fresh_model, resumed_model, with_tags_to_learn_from
+from bilstm_parser.training.team import UpdaterMaker, WorkerDied, updaters
 from bilstm_parser.training.trainer import Trainer
 from bilstm_parser.training.transformer import features_kept
 
@@ -36,21 +39,29 @@ def train(
     executor: Executor | None = None,
     checksum: str | None = None,
     advise: bool = True,
+    jobs: int = 1,
 ) -> Model:
     """Train until `config` says stop, and return the model of the best epoch."""
     monitor = monitor or Monitor()
     checksum = checksum or data.checksum(config)
     checkpoint = files.start(config, checksum, data.start) if files else None
-    history, features = checkpoint.history if checkpoint else [], files.features if files else ""
+    history = checkpoint.history if checkpoint else []
     if checkpoint:
         checkpoint.best = replace(checkpoint.best, card=data.card)
-    with monitor.watching(history, config.last_epoch), features_kept(config, features):
+    with (
+        monitor.watching(history, config.last_epoch),
+        features_kept(config, files.features if files else "", jobs) as features,
+    ):
         if checkpoint and checkpoint.finished(config):
             log.info(f"the run has already finished, after {place_name(checkpoint.history[-1])}")
         else:
-            # One BLAS thread: more gain nothing at these sizes, and could change the rounding.
-            with using_dynet(), threadpool_limits(1), _saying_what_is_saved(files):
-                trainer = _trainer(config, data, checksum, checkpoint, monitor, executor)
+            with (
+                using_dynet(),
+                threadpool_limits(1),  # more gain nothing here, and could change the rounding
+                _saying_what_is_saved(files),
+                updaters(jobs, features) as maker,
+            ):
+                trainer = _trainer(config, data, checksum, checkpoint, monitor, executor, maker)
                 while not (checkpoint and checkpoint.finished(config)):
                     checkpoint = trainer.next_checkpoint()
                     if files:
@@ -72,12 +83,18 @@ def _trainer(
     checkpoint: Checkpoint | None,
     monitor: Monitor,
     executor: Executor | None,
+    make_updater: UpdaterMaker,
 ) -> Trainer:
     if checkpoint:
         model = resumed_model(config, data, checksum, checkpoint)
     else:
         model = fresh_model(config, data, checksum)
-    return Trainer(model, with_tags_to_learn_from(data, model, executor), checkpoint, monitor)
+    tagged = with_tags_to_learn_from(data, model, executor)
+    updater = make_updater(model.network, model.weights, tagged)
+    runner = RoundRunner(updater, model, checkpoint, monitor)
+    if not checkpoint:  # only now, so that workers learn meanwhile
+        model = replace(model, **learn_text_parts(config, data))
+    return Trainer(model, tagged, checkpoint, runner)
 
 
 @contextmanager
@@ -88,6 +105,8 @@ def _saying_what_is_saved(files: RunFiles | None) -> Iterator[None]:
         if files:
             stop.add_note(files.state())
         raise
+    except WorkerDied as error:
+        raise WorkerDied(f"{error}. {files.state()}" if files else error) from None
 
 
 def _report_end(best: Model, data: TrainingData) -> None:

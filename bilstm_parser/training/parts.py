@@ -21,20 +21,23 @@ log = logging.getLogger(__name__)
 
 
 def learn_parts(config: Config, data: TrainingData) -> dict[str, Any]:
-    """Those that the settings ask for, by their names in `Model`."""
+    """Those that parsing needs, if the settings ask for them, by their names in `Model`."""
     start, parts = data.start, dict[str, Any]()
     if not config.tags_itself:
         parts["tagger"] = _tagger(config, data)
-    if config.tokenizer:
-        parts["tokenizer"] = learn_tokenizer(data)
-    if config.lemmatizer:
-        parts["lemmas"] = learn_lemmas(data, parts.get("tokenizer"))
     if config.ud_rules:
         parts["rules"] = rules = Rulebook.learn(data.corpus, start.rules if start else None)
         if start and start.rules:
             kept, before = set(rules.names).intersection(start.rules.names), start.rules.names
             log.info(f"UD's rules: the new data keeps {len(kept)} of the model's {len(before)}")
     return parts
+
+
+def learn_text_parts(config: Config, data: TrainingData) -> dict[str, Any]:
+    """The others, for which the network's training need not wait."""
+    tokenizer = learn_tokenizer(data) if config.tokenizer else None
+    lemmas = learn_lemmas(data, tokenizer) if config.lemmatizer else None
+    return {"tokenizer": tokenizer, "lemmas": lemmas}
 
 
 def learn_lemmas(data: TrainingData, tokenizer: Tokenizer | None) -> LemmaLexicon | None:

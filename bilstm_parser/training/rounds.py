@@ -31,13 +31,20 @@ class Round:
         within = {"round": self.number, "rounds": self.count} if self.count > 1 else {}
         return {"epoch": self.epoch} | within
 
+    def noise_for(self, worker: int) -> tuple[np.random.Generator, int]:
+        """Its own random numbers, and its own seed for DyNet's dropout."""
+        if not worker:
+            return self.random, self.dropout_seed
+        random = np.random.default_rng([self.dropout_seed, worker])
+        return random, _dropout_seed(random)
+
 
 def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Config) -> Round:
     """Its random numbers follow from the seed and its place, so a checkpoint need store none."""
     last, epoch = history[-1] if history else {}, next_epoch(history)
     number = 1 if ends_epoch(last) else last["round"] + 1
     random = np.random.default_rng([config.seed, epoch])
-    dropout_seed = int(random.integers(1, 2**31))
+    dropout_seed = _dropout_seed(random)
     batches = minibatches(sentences, lengths, config, random)
     if number == 1:
         words = int(lengths[sentences].sum())
@@ -45,10 +52,14 @@ def next_round(history: list[Record], sentences: Ints, lengths: Ints, config: Co
     else:
         count = last["rounds"]
         random = np.random.default_rng([config.seed, epoch, number])
-        dropout_seed = int(random.integers(1, 2**31))
+        dropout_seed = _dropout_seed(random)
     start, end = len(batches) * (number - 1) // count, len(batches) * number // count
     earlier, own = batches[:start], batches[start:end]
     return Round(epoch, number, count, earlier, own, len(batches), random, dropout_seed)
+
+
+def _dropout_seed(random: np.random.Generator) -> int:
+    return int(random.integers(1, 2**31))
 
 
 def next_epoch(history: list[Record]) -> int:

@@ -43,9 +43,13 @@ def set_up_and_train(
     monitor: Monitor,
     further: Further,
     card: PathLike | None,
+    jobs: int = 1,
     executor: Executor | None = None,
 ) -> Model:
-    """Check the paths, the settings and the data, in that order, and only then train."""
+    """Check the paths, the settings and the data, in that order, and only then train.
+
+    The network learns in `jobs` processes, and tags are jackknifed on the `executor`.
+    """
     require_training()
     silver, related, text, lexicon = further
     if resume and model is None:
@@ -84,7 +88,7 @@ def set_up_and_train(
 
         from bilstm_parser.training import loop  # late: it imports DyNet
 
-        trained = loop.train(config, data, files, monitor, executor, checksum)
+        trained = loop.train(config, data, files, monitor, executor, checksum, jobs=jobs)
         if data.start and not data.is_other_language:
             warn_of_unlearned_labels(trained, data.train)
         report_scores_from_text(trained, data.dev)

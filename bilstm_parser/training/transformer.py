@@ -1,8 +1,11 @@
 """A run's transformer features: computed once before it begins, and kept beside its model."""
 
 import logging
+import os
+import tempfile
 import time
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -20,9 +23,16 @@ _SENTENCES_AT_ONCE = 2000
 log = logging.getLogger(__name__)
 
 
-def features_kept(config: Config, path: str) -> AbstractContextManager[None]:
-    needed = config.transformer or config.imitate
-    return unopened_source(config).kept_in(path) if needed else nullcontext()
+@contextmanager
+def features_kept(config: Config, path: str, jobs: int = 1) -> Iterator[str]:
+    """Yields where. An empty path is a temporary file, which needs a name for several jobs."""
+    with ExitStack() as stack:
+        if config.transformer or config.imitate:
+            if jobs > 1 and not path:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="bparse-"))
+                path = os.path.join(folder, "features")
+            stack.enter_context(unopened_source(config).kept_in(path))
+        yield path
 
 
 def measure_features(config: Config, data: TrainingData) -> dict[str, Any]:

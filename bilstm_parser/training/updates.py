@@ -1,8 +1,9 @@
 """Moving the weights: the usable training trees, their noise, and one update for each minibatch."""
 
 import logging
+import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,10 +21,44 @@ from bilstm_parser.runtime.weights import Weights
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.imitation import Imitation
 from bilstm_parser.training.related import in_own_labels
+from bilstm_parser.training.rounds import Round
 from bilstm_parser.vocabulary.vocabulary import RESERVED, UNKNOWN
 
 _GRAPH_ROWS = 2500  # a larger minibatch is split, and its gradients are added up
 log = logging.getLogger(__name__)
+
+
+class UsableSentences(NamedTuple):
+    lengths: Ints  # of all, also of those that are left out
+    usable: Ints
+    first_related: int
+    related_epochs: int
+
+    def of(self, epoch: int) -> Ints:
+        """Related treebanks take part only in the first epochs."""
+        if epoch <= self.related_epochs:
+            return self.usable
+        return self.usable[self.usable < self.first_related]
+
+
+class Update(NamedTuple):
+    loss: float  # summed
+    words: int
+    seconds: float  # since the round began
+    weights: Weights | None  # those that are trained, if a snapshot was due
+
+
+class Turns:
+    """The updates of a round that fall to one worker. A lone worker takes all."""
+
+    worker = 0
+
+    def take(self, this: Round) -> Iterator[int]:
+        """Counted from 1."""
+        return iter(range(1, len(this.minibatches) + 1))
+
+
+_ALONE = Turns()
 
 
 class Updater:
@@ -42,20 +77,34 @@ class Updater:
         self.examples = Examples(corpus, network, imitated, own_count)
         self.lengths = corpus.lengths
         self._describe(data)
-        self.usable = self._usable_sentences(corpus)
+        self.sentences = UsableSentences(
+            self.lengths, self._usable_sentences(corpus), own_count, network.config.related_epochs
+        )
         self._unknown_rates = {
             part: _unknown_rates(part, corpus)
             for part in network.inputs
             if isinstance(part, TableInput) and part.has_unknown_row
         }
 
-    def sentences_of(self, epoch: int) -> Ints:
-        """Related treebanks take part only in the first epochs."""
-        if epoch <= self.network.config.related_epochs:
-            return self.usable
-        return self.usable[self.usable < self.examples.first_related]
+    def learn(self, this: Round, snapshots: set[int], turns: Turns = _ALONE) -> Iterator[Update]:
+        started = time.perf_counter()
+        if not turns.worker and (this.count > 1 or self.network.config.exact_resume):
+            self.optimizer.forget_moments()
+        random, dropout_seed = this.noise_for(turns.worker)
+        self.optimizer.start_epoch(
+            this.epoch - 1, this.epoch_updates, dropout_seed, len(this.earlier)
+        )
+        for number in turns.take(this):
+            minibatch = this.minibatches[number - 1]
+            loss, words = self._update(minibatch, random), int(self.lengths[minibatch].sum())
+            weights = self._snapshot() if number in snapshots else None
+            yield Update(loss, words, time.perf_counter() - started, weights)
 
-    def update(self, minibatch: Ints, random: np.random.Generator) -> float:
+    def _snapshot(self) -> Weights:
+        weights = self.learner.parameters.export()
+        return {name: weights[name] for name in self.learner.parameters.specs}
+
+    def _update(self, minibatch: Ints, random: np.random.Generator) -> float:
         """Learn from these sentences, and return their summed loss."""
         loss = 0.0
         for batch in self._noisy_batches(minibatch, random):

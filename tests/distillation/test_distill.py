@@ -109,6 +109,12 @@ def test_the_transformer_reads_each_sentence_once(command, monkeypatch):
     assert not Path("model.work/features").exists()
 
 
+def test_several_jobs_parse_all_of_the_text(command, distilled):
+    bparse(*command, "--jobs", 2, "--set", "epochs=1")
+    one, two = (Model.load(path).training for path in (distilled, "model"))
+    assert two["silver_words"] == one["silver_words"] and os.listdir() == ["model"]
+
+
 def test_refitting_needs_no_teacher_and_keeps_the_network(distilled):
     bparse("distill", "--refit", distilled, "--train", DEV, "--text", TEXTS)
     before, after = Model.load(distilled), Model.load("model")

@@ -6,7 +6,7 @@ from bilstm_parser.tagging.fitting import fit_tagger
 from bilstm_parser.tokenizer.fitting import fit_tokenizer
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.inherited_parts import better_tagger, better_tokenizer
-from bilstm_parser.training.parts import learn_parts
+from bilstm_parser.training.parts import learn_text_parts
 
 from support import DEV, TRAIN, random_model, read, sentence_of
 
@@ -30,7 +30,7 @@ def without_spaces(path):
 def test_another_language_gets_its_own_tokeniser():
     start = replace(random_model("biaffine"), tokenizer=fit_tokenizer(read(TRAIN)))
     train = without_spaces(TRAIN)
-    new = learn_parts(start.config, TrainingData(train, train[:20], start=start))["tokenizer"]
+    new = learn_text_parts(start.config, TrainingData(train, train[:20], start=start))["tokenizer"]
     assert new.tokenize("Thedogsleeps.").forms("Thedogsleeps.") == ["The", "dog", "sleeps", "."]
 
 
