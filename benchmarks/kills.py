@@ -1,4 +1,7 @@
-"""Kill training at random moments. Each kill must leave a whole model or none, and be resumable."""
+"""Kill training at random moments. Each kill must leave a whole model or none, and be resumable.
+
+With --transformer, kill `distill` in each stage. It must resume to the same model.
+"""
 
 import json
 import random
@@ -6,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from itertools import dropwhile
 from pathlib import Path
 
 import click
@@ -44,9 +48,32 @@ def kill_and_resume(folder: Path, delay: float, while_saving: bool) -> str:
     return outcome
 
 
+def kill_distill(folder: Path, transformer: str) -> None:
+    """Each kill comes just after a line of the log."""
+    data = f"--train={SAMPLE}", f"--text={SAMPLE.parent / 'texts'}", f"--transformer={transformer}"
+    command = ["distill", *data, "--set=epochs=3", "--set=teacher.epochs=3", "--model"]
+    run(*command, folder / "unbroken", "--quiet")
+    for stage, line in enumerate(["epoch 1/", "stage 2", "epoch 1/", "stage 4"], 1):
+        model = folder / f"killed-{stage}"
+        with subprocess.Popen([*BPARSE, *command, model], stderr=subprocess.PIPE) as process:
+            lines = map(bytes.decode, process.stderr or ())
+            in_stage = dropwhile(lambda own, start=f"stage {stage}": start not in own, lines)
+            next(own for own in in_stage if own.startswith(line))
+            process.kill()
+        assert not model.exists()
+        run(*command, model, "--quiet")
+        assert model.read_bytes() == (folder / "unbroken").read_bytes()
+        assert list(folder.glob(f"*{model.name}*")) == [model]
+        print(f"killed in stage {stage}, distill resumed to the same model")
+
+
 @click.command(help=__doc__)
 @click.option("--kills", default=20)
-def main(kills: int) -> None:
+@click.option("--transformer", help="A small encoder, such as tests/tiny_encoder.py makes.")
+def main(kills: int, transformer: str | None) -> None:
+    if transformer:
+        with tempfile.TemporaryDirectory() as folder:
+            return kill_distill(Path(folder), transformer)
     draw, outcomes = random.Random(1), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         duration = run(*training(Path(folder))).seconds
