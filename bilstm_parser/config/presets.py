@@ -64,16 +64,29 @@ def resolve(
             where = f"{origins[key]}: " if key in origins else ""
             raise ConfigError(f"{where}'{key}' does not apply to {arch}; {_choose(having)}")
     if resumed and resumed.arch == arch:
-        return validate(resumed.to_dict() | chosen, origins)
+        return _changed(resumed.to_dict(), chosen, origins)
     if start is None:
-        return validate(preset | chosen, origins)
-    config = validate(_for_fine_tuning(start, validate(preset)) | chosen, origins)
+        return _changed(preset, chosen, origins)
+    config = _changed(_for_fine_tuning(start, validate(preset)), chosen, origins)
     for key in fixed_keys(type(start)):
         if getattr(config, key) != getattr(start, key):
             raise ConfigError(
                 f"{key} is {start.to_dict()[key]} in the model of --init, and cannot change; "
                 "drop that setting, or train without --init"
             )
+    return config
+
+
+def _changed(base: Settings, chosen: Settings, origins: Mapping[str, str]) -> Config:
+    """A setting without effect is refused only if the user turns it on or changes it."""
+    config = validate(base | chosen, origins)
+    overlays = _names(packaged() / "overlays")
+    packaged_origins = [*overlays, *(input_name(overlay_file(name)) for name in overlays)]
+    for key, need in config.idle_settings():
+        is_own = key in chosen and origins.get(key) not in packaged_origins
+        if is_own and getattr(config, key) and getattr(config, key) != base[key]:
+            where = f"{origins[key]}: " if key in origins else ""
+            raise ConfigError(f"{where}'{key}' does nothing without {need}; drop it, or set that")
     return config
 
 

@@ -4,7 +4,7 @@ A setting's annotation holds its rule, then `FIXED` and `Off` where they apply.
 """
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -142,6 +142,17 @@ class Config:
         """Whether it needs the gold tree even to parse."""
         return False
 
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        """Those that others leave without effect, each with what it needs."""
+        if self.optimizer != "adam":
+            yield "adam_beta2", "the optimizer adam"
+        if self.optimizer == "adagrad":
+            yield "exact_resume", "the optimizer adam"
+        if not self.patience:
+            yield "min_gain", "patience above 0"
+        if not self.tag_dim:
+            yield "tag_dropout", "tag_dim above 0"
+
     def to_dict(self) -> dict[str, Any]:
         return {
             key: list(value) if isinstance(value, tuple) else value
@@ -184,6 +195,11 @@ class PaperBilstmConfig(BilstmConfig):
         super().__post_init__()
         if self.ablated and self.lstm_dropout:
             raise ConfigError("an ablated model trains without dropout; set lstm_dropout to 0")
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.lstm_layers:
+            yield "lstm_dropout", "lstm_layers above 0"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -266,6 +282,17 @@ class BiaffineConfig(BilstmConfig):
         if self.transformer and self.imitate:
             raise ConfigError("a model that reads a transformer need not imitate one; drop either")
 
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.lstm_layers:
+            for key in "input_dropout", "recurrent_dropout", "cell":
+                yield key, "lstm_layers above 0"
+        if not self.tag_dim:
+            yield "hide_tags", "tag_dim above 0"
+        if not (self.transformer or self.imitate):
+            for key in "transformer_layer", "transformer_mix":
+                yield key, "--transformer or --imitate"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ArcSwapConfig(PaperBilstmConfig):
@@ -288,6 +315,11 @@ class ArcHybridConfig(PaperBilstmConfig):
     features: SlotNames
     explore: Flag
     explore_probability: Chance
+
+    def idle_settings(self) -> Iterator[tuple[str, str]]:
+        yield from super().idle_settings()
+        if not self.explore:
+            yield "explore_probability", "explore: true"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

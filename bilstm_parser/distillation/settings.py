@@ -25,18 +25,23 @@ def teacher_config(recipe: Recipe) -> Config:
 def student_config(recipe: Recipe, teacher: Config, words: int) -> Config:
     """For so many gold and silver words. It imitates the features that the teacher has read."""
     overlays = list(map(overlay_file, ["silver", "student"]))
-    usual = resolve(None, overlays, recipe.student).to_dict()
-    epochs = min(max(round(_WORDS_SEEN / words), _FEWEST_EPOCHS), _MOST_EPOCHS)
-    epochs = usual["epochs"] if "epochs" in recipe.student else epochs
-    updates = epochs * words / max(1, usual["batch_words"])
-    scarcity, for_gold_alone = math.sqrt(max(1, _WORDS_OF_OVERLAY / words)), resolve().to_dict()
-    own = {
-        "epochs": epochs,
-        "halving_updates": max(round(updates / _HALVINGS), _FEWEST_HALVING_UPDATES),
-        **{key: min(round(usual[key] * scarcity, 3), for_gold_alone[key]) for key in _DROPOUTS},
+    settings = {
         "imitate": teacher.transformer,
         **{key: getattr(teacher, key) for key in ("transformer_layer", "transformer_mix")},
         "tokenizer": False,  # these two are fitted last
         "lemmatizer": False,
+        **recipe.student,
     }
-    return resolve(None, overlays, {**own, **recipe.student})
+    plain = resolve(None, overlays, settings)
+    usual, idle = plain.to_dict(), dict(plain.idle_settings())
+    epochs = min(max(round(_WORDS_SEEN / words), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    epochs = usual["epochs"] if "epochs" in recipe.student else epochs
+    updates = epochs * words / max(1, usual["batch_words"])
+    scarcity, for_gold_alone = math.sqrt(max(1, _WORDS_OF_OVERLAY / words)), resolve().to_dict()
+    raised = {key: min(round(usual[key] * scarcity, 3), for_gold_alone[key]) for key in _DROPOUTS}
+    own = {
+        "epochs": epochs,
+        "halving_updates": max(round(updates / _HALVINGS), _FEWEST_HALVING_UPDATES),
+        **{key: rate for key, rate in raised.items() if key not in idle},
+    }
+    return resolve(None, overlays, own | settings)

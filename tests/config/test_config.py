@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 import pytest
 
 from bilstm_parser import ConfigError, limits
-from bilstm_parser.config import architectures, from_stored, resolve
+from bilstm_parser.config import architectures, from_stored, overlay_file, resolve
 from bilstm_parser.config.schema import SCHEMAS
 
 from support import DEV, ROOT, bparse
@@ -59,6 +59,15 @@ def test_a_resumed_run_keeps_its_architecture_under_an_overlay():
     assert resolve(None, ["falenska-kuhn"], resumed=begun) == begun
 
 
+def test_a_setting_without_effect_may_come_from_a_model_a_preset_or_an_overlay():
+    idle = {"lstm_layers": 0, "lstm_dropout": 0.3}
+    stored = from_stored(resolve("gbmin").to_dict() | idle)
+    assert resolve(None, [], idle, resumed=stored) == stored
+    assert resolve(start=stored).lstm_dropout == 0.3
+    for file in "silver", overlay_file("silver"), ROOT / "configs" / "biaffine.yaml":
+        assert resolve(None, [file], {"lstm_layers": 0}).input_dropout
+
+
 def test_overlays_and_lists_typed_in_ascii():
     typed = resolve("gbsibl", overrides={"surface": "dist,h+-1,d+-1, h+-2 d+-2"})
     assert typed == resolve("gbsibl", ["surface-features"])
@@ -99,6 +108,13 @@ def test_overlays_and_lists_typed_in_ascii():
         (["--predict"], "bparse parse"),
         (["--disablelabels"], "always learns labels"),
         (["--arch=tbmin", "--set=ablate=s0", "--set=lstm_dropout=0.3"], "set lstm_dropout to 0"),
+        (["--arch=tbmin", "--disableblstm", "--set=lstm_dropout=0.3"], "without lstm_layers above"),
+        (["--disableblstm", "--set=input_dropout=0.3"], "'input_dropout' does nothing"),
+        (["--pembedding=0", "--set=hide_tags=0.5"], "without tag_dim above 0"),
+        (["--set=optimizer=sgd", "--set=adam_beta2=0.9"], "without the optimizer adam"),
+        (["--patience=0", "--set=min_gain=1"], "without patience above 0"),
+        (["--set=transformer_layer=10"], "without --transformer or --imitate"),
+        (["--arch=arc-hybrid", "--disableoracle", "--set=explore_probability=1"], "does nothing"),
     ],
 )
 def test_bad_settings_are_bad_usage(arguments, message, tmp_path):
