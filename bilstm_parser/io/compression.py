@@ -31,7 +31,8 @@ def compressing(stream: BinaryIO, ending: str) -> BinaryIO:
     """Equal text gives equal bytes: the header holds no name and no time."""
     from xopen import xopen
 
-    return xopen(stream, "wb", compresslevel=6, threads=0, format=ending.removeprefix("."))
+    level = 1 if ending == ".xz" else 6  # xz at 6 takes three times as long as parsing
+    return xopen(stream, "wb", compresslevel=level, threads=0, format=ending.removeprefix("."))
 
 
 def _unpacked_chunks(stream: io.BufferedReader) -> Iterator[bytes] | None:

@@ -181,7 +181,7 @@ PyMODINIT_FUNC PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
     PyMethodDef *groups[] = {biaffine_methods, feature_methods, gram_methods, int8_methods,
                              line_methods,     rule_methods,    text_methods, table_methods,
-                             token_methods};
+                             token_methods,    edit_methods};
     for (size_t i = 0; module && i < sizeof groups / sizeof *groups; i++)
         if (PyModule_AddFunctions(module, groups[i]) < 0) Py_CLEAR(module);
     return module;

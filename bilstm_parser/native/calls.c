@@ -29,7 +29,8 @@ Array take(Call *call, PyObject *object, const char *name, int kind, Size rows, 
     }
     call->count++;
     int type = kind & TYPE_BITS;
-    int fits = strlen(view->format) == 1 && strchr(TYPES[type].formats, view->format[0]);
+    const char *format = view->format, *known = TYPES[type].formats;
+    int fits = *format && !format[1] && (*format == known[0] || *format == known[1]);
     require(call, fits && view->itemsize == TYPES[type].bytes, name, TYPES[type].demand);
     require(call, view->ndim == (columns == VECTOR ? 1 : 2), name, "has the wrong shape");
     if (call->failed) return none;

@@ -51,6 +51,7 @@ extern PyMethodDef line_methods[];
 extern PyMethodDef rule_methods[];
 extern PyMethodDef feature_methods[];
 extern PyMethodDef table_methods[];
+extern PyMethodDef edit_methods[];
 extern PyMethodDef token_methods[];
 
 #endif

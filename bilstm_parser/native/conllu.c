@@ -85,61 +85,81 @@ Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size 
     return lines ? -1 : sentences;
 }
 
-/* Eight bytes at a time, since most cells are shorter and their ends are hard to predict. */
-static const char *after_cells(Text text, const char *at, Size count) {
+/* With the first in the lowest bits. Compilers make one load of it. */
+static uint64_t eight_bytes(const char *at) {
+    const uint8_t *b = (const uint8_t *)at;
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24
+           | (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48
+           | (uint64_t)b[7] << 56;
+}
+
+/* The tab or LF that ends the last of so many cells, or else the end of the text. It reads eight
+   bytes at a time, since the ends of cells are hard to predict. */
+static inline const char *end_of_cells(Text text, const char *at, Size count) {
     const char *stop = text.bytes + text.size;
     for (; stop - at >= 8; at += 8) {
-        uint64_t eight;
-        memcpy(&eight, at, 8);
-        uint64_t ends = bytes_equal_to(eight, '\t') | bytes_equal_to(eight, '\n');
-        Size found = (Size)(ends * ONES >> 56);
-        if (found >= count) break;
-        count -= found;
+        uint64_t eight = eight_bytes(at); /* each byte of the next counts the ends up to it */
+        uint64_t ends = (bytes_equal_to(eight, '\t') | bytes_equal_to(eight, '\n')) * ONES;
+        if ((Size)(ends >> 56) >= count)
+            return at + 8 - (((ends + (0x80 - count) * ONES) >> 7 & ONES) * ONES >> 56);
+        count -= (Size)(ends >> 56);
     }
-    for (; count > 0 && at < stop; at++) count -= (*at == '\t') | (*at == '\n');
+    while (at < stop && (count -= *at == '\t' || *at == '\n')) at++;
     return at;
 }
 
-static Text find_cell(Text text, const char *at, Size columns_ahead) {
-    at = after_cells(text, at, columns_ahead);
-    return (Text){at, cell_end(text, at) - at};
+static inline Text find_cell(Text text, const char *at, Size columns_ahead) {
+    if (columns_ahead > 0) {
+        at = end_of_cells(text, at, columns_ahead);
+        at += at < text.bytes + text.size;
+    }
+    return (Text){at, end_of_cells(text, at, 1) - at};
 }
 
 void find_cells(Text text, const int64_t *starts, Size count, Size column, Text *cells) {
     for (Size i = 0; i < count; i++) cells[i] = find_cell(text, text.bytes + starts[i], column);
 }
 
-static uint64_t hash_of(Text text, uint64_t hash) {
-    Size k = 0;
-    for (uint32_t four; k + 4 <= text.size; k += 4) {
-        memcpy(&four, text.bytes + k, 4);
-        hash = (hash ^ hash >> 29 ^ four) * 0x9E3779B97F4A7C15u;
+/* Texts of one size, up to eight bytes, have equal hashes only if they are equal. */
+static uint64_t hash_of(Text text, const char *stop, uint64_t hash) {
+    for (Size k = 0; k < text.size; k += 8) {
+        Size left = text.size - k;
+        char last[8] = {0};
+        if (stop - text.bytes - k < 8) memcpy(last, text.bytes + k, left);
+        uint64_t eight = eight_bytes(stop - text.bytes - k < 8 ? last : text.bytes + k);
+        eight &= UINT64_MAX >> (left < 8 ? 64 - 8 * left : 0);
+        hash = (hash ^ eight) * 0x9E3779B97F4A7C15u;
+        hash ^= hash >> 29;
     }
-    for (; k < text.size; k++)
-        hash = (hash ^ hash >> 29 ^ (uint8_t)text.bytes[k]) * 0x9E3779B97F4A7C15u;
-    return hash;
+    return hash * 0x9E3779B97F4A7C15u;
 }
 
-Size number_texts(Text *texts, Size count, uint64_t seed, int64_t *numbers) {
+Size number_texts(Text whole, Text *texts, Size count, uint64_t seed, int64_t *numbers) {
     int bits = 1;
     while ((Size)1 << bits < 2 * count) bits++;
     Size mask = ((Size)1 << bits) - 1, found = 0;
-    Size *slots = calloc(mask + 1, sizeof *slots); /* a number plus one, or 0 */
-    if (!slots) return -1;
-    for (Size i = 0; i < count; i++) {
+    uint32_t *slots = count < INT32_MAX ? calloc(mask + 1, sizeof *slots) : NULL; /* number + 1 */
+    uint64_t *hashes = slots ? malloc((count + 1) * sizeof *hashes) : NULL;
+    for (Size i = 0; hashes && i < count; i++) {
         Text own = texts[i];
-        Size slot = hash_of(own, seed) >> (64 - bits);
+        uint64_t hash = hash_of(own, whole.bytes + whole.size, seed);
+        Size slot = hash >> (64 - bits);
         for (; slots[slot]; slot = (slot + 1) & mask) {
             Text known = texts[slots[slot] - 1];
-            if (known.size == own.size && !memcmp(known.bytes, own.bytes, own.size)) break;
+            if (hashes[slots[slot] - 1] == hash && known.size == own.size
+                && (own.size <= 8 || !memcmp(known.bytes, own.bytes, own.size)))
+                break;
         }
         if (!slots[slot]) {
+            hashes[found] = hash;
             texts[found++] = own;
-            slots[slot] = found;
+            slots[slot] = (uint32_t)found;
         }
         numbers[i] = slots[slot] - 1;
     }
+    found = hashes ? found : -1;
     free(slots);
+    free(hashes);
     return found;
 }
 

@@ -8,19 +8,25 @@
 #define AT_ONCE 6 /* arcs: they share the loads of the weights */
 #define DEPTH 128 /* units of a role that are copied at a time */
 
+/* Copies, since the registers are too few for a pointer to each. */
+typedef struct {
+    float head[AT_ONCE][DEPTH], dependent[AT_ONCE][DEPTH];
+    Size start; /* of the units that they hold */
+} Roles;
+
 /* `arcs` and `strip` are constants, so that the loops over them unroll. */
 INLINE void score_strip(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
-                        int arcs, Size first, int strip, float *scores) {
+                        int arcs, Size first, int strip, Roles *roles, float *scores) {
     Size width = scorer->width, count = scorer->count;
     float sums[AT_ONCE][STRIP] = {{0}};
     for (Size start = 0; start < width; start += DEPTH) {
         Size depth = width - start < DEPTH ? width - start : DEPTH;
-        /* Copies, since the registers are too few for a pointer to each. */
-        float h[AT_ONCE][DEPTH], d[AT_ONCE][DEPTH];
-        for (int a = 0; a < arcs; a++) {
+        float(*h)[DEPTH] = roles->head, (*d)[DEPTH] = roles->dependent;
+        for (int a = 0; a < arcs && roles->start != start; a++) {
             memcpy(h[a], scorer->head + heads[a] * width + start, depth * sizeof(float));
             memcpy(d[a], scorer->dependent + dependents[a] * width + start, depth * sizeof(float));
         }
+        roles->start = start;
         for (Size k = 0; k < depth; k++) {
             const float *of_head = scorer->matrix + (start + k) * count + first;
             const float *of_dependent = of_head + width * count;
@@ -45,12 +51,15 @@ INLINE void score_strip(const LabelScorer *scorer, const int64_t *heads, const i
 INLINE void score_group(const LabelScorer *scorer, const int64_t *heads, const int64_t *dependents,
                         int arcs, float *scores) {
     Size last = scorer->count - STRIP; /* an overlap does no harm */
+    Roles roles;
+    roles.start = -1;
     if (last < 0)
         for (Size label = 0; label < scorer->count; label++)
-            score_strip(scorer, heads, dependents, arcs, label, 1, scores);
+            score_strip(scorer, heads, dependents, arcs, label, 1, &roles, scores);
     else
         for (Size first = 0; first < scorer->count; first += STRIP)
-            score_strip(scorer, heads, dependents, arcs, first < last ? first : last, STRIP, scores);
+            score_strip(scorer, heads, dependents, arcs, first < last ? first : last, STRIP,
+                        &roles, scores);
 }
 
 INLINE void score_labels_body(const LabelScorer *scorer, const int64_t *heads,

@@ -111,9 +111,9 @@ Size find_words(Text text, Size columns, Size most_words, Size most_lines, Size 
                 int64_t *word_lines, int64_t *lengths);
 /* The cell of each line in a column. */
 void find_cells(Text text, const int64_t *starts, Size count, Size column, Text *cells);
-/* Numbers the distinct texts in order of appearance, moves them to the front, and returns their
-   count. */
-Size number_texts(Text *texts, Size count, uint64_t seed, int64_t *numbers);
+/* Numbers the distinct parts of the whole in order of appearance, moves them to the front, and
+   returns their count. */
+Size number_texts(Text whole, Text *texts, Size count, uint64_t seed, int64_t *numbers);
 /* Copies each word's line after values[numbers[word][0]], with values[numbers[word][1 + column]]
    in its cells; a negative number changes nothing. Returns the size of the result, also if
    `output` is NULL; or -1 if a line is incomplete. */

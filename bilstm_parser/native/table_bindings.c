@@ -45,6 +45,20 @@ static PyObject *py_find_keys(PyObject *Py_UNUSED(module), PyObject *args) {
     return finish(&call, 0);
 }
 
+/* The places of all the keys that have these top 32 bits, counted from the least, and no others. */
+static PyObject *py_key_range(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *keys, *starts;
+    unsigned int top_bits;
+    if (!PyArg_ParseTuple(args, "(OO)I", &keys, &starts, &top_bits)) return NULL;
+    Call call = {.count = 0};
+    Index index = take_index(&call, keys, starts, 0);
+    if (call.failed) return finish(&call, 0);
+    int64_t key = (int64_t)((uint64_t)(top_bits ^ 0x80000000u) << 32);
+    Size start = first_place(&index, key), end = start;
+    while (end < index.count && index.keys[end] == key) end++;
+    return finish_with(&call, Py_BuildValue("nn", start, end));
+}
+
 static void expand_nibbles(const uint8_t *pairs, const float *steps, Size rows, Size width,
                            float *values) {
     for (Size r = 0; r < rows; r++, pairs += (width + 1) / 2, values += width) {
@@ -72,6 +86,7 @@ static PyObject *py_expand_nibbles(PyObject *Py_UNUSED(module), PyObject *args) 
 PyMethodDef table_methods[] = {
     {"fill_buckets", py_fill_buckets, METH_VARARGS, NULL},
     {"find_keys", py_find_keys, METH_VARARGS, NULL},
+    {"key_range", py_key_range, METH_VARARGS, NULL},
     {"expand_nibbles", py_expand_nibbles, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };

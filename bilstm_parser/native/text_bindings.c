@@ -58,7 +58,7 @@ static PyObject *py_number_cells(PyObject *Py_UNUSED(module), PyObject *args) {
     Text *distinct = PyMem_New(Text, starts.rows);
     if (distinct) {
         RUN(call, find_cells(text, starts.data, starts.rows, column, distinct);
-            count = number_texts(distinct, starts.rows, seed, numbers.data));
+            count = number_texts(text, distinct, starts.rows, seed, numbers.data));
     }
     PyObject *values = count < 0 ? NULL : decoded(distinct, count, from_utf8);
     PyMem_Free(distinct);
@@ -82,7 +82,7 @@ static PyObject *py_number_spans(PyObject *Py_UNUSED(module), PyObject *args) {
         else require(&call, 0, "spans", "are out of range");
     }
     Size count = -1;
-    if (spans) RUN(call, count = number_texts(spans, numbers.rows, seed, numbers.data));
+    if (spans) RUN(call, count = number_texts(text, spans, numbers.rows, seed, numbers.data));
     PyObject *values = count < 0 ? NULL : decoded(spans, count, from_utf32);
     PyMem_Free(spans);
     return finish_with(&call, values);

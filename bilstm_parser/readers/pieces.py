@@ -95,7 +95,7 @@ class _Cutter:
         """Up to the first end of a sentence that makes a piece large enough, or else all."""
         text = "".join(self.whole)
         size = min(self._size, len(text) - 1)
-        while native.count_lines(text, size) > _LINES:
+        while (lines := native.count_lines(text, size)) > _LINES:
             size //= 2
         end = text.index("\n", size) + 1
         last_line = text.rfind("\n", 0, end - 1) + 1
@@ -103,7 +103,9 @@ class _Cutter:
             end = blank.end()
         self.whole = [text[end:]] if end < len(text) else []
         self.characters = len(text) - end
-        return self._piece(text[:end])
+        piece = Piece(self.source, self.number, text[:end])
+        self.number += lines + text.count("\n", size, end)
+        return piece
 
     def _piece(self, text: str) -> Piece:
         piece = Piece(self.source, self.number, text)

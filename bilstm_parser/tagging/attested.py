@@ -60,10 +60,11 @@ class Attested:
 
     def reader(self) -> Callable[[str], int]:
         """The flags of a string in lower case."""
-        places_of, flags = finder(self.keys, _DROPPED_BITS), self.flags.data
+        span_of, flags = finder(self.keys, _DROPPED_BITS), self.flags.data
 
         def flags_of(word: str) -> int:
-            return flags[places[0]] if (places := places_of(word)) else 0
+            start, end = span_of(word)
+            return flags[start] if start < end else 0
 
         return flags_of
 

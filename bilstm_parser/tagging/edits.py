@@ -1,7 +1,6 @@
 """Edit rules, which turn a word into its lemma apart from letter case, and the cases."""
 
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 from os.path import commonprefix
@@ -55,17 +54,18 @@ class Edit(NamedTuple):
 
     def apply(self, word: str) -> str | None:
         """None if the word lacks the letters to remove, or would have no stem left."""
-        if not (self.steps or self.removed):
-            return self.added + word
-        stem_start, end, ending = len(self.removed), len(word), ""
-        for removed, added, kept in reversed(self.steps):
+        before, new_start, steps = self
+        if not (steps or before):
+            return new_start + word
+        stem_start, end, ending = len(before), len(word), ""
+        for removed, added, kept in steps[::-1]:
             start = end - kept - len(removed)
             if start < 0 or word[start : end - kept].lower() != removed:
                 return None
             end, ending = start, added + word[end - kept : end] + ending
-        if end <= stem_start or word[:stem_start].lower() != self.removed:
+        if end <= stem_start or (before and word[:stem_start].lower() != before):
             return None
-        return self.added + word[stem_start:end] + ending
+        return new_start + word[stem_start:end] + ending
 
 
 UNCHANGED = Edit("", "", ())
@@ -91,6 +91,8 @@ def _after_stem(ending: str, new_ending: str) -> Edit:
 
 def _matches(word: str, lemma: str) -> Sequence[_Match]:
     """The last is empty, and lies at the end of both."""
+    from difflib import SequenceMatcher  # late: parsing needs none of it
+
     return SequenceMatcher(None, word, lemma, autojunk=False).get_matching_blocks()
 
 

@@ -2,37 +2,27 @@
 
 import hashlib
 import zlib
-from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bilstm_parser import native
 from bilstm_parser.arrays import Ints
+from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import Archive, require
-
-_BUCKET_BITS = 14
 
 
 def word_hash(word: str) -> int:
     return zlib.crc32(word.encode("utf-8", "surrogatepass"))
 
 
-def finder(keys: Ints, dropped_bits: int = 0) -> Callable[[str], range]:
-    """For sorted hashes without their lowest bits: the places of a word's hash among them."""
-    shift = 32 - dropped_bits - _BUCKET_BITS
-    view, starts = keys.data, np.searchsorted(keys, np.arange(2**_BUCKET_BITS + 1) << shift).data
-
-    def places_of(word: str) -> range:
-        key = word_hash(word) >> dropped_bits
-        last = starts[(key >> shift) + 1]
-        start = end = bisect_left(view, key, starts[key >> shift], last)
-        while end < last and view[end] == key:
-            end += 1
-        return range(start, end)
-
-    return places_of
+def finder(keys: Ints, dropped_bits: int = 0) -> Callable[[str], tuple[int, int]]:
+    """For sorted hashes without their lowest bits: the span of a word's hash among them."""
+    index = Index(((keys << dropped_bits) - 2**31) << 32).parts
+    kept_bits = -1 << dropped_bits
+    return lambda word: native.key_range(index, word_hash(word) & kept_bits)
 
 
 def sealed(data: bytes, word: str) -> bytes:

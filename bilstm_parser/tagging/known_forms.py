@@ -83,7 +83,7 @@ class KnownForms:
         return cls(list(tag_ids), list(edit_ids), b"".join(lemmas), *columns)
 
     def __iter__(self) -> Iterator[KnownForm]:
-        return map(self.reader().row, range(len(self.keys)))
+        return iter(self.reader().rows(0, len(self.keys)))
 
     def reader(self) -> "KnownFormReader":
         return KnownFormReader(self)
@@ -108,26 +108,28 @@ class KnownForms:
 
 
 class KnownFormReader:
-    """It reads the arrays through memory views, which give single numbers quickly."""
+    """It keeps each row's numbers side by side, so that one look-up reads them all."""
 
     def __init__(self, forms: KnownForms) -> None:
-        self._forms, self._places_of = forms, finder(forms.keys)
-        self._keys, self._spellings = forms.keys.data, forms.spellings.data
-        self._tag_ids, self._casings = forms.tag_ids.data, forms.casings.data
-        self._times, self._recipes = forms.times.data, forms.recipes.data
-        self._sealed_ends = (forms.recipes * (forms.casings == _SEALED)).cumsum().data
+        self._forms, self._span_of = forms, finder(forms.keys)
+        ends = (forms.recipes * (forms.casings == _SEALED)).cumsum()
+        columns = forms.keys, forms.spellings, forms.tag_ids, forms.times, forms.casings
+        self._numbers = np.array([*columns, forms.recipes, ends], np.uint32).T.copy()
 
     def rows_for(self, form: str) -> list[KnownForm]:
         """In any letter case."""
-        return list(map(self.row, self._places_of(form.lower())))
+        start, end = self._span_of(form.lower())
+        return self.rows(start, end) if start < end else []
 
-    def row(self, place: int) -> KnownForm:
-        forms, casing, number = self._forms, self._casings[place], self._recipes[place]
+    def rows(self, start: int, end: int) -> list[KnownForm]:
+        forms, found = self._forms, []
         recipe: tuple[Edit, str] | bytes
-        if casing == _SEALED:
-            end = self._sealed_ends[place]
-            recipe = forms.sealed_lemmas[end - number : end]
-        else:
-            recipe = forms.edits[number], _CASING_NAMES[casing]
-        spelling, tags = SPELLINGS[self._spellings[place]], forms.tags[self._tag_ids[place]]
-        return KnownForm(self._keys[place], spelling, tags, self._times[place], recipe)
+        for key, spelling, tags, times, casing, number, limit in self._numbers[start:end].tolist():
+            if casing == _SEALED:
+                recipe = forms.sealed_lemmas[limit - number : limit]
+            else:
+                recipe = forms.edits[number], _CASING_NAMES[casing]
+            found.append(
+                KnownForm._make((key, SPELLINGS[spelling], forms.tags[tags], times, recipe))
+            )
+        return found

@@ -4,7 +4,7 @@ The user's lexicon comes first. Then a known word gets the lemma that it had mos
 tags, and any other word a guess.
 """
 
-from functools import lru_cache
+from itertools import compress, count, groupby
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
 _LONGEST_CACHED = 64
-_CACHE_SIZE = 50_000
+_CACHE_SIZE = 100_000
 
 
 class Lemmatizer:
@@ -33,21 +33,23 @@ class Lemmatizer:
         self._rows_for = lexicon.forms.reader().rows_for
         self._guesser = Guesser(lexicon)
         self._renames = any(tags[1:] == RENAMED for tags in lexicon.forms.tags)
-        self._cached_lemma = lru_cache(_CACHE_SIZE)(self._lemma)
+        self._cache: dict[WordTags, dict[str, str]] = {}
+        self._cached_count = 0
 
     def __reduce__(self) -> tuple[type, tuple[LemmaLexicon]]:
         return Lemmatizer, (self.lexicon,)
 
     def lemma(self, form: str, tags: WordTags) -> str:
-        return (self._cached_lemma if len(form) <= _LONGEST_CACHED else self._lemma)(form, tags)
+        return self._with_tags([form], tags)[0]
 
     def lemmas(self, words: TaggedWords) -> tuple[list[str], Ints]:
         """Some lemmas, and each word's place among them: NONE if the lexicon has nothing to say."""
         firsts, places = distinct(words.tag_ids * len(words.forms) + words.form_ids)
         forms = [words.forms[number] for number in words.form_ids[firsts].tolist()]
-        tags = [words.tags[number] for number in words.tag_ids[firsts].tolist()]
-        are_short = max(map(len, forms)) <= _LONGEST_CACHED
-        lemmas = list(map(self._cached_lemma if are_short else self.lemma, forms, tags))
+        tag_ids, lemmas = words.tag_ids[firsts].tolist(), list[str]()
+        for tag_id, own in groupby(tag_ids):
+            start = len(lemmas)
+            lemmas += self._with_tags(forms[start : start + len(list(own))], words.tags[tag_id])
         if not self.lexicon.forms.tags:
             is_blank = np.array([lemma == BLANK for lemma in lemmas])
             return lemmas, np.where(is_blank[places], NONE, places)
@@ -56,14 +58,17 @@ class Lemmatizer:
             changes[word] = particle + lemmas[places[word]]
         # A real word that stands alone is taken as written, though it may look like a typo. So the
         # letter "s" keeps its lemma, while the "s" of "its raining" gets "be".
-        typos = np.array(list(map(is_typo, words.tags)))[words.tag_ids[firsts]]
-        for place in where(typos).tolist():
+        typos = set(compress(count(), map(is_typo, words.tags)))
+        for place in compress(count(), map(typos.__contains__, tag_ids)) if typos else ():
             if self._is_real_word(forms[place]):
                 alone = [w for w in where(places == place) if not words.in_multiword_token(w)]
-                changes |= dict.fromkeys(alone, self.lemma(forms[place], without_typo(tags[place])))
+                as_written = self.lemma(forms[place], without_typo(words.tags[tag_ids[place]]))
+                changes |= dict.fromkeys(alone, as_written)
         for word in list(changes) if self.lexicon.listed else ():
-            if self._users_lemma(composed(forms[places[word]]), tags[places[word]]):
+            if self._users_lemma(composed(forms[places[word]]), words.tags[words.tag_ids[word]]):
                 del changes[word]
+        if not changes:
+            return lemmas, places
         changed = numbered(dict.fromkeys(changes.values()), len(lemmas))
         places[list(changes)] = [changed[lemma] for lemma in changes.values()]
         return [*lemmas, *changed], places
@@ -80,6 +85,19 @@ class Lemmatizer:
     def _is_real_word(self, form: str) -> bool:
         """Whether the treebank has it other than as a typo."""
         return any(row.times and not is_typo(row.tags) for row in self._rows_for(composed(form)))
+
+    def _with_tags(self, forms: list[str], tags: WordTags) -> list[str]:
+        if self._cached_count > _CACHE_SIZE:
+            self._cache, self._cached_count = {}, 0
+        cached = self._cache.setdefault(tags, {})
+        return [cached.get(form) or self._new_lemma(form, tags, cached) for form in forms]
+
+    def _new_lemma(self, form: str, tags: WordTags, cached: dict[str, str]) -> str:
+        lemma = self._lemma(form, tags)
+        self._cached_count += 1
+        if len(form) <= _LONGEST_CACHED:
+            cached[form] = lemma
+        return lemma
 
     def _lemma(self, form: str, tags: WordTags) -> str:
         form = composed(form)
