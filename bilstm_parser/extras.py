@@ -24,11 +24,19 @@ def _is_installed(module: str) -> bool:
 
 
 def require_training(purpose: str = "training") -> None:
-    """setup.cfg leaves these out where they have no wheels."""
-    if not all(map(importlib.util.find_spec, ("dynet", "pycrfsuite"))):
+    _require_wheel(purpose, "dynet", "dynet38", "Python 3.11 to 3.14 on x86-64 and ARM64")
+
+
+def require_crfsuite() -> None:
+    built_for = "Python 3.11 to 3.14 on x86-64 and ARM64, but only up to 3.13 on Intel Macs"
+    _require_wheel("training a CRF tagger", "pycrfsuite", "python-crfsuite", built_for)
+
+
+def _require_wheel(purpose: str, module: str, package: str, built_for: str) -> None:
+    """setup.cfg leaves the package out where it has no wheel."""
+    if not _is_installed(module):
         raise BparseError(
-            f"{purpose} needs the packages dynet38 and python-crfsuite, which are built for Python "
-            f"3.11 to 3.14 on x86-64 and ARM64. This is Python {platform.python_version()} on "
-            f"{platform.machine()}, without them; install bparse with one of those versions. "
-            "Its models then parse here too"
+            f"{purpose} needs the package {package}, which is built for {built_for}. This is "
+            f"Python {platform.python_version()} on {platform.machine()}, without it; install "
+            "bparse with one of those versions. Its models then parse here too"
         )

@@ -10,7 +10,7 @@ import numpy as np
 from bilstm_parser.config import Config
 from bilstm_parser.document.sentence import BLANK, FORM, UPOS, Sentence
 from bilstm_parser.errors import DataError, FileError
-from bilstm_parser.extras import require_training
+from bilstm_parser.extras import require_crfsuite
 from bilstm_parser.tagging.features import EDGE, OFFSETS, pair_features, word_features
 from bilstm_parser.tagging.tagger import Tagger
 from bilstm_parser.vocabulary.hashed import HashedTexts
@@ -18,7 +18,7 @@ from bilstm_parser.vocabulary.vocabulary import check_class_count
 
 
 def _new_trainer() -> Any:
-    require_training("training a tagger")
+    require_crfsuite()
     import pycrfsuite  # late: commands that only read a run's files import this module too
 
     class Trainer(pycrfsuite.BaseTrainer):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 import logging
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib import metadata
@@ -133,7 +134,9 @@ def initial_weights(network: Network[Any], data: TrainingData) -> Weights:
 
 def _provenance(config: Config, data: TrainingData, checksum: str) -> dict[str, Any]:
     """No times and no paths, so that one seed gives the same file twice."""
-    versions = {name: metadata.version(name) for name in ("dynet38", "numpy", "python-crfsuite")}
+    versions = {name: metadata.version(name) for name in ("dynet38", "numpy")}
+    with suppress(metadata.PackageNotFoundError):  # a parser that tags by itself needs no CRF
+        versions["python-crfsuite"] = metadata.version("python-crfsuite")
     return {
         "run": run_id(config, checksum),
         **({"init": data.start.training.get("run")} if data.start else {}),
