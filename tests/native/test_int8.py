@@ -90,6 +90,16 @@ def test_the_lstm_is_close_to_float32(kernels, seed):
     assert abs(found - expected).max() < 0.04 and abs(found - expected).mean() < 0.003
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 17), (5, 65, 33), (37, 250, 100)])
+def test_each_kernel_gives_the_sums_of_the_portable_one(kernels, shape):
+    random, (count, depth, columns) = np.random.default_rng(0), shape
+    inputs = QuantizableInputs(floats(random, count, depth))  # so both get the same bytes
+    matrix = Quantized(floats(random, depth, columns))
+    found = product(inputs, matrix)
+    native.use_kernels("portable")
+    np.testing.assert_array_equal(found, product(inputs, matrix))
+
+
 def test_all_vector_kernels_give_the_same_outputs():
     random, before = np.random.default_rng(0), native.kernels()
     layout, width = Layout(random.integers(1, 9, 50)), 37
