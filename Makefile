@@ -12,10 +12,11 @@ JOBS ?= 2
 
 BIN := $(abspath $(VENV))/bin
 NATIVE := $(wildcard bilstm_parser/native/*.[ch])
+WHEEL_TOOLS := build/wheel-tools
 SAMPLE := examples/sample
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint install-check package-check guide-check sanitize fuzz kills bench bench-peers reproduce clean
+.PHONY: demo test lint install-check package-check guide-check wheels wheel-check sanitize fuzz kills bench bench-peers reproduce clean
 
 demo: $(VENV)/.run
 	echo "Dr. Lee doesn't sell cats." | $(BIN)/bparse parse en --input text --quiet | $(BIN)/bparse analyze trees -
@@ -45,6 +46,13 @@ package-check: $(VENV)/.dev
 
 guide-check: $(VENV)/.dev
 	$(BIN)/python tests/check_guides.py
+
+# PLATFORMS may name some of those in tools/targets.py. Both targets need micromamba.
+wheels: $(WHEEL_TOOLS)/.ready
+	$(WHEEL_TOOLS)/bin/python tools/build_wheels.py $(PLATFORMS)
+
+wheel-check: wheels
+	$(WHEEL_TOOLS)/bin/python tools/check_wheels.py $(PLATFORMS)
 
 # Builds a second copy of the package with GCC's sanitizers. Python itself is not built with
 # them, so their runtime is preloaded, and its own allocations are not reported as leaks.
@@ -115,6 +123,11 @@ $(VENV)/.run: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
 $(VENV)/.dev: setup.cfg setup.py $(NATIVE) | $(BIN)/pip
 	$(BIN)/pip install --quiet -e '.[dev]'
 	touch $@ $(VENV)/.run
+
+$(WHEEL_TOOLS)/.ready:
+	$(PYTHON) -m venv $(WHEEL_TOOLS)
+	$(WHEEL_TOOLS)/bin/pip install --quiet 'setuptools>=70.1' wheel 'ziglang~=0.17.1'
+	touch $@
 
 $(PEERS)/bin/spacy:
 	$(PYTHON) -m venv $(PEERS)

@@ -3,13 +3,11 @@
 Usage, from the top of the checkout: build_wheels.py [PLATFORM]...
 """
 
-import base64
-import hashlib
 import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 
 from setuptools.build_meta import prepare_metadata_for_build_wheel
@@ -40,38 +38,24 @@ def gather_common_files(folder: Path) -> str:
     return prepare_metadata_for_build_wheel(str(folder))
 
 
-def write_wheel(target: Target, common: Path, metadata: str, extension: Path) -> Path:
+def pack_wheel(target: Target, common: Path, metadata: str, extension: Path) -> None:
     tag = f"{SETUP['STABLE_TAG']}-abi3-{target.tag}"
-    draft = extension.with_name(f"{metadata.removesuffix('.dist-info')}-{tag}.whl")
-    record = []
-    with zipfile.ZipFile(draft, "w") as wheel:
-
-        def add(name: str, content: bytes) -> None:
-            entry = zipfile.ZipInfo(name)  # with a fixed date, so that builds repeat
-            entry.external_attr = 0o100644 << 16
-            is_packed = name.endswith(".model")
-            wheel.writestr(entry, content, zipfile.ZIP_STORED if is_packed else zipfile.ZIP_DEFLATED)
-            digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=")
-            record.append(f"{name},sha256={digest.decode()},{len(content)}\n")
-
-        add(f"bilstm_parser/native/{extension.name}", extension.read_bytes())
-        for path in sorted([*common.glob("bilstm_parser/**/*"), *common.glob(f"{metadata}/**/*")]):
-            if path.is_file():
-                add(path.relative_to(common).as_posix(), path.read_bytes())
-        facts = f"Wheel-Version: 1.0\nGenerator: bparse\nRoot-Is-Purelib: false\nTag: {tag}\n"
-        add(f"{metadata}/WHEEL", facts.encode())
-        add(f"{metadata}/RECORD", "".join([*record, f"{metadata}/RECORD,,\n"]).encode())
-    return draft.replace(Path("dist", draft.name))
+    content = extension.with_name(target.name)
+    shutil.copytree(common, content, ignore=shutil.ignore_patterns("*.egg-info"))
+    shutil.move(extension, content / "bilstm_parser" / "native")
+    facts = f"Wheel-Version: 1.0\nGenerator: bparse\nRoot-Is-Purelib: false\nTag: {tag}\n"
+    (content / metadata / "WHEEL").write_text(facts)
+    subprocess.run([sys.executable, "-m", "wheel", "pack", content, "-d", "dist"], check=True)
 
 
 def main() -> None:
     targets = chosen_targets(sys.argv[1:])
     Path("dist").mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir="dist") as work:
+    with tempfile.TemporaryDirectory() as work:
         common = Path(work, "common")
         metadata = gather_common_files(common)
         for target in targets:
-            print(write_wheel(target, common, metadata, compile_extension(target, Path(work))))
+            pack_wheel(target, common, metadata, compile_extension(target, Path(work)))
 
 
 if __name__ == "__main__":

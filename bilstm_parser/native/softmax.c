@@ -28,7 +28,9 @@ INLINE void softmax_choices_body(const float *scores, const int64_t *sizes, cons
     for (Size i = 0; i < count; scores += sizes[i++]) {
         Size size = sizes[i], padded = (size + VECTOR_FLOATS - 1) / VECTOR_FLOATS * VECTOR_FLOATS;
         float best = -LARGEST_SCORE, total = 0.0f;
+#ifndef __clang__ /* which cannot vectorise this maximum, and warns of that */
 #pragma omp simd reduction(max : best)
+#endif
         for (Size k = 0; k < size; k++) {
             float score = scores[k] == scores[k] ? scores[k] : 0.0f; /* NaN counts as 0 */
             score = score < LARGEST_SCORE ? score : LARGEST_SCORE;
