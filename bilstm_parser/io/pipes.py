@@ -1,7 +1,9 @@
 """Noticing when the writer of a pipe waits for an answer."""
 
 import io
+import os
 import select
+import stat
 import sys
 import time
 
@@ -17,14 +19,31 @@ class PipeWatch:
         self._bytes, self._waited = 0, 0.0
 
     def pauses_after(self, size: int) -> bool:
-        started = time.monotonic()
+        started = time.perf_counter()
         try:
-            dry = not select.select([self._stream], [], [], _PAUSE_SECONDS)[0]
-        except (OSError, ValueError):  # data in memory; or Windows, which cannot watch a pipe
-            return sys.platform == "win32" and not self._stream.seekable()
+            dry = _stays_dry(self._stream.fileno())
+        except (OSError, ValueError):  # data in memory; or on Windows, a pipe that has ended
+            return False
         self._bytes += size
-        self._waited += time.monotonic() - started
+        self._waited += time.perf_counter() - started
         pauses = dry or self._waited > _TRICKLE_SECONDS
         if pauses or self._bytes > _TRICKLE_BYTES:
             self._bytes, self._waited = 0, 0.0
         return pauses
+
+
+def _stays_dry(descriptor: int) -> bool:
+    if sys.platform == "win32":  # where `select` takes only sockets
+        import _winapi
+        import msvcrt
+
+        mode = os.fstat(descriptor).st_mode  # not `seekable`, which pipes there claim to be
+        if not stat.S_ISFIFO(mode):
+            return stat.S_ISCHR(mode)  # a console
+        handle, deadline = msvcrt.get_osfhandle(descriptor), time.perf_counter() + _PAUSE_SECONDS
+        while not _winapi.PeekNamedPipe(handle)[0]:
+            if time.perf_counter() > deadline:
+                return True
+            time.sleep(_PAUSE_SECONDS / 10)
+        return False
+    return not select.select([descriptor], [], [], _PAUSE_SECONDS)[0]
