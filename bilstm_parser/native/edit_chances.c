@@ -6,6 +6,7 @@
 #define CERTAIN 0.98
 #define LONGEST_AFFIX 10
 #define MOST_CHANCES (2 * EDITS_TRIED * (LONGEST_AFFIX + 1))
+#define HINTS 256
 #define MANY_ROWS 100 /* from here on, the lower of two edits that tie comes first */
 
 typedef struct {
@@ -50,11 +51,17 @@ static void mix(Chances *chances, const Table *table, Size start, Size end, int6
                 Chance *counts) {
     Size count = 0;
     double seen = 0;
-    for (Size row = start; row < end; row++)
-        if (tag_id < 0 || table->tag_ids[row] == tag_id) {
-            entry_for(counts, &count, table->edit_ids[row])->chance += (double)table->counts[row];
-            seen += (double)table->counts[row];
-        }
+    uint16_t last_places[HINTS] = {0}; /* by the edit's low bits; they save most searches */
+    for (Size row = start; row < end; row++) {
+        if (tag_id >= 0 && table->tag_ids[row] != tag_id) continue;
+        int64_t edit = table->edit_ids[row];
+        uint16_t *place = last_places + (edit & (HINTS - 1));
+        Chance *entry = counts + *place;
+        if (*place >= count || entry->edit != edit) entry = entry_for(counts, &count, edit);
+        *place = (uint16_t)(entry - counts);
+        entry->chance += (double)table->counts[row];
+        seen += (double)table->counts[row];
+    }
     if (!count) return;
     double total = seen + SMOOTHING * (double)count;
     Size tried = count < EDITS_TRIED ? count : EDITS_TRIED;
