@@ -9,7 +9,6 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
-from itertools import dropwhile
 from pathlib import Path
 
 import click
@@ -53,12 +52,13 @@ def kill_distill(folder: Path, transformer: str) -> None:
     data = f"--train={SAMPLE}", f"--text={SAMPLE.parent / 'texts'}", f"--transformer={transformer}"
     command = ["distill", *data, "--set=epochs=3", "--set=teacher.epochs=3", "--model"]
     run(*command, folder / "unbroken", "--quiet")
-    for stage, line in enumerate(["epoch 1/", "stage 2", "epoch 1/", "stage 4"], 1):
+    moments = ["stage 1", "epoch 1/"], ["stage 2"], ["stage 3", "epoch 1/"], ["stage 4"]
+    for stage, starts in enumerate(moments, 1):
         model = folder / f"killed-{stage}"
         with subprocess.Popen([*BPARSE, *command, model], stderr=subprocess.PIPE) as process:
             lines = map(bytes.decode, process.stderr or ())
-            in_stage = dropwhile(lambda own, start=f"stage {stage}": start not in own, lines)
-            next(own for own in in_stage if own.startswith(line))
+            for start in starts:
+                next(own for own in lines if own.startswith(start))
             process.kill()
         assert not model.exists()
         run(*command, model, "--quiet")

@@ -154,6 +154,12 @@ def test_a_wrong_type_is_our_error(model_file, wrong):
             call(sentence)
 
 
+@pytest.mark.parametrize("form", ["", " ", "\n", "a\tb", "a\rb"])
+def test_a_form_that_no_file_could_hold_is_refused(model_file, form):
+    with pytest.raises(DataError, match="<sentence 1>: a word must be text"):
+        load(model_file).parse(["Go", form])
+
+
 def test_sentences_are_not_taken_for_words(model_file):
     with pytest.raises(DataError, match=r"Parser\.process"):
         load(model_file).parse(["Dogs bark .", "Cats sleep ."])

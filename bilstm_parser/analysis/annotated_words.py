@@ -110,7 +110,8 @@ class AnnotatedWords:
         return difference(column, self.text(value), self.text(proposal))
 
     def _side_of(self, heads: Ints) -> Ints:
-        return np.where(heads < self.node, *self.numbered(["left", "right"]))
+        left, right = self.numbered(["left", "right"])
+        return np.where(heads < self.node, left, right)
 
     def _as_used(self, proposals: Ints, tags: Ints, feats: Ints) -> Ints:
         """With only the features that the file uses with each word's UPOS."""

@@ -69,7 +69,7 @@ beam = click.option(
 )  # fmt: skip
 precision = click.option(
     "--precision", type=click.Choice(["auto", "int8", "float32"]), default="auto",
-    help="int8 is faster, and changes a few close decisions. auto: int8 if the processor has AVX2.",
+    help="int8 is faster, and changes a few close decisions. auto: int8 wherever it is faster.",
 )  # fmt: skip
 ud_rules = click.option(
     "--no-ud-rules", "ud_rules", flag_value=False, default=True, show_default=False,

@@ -46,7 +46,7 @@ class Recipe:
                 values[key] = Card.of(value, source)
             elif key == "mend":
                 changes = checked(f"{source}: {key}", value, _changes)
-                values[key] = [Mend.of(*pair, source) for pair in changes.items()]
+                values[key] = [Mend.of(query, change, source) for query, change in changes.items()]
             elif key in ROLES:
                 sources = checked(f"{source}: {key}", value, _sources)
                 values[key] = {located(name): credit for name, credit in sources.items()}

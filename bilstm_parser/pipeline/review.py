@@ -36,6 +36,9 @@ class TagReview(NamedTuple):
     of_given: Floats
     of_best: Floats
 
+    def select(self, rows: Ints) -> "TagReview":
+        return TagReview(self.best[rows], self.of_given[rows], self.of_best[rows])
+
 
 class Review(NamedTuple):
     """For each word."""
@@ -85,7 +88,7 @@ def review(pipeline: Pipeline, document: Document, columns: Collection[str] = ()
     of_label[document.holds(DEPREL, BLANK)] = 1
     lacks_head = gold.heads[words] == NONE
     of_head[lacks_head] = of_label[lacks_head] = 1
-    tags = {name: TagReview(*(own[words] for own in arrays)) for name, arrays in tags.items()}
+    tags = {name: of_rows.select(words) for name, of_rows in tags.items()}
     own = found.heads[words], found.labels[words], found.probabilities[words]
     return Review(of_head, of_label, *own, tags)
 

@@ -138,7 +138,7 @@ def form_spans(forms: Sequence[str], folds_variants: bool = True) -> tuple[Clust
     return clusters, Spans.tiling(where(clusters.opens_paragraph), clusters.size)
 
 
-def among(values: NDArray[Any], members: Ints) -> Bools:
+def among(values: NDArray[Any], members: NDArray[Any]) -> Bools:
     """As `np.isin`, which has a slow import."""
     known = np.sort(members)
     return known.searchsorted(values) < known.searchsorted(values, "right")

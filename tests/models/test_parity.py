@@ -252,7 +252,7 @@ def test_the_weights_exported_for_a_batch_encode_it_as_all_weights_do():
     model, learner, batch = both_faces("gbmin-ablate-s")
     network, reading = model.network, model.network.reading(batch.layout)
     np.testing.assert_equal(
-        network.encode(learner.weights_for(batch), batch, reading),
+        network.encode(network.prepare(learner.parameters.export(batch)), batch, reading),
         network.encode(model.prepared_weights, batch, reading),
     )
 

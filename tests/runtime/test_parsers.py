@@ -36,6 +36,8 @@ from support import (
 
 SENTENCES = read(TRAIN)
 LABELS = {label for sentence in SENTENCES for label in sentence.column(DEPREL)}
+# No cell of a file can hold these two, and the API refuses them.
+FORMS = st.text(st.characters(codec="utf-8", exclude_characters="\t\n"), min_size=1)
 
 
 def assert_valid_ud(sentence):
@@ -103,9 +105,7 @@ def test_learns_several_roots_and_their_label_from_conllx(arch):
     seed=st.integers(0, 1000),
     scale=st.sampled_from([0.0, 0.5, 5.0, 1e30]),  # all scores tied, up to all overflowing
     texts=st.lists(
-        st.lists(
-            st.sampled_from(["the", "dog", "_", "7"]) | st.text(min_size=1), min_size=1, max_size=25
-        ),
+        st.lists(st.sampled_from(["the", "dog", "_", "7"]) | FORMS, min_size=1, max_size=25),
         min_size=1,
         max_size=4,
     ),
