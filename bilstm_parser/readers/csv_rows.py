@@ -139,7 +139,7 @@ def _records(
         taken.append("")
 
     reader = csv.reader(taking(), delimiter=delimiter, skipinitialspace=is_padded, strict=True)
-    has_quoted_header = None
+    has_quoted_header, header_tabs = None, 0
     while True:
         try:
             cells = next(reader, None)
@@ -150,10 +150,10 @@ def _records(
         if cells is None:
             return
         if has_quoted_header is None and taken:
-            has_quoted_header = taken[0].startswith('"')
+            has_quoted_header, header_tabs = taken[0].startswith('"'), taken[0].count("\t")
         if delimiter == "\t" and len(taken) > 1:
             tabs = [own.count("\t") for own in taken if own.strip()]
-            if len(tabs) > 1 and len(set(tabs)) == 1:
+            if len(tabs) > 1 and set(tabs) == {header_tabs}:
                 raise _stray_quote(source, number)  # each of its lines looks like a row
         yield (number, cells) if taken else None
         number += len(taken)

@@ -143,6 +143,7 @@ def test_what_is_ambiguous_is_refused_with_its_line(run, kind, data, message):
         ("csv", 'id,"Mark\n(1-5)",text\nx,4,a\n', {"x": "a"}),
         ("csv", "Reviews, all\nid,text\n2,a\n,b\n", {"2": "a", "line-4": "b"}),
         ("jsonl", '{"id": 1.10, "text": "a", "x": [1.5]}', {"1.10": "a"}),
+        ("tsv", 'id\ttext\tx\n1\t"a\nb"\t5\n2\tc\t3\n', {"1": "a b", "2": "c"}),
         ("csv", "", {}),
     ],
 )
