@@ -41,6 +41,9 @@ encoding = click.option(
     "--encoding", default="utf-8", metavar="NAME",
     help="Encoding of input without a byte-order mark. Output is always UTF-8.",
 )  # fmt: skip
+replace_corrections = click.option(
+    "--force", is_flag=True, help="Let -o replace a file, which may hold corrections."
+)
 output = click.option(
     "-o", "--output", default="-", metavar="FILE",
     help="The file to write. It may be a CoNLL-U input file, if no annotation is lost.",

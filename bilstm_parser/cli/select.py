@@ -1,15 +1,13 @@
 import itertools
 import logging
-import os
 
 import click
 
 from bilstm_parser.cli import options
-from bilstm_parser.errors import FileError, counted
-from bilstm_parser.io.files import is_stream
+from bilstm_parser.errors import counted
 from bilstm_parser.io.input_files import files_in
 from bilstm_parser.io.output import write_file
-from bilstm_parser.io.overwriting import check_outputs
+from bilstm_parser.io.overwriting import check_outputs, check_unused
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +24,7 @@ log = logging.getLogger(__name__)
 )  # fmt: skip
 @click.option("--highlight", is_flag=True, help="Mark the doubtful arcs for ConlluEditor.")
 @click.option("-o", "--output", default="-", metavar="FILE", help="The file to write.")
-@click.option("--force", is_flag=True, help="Let -o replace a file, which may hold corrections.")
+@options.replace_corrections
 @options.encoding
 @options.quiet
 def select(
@@ -59,7 +57,7 @@ def select(
         raise click.UsageError("standard input can be read only once; give --exclude a file")
     check_outputs([output], [*paths, *excluded])
     if not force:
-        _check_unused(output)
+        check_unused(output)
     check_all_are_text([*paths, *excluded], encoding)
     sentences = Reader(encoding).read(*paths)
     if excluded:
@@ -70,12 +68,5 @@ def select(
         found = f"only {counted(len(chosen), 'different sentence')}" if chosen else "no sentence"
         log.warning(f"the input has {found}{' beside those of --exclude' * bool(exclude)}")
     if not force:
-        _check_unused(output)  # again, since the input may have taken hours to come
+        check_unused(output)  # again, since the input may have taken hours to come
     write_file(output, to_bytes(map(with_doubts_marked, chosen) if highlight else chosen))
-
-
-def _check_unused(output: str) -> None:
-    if not is_stream(output) and os.path.isfile(output) and os.path.getsize(output):
-        raise FileError(
-            f"{output} exists, and may hold your corrections; name another file, or pass --force"
-        )

@@ -7,10 +7,13 @@ from bilstm_parser.readers import InputOptions
 @click.command()
 @click.argument("files", metavar="[FILE|FOLDER]...", nargs=-1)
 @options.output
+@options.replace_corrections
 @options.encoding
 @options.copy_invalid
 @options.quiet
-def strip(files: tuple[str, ...], output: str, encoding: str, skip_invalid: bool) -> None:
+def strip(
+    files: tuple[str, ...], output: str, force: bool, encoding: str, skip_invalid: bool
+) -> None:
     """Remove confidences and highlights from CoNLL-U, as before a release.
 
     \b
@@ -19,4 +22,4 @@ def strip(files: tuple[str, ...], output: str, encoding: str, skip_invalid: bool
     """
     from bilstm_parser.pipeline.stripping import strip_files
 
-    strip_files(InputOptions("conllu", encoding, skip_invalid), files, output)
+    strip_files(InputOptions("conllu", encoding, skip_invalid), files, output, force)

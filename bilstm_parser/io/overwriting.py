@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
-from bilstm_parser.errors import ConfigError
+from bilstm_parser.errors import ConfigError, FileError
 from bilstm_parser.io.files import STANDARD_STREAM, PathLike, is_stream
 from bilstm_parser.io.output import check_writable
 
@@ -34,6 +34,14 @@ def check_outputs(outputs: Paths, inputs: Paths = (), rewritable: Paths = ()) ->
     for path in targets:
         check_writable(path)
     return in_place
+
+
+def check_unused(output: str) -> None:
+    """For a file that the user is expected to edit."""
+    if not is_stream(output) and os.path.isfile(output) and os.path.getsize(output):
+        raise FileError(
+            f"{output} exists, and may hold your corrections; name another file, or pass --force"
+        )
 
 
 def check_apart(outputs: Iterable[PathLike], inputs: Paths, rewritable: Paths = ()) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from bilstm_parser.document.document import Document
 from bilstm_parser.document.highlights import HIGHLIGHT
 from bilstm_parser.document.probabilities import clear_confidence
+from bilstm_parser.io.overwriting import check_unused
 from bilstm_parser.pipeline.parsing import checked_files
 from bilstm_parser.pipeline.step import Step
 from bilstm_parser.pipeline.streaming import annotate_files
@@ -22,6 +23,8 @@ class Stripping(Step):
         return document
 
 
-def strip_files(given: InputOptions, paths: Sequence[str], output: str) -> None:
-    files, _ = checked_files([], given, paths, output)
+def strip_files(given: InputOptions, paths: Sequence[str], output: str, force: bool) -> None:
+    files, in_place = checked_files([], given, paths, output)
+    if not in_place and not force:
+        check_unused(output)
     annotate_files(given.open(), files, Stripping(), ConlluWriter(), output)

@@ -50,3 +50,12 @@ def test_strip_leaves_what_a_parse_without_confidences_gives():
     plain, marked = (bparse("parse", "en", DEV, *own).stdout for own in ([], ["--confidence"]))
     marked = marked.replace("# text", "# highlight tokens = 1\n# highlight deprels = 2\n# text")
     assert bparse("strip", stdin=marked).stdout == plain != marked
+
+
+def test_strip_replaces_only_its_input_unless_forced():
+    Path("done").write_text(DEV.read_text())
+    assert "--force" in bparse("strip", "-o", "done", stdin="", status=1).stderr
+    bparse("strip", "done", "-o", "done")
+    assert Path("done").read_text() == DEV.read_text()
+    bparse("strip", "-o", "done", "--force", stdin="")
+    assert not Path("done").read_text()
