@@ -10,7 +10,7 @@ from bilstm_parser.distillation.recipe import Recipe
 from bilstm_parser.stored.catalogue import packaged_cards, packaged_files
 from bilstm_parser.treebank.part_files import treebank_part
 
-from support import ROOT, SHARED, bparse, shared
+from support import ROOT, SHARED, TRAIN, bparse, shared
 
 # A model-labelled sentence, with its subject, its verb and the verb's lemma.
 SENTENCES = {
@@ -52,3 +52,8 @@ def test_they_are_listed_and_small():
 
 def test_an_unknown_name_gets_the_nearest_ones(own_folder):
     assert "did you mean english" in bparse("parse", "Englsh", status=1).stderr
+
+
+@pytest.mark.parametrize("code", packaged_files())
+def test_all_but_one_warn_of_english(code):
+    assert ("does not seem" in bparse("parse", code, TRAIN).stderr) == (code != "en")

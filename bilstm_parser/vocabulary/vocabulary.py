@@ -39,6 +39,8 @@ HASHED = "words", "vector_words", "grams"  # they could give the training text a
 
 (_EMPTY_GRAM,) = text_hashes([""])
 _FOREIGN_SHARE = 0.6  # of the usual share of known words; punctuation and numbers count as known
+_FOREIGN_SHARE_IF_LARGE = 0.7  # what was learned from much text includes common foreign words
+_LARGE = 0.85  # the usual share of such a vocabulary
 _FOREIGN_DEVIATIONS = 2.5
 _UD_ROOT_LABEL = "root"
 _UD_SLIP_SHARE = 0.1  # in UD data, several roots in up to this share of sentences are slips
@@ -210,7 +212,8 @@ class Vocabulary:
         """Whether a text with so few known words is plainly not in the model's language."""
         usual = self.known_share
         too_few_for_chance = known < usual * words - _FOREIGN_DEVIATIONS * math.sqrt(words) / 2
-        return known < _FOREIGN_SHARE * usual * words and too_few_for_chance
+        least_share = _FOREIGN_SHARE_IF_LARGE if usual >= _LARGE else _FOREIGN_SHARE
+        return known < least_share * usual * words and too_few_for_chance
 
     def gram_ids(self, hashes: Ints) -> Ints:
         """From `gram_hashes`."""
