@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
-from bilstm_parser import ModelError, limits, load, load_spacy
+from bilstm_parser import DataError, ModelError, limits, load, load_spacy
 from bilstm_parser.document.sentence import DEPREL
 from bilstm_parser.document.surface import raw_text
 from bilstm_parser.integrations.spacy import component, texts
@@ -320,3 +320,8 @@ def test_the_examples_of_the_manual_run(capsys):
     for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/spacy.md").read_text(), re.S):
         exec(code, names)
     assert "chase cat" in capsys.readouterr().out and ">obj<" in names["svg"]
+
+
+def test_half_of_a_surrogate_pair_is_our_error():
+    with pytest.raises(DataError, match="character 2 "):
+        load_spacy("en")("a\ud83d b")

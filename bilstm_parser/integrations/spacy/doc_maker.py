@@ -8,7 +8,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from bilstm_parser.errors import ModelError
+from bilstm_parser.errors import DataError, ModelError
 from bilstm_parser.integrations.spacy.norms import Norms
 from bilstm_parser.integrations.spacy.stored import Stored
 from bilstm_parser.integrations.spacy.texts import CHARACTERS_AT_ONCE, batched, tokenize_texts
@@ -65,7 +65,13 @@ class DocMaker(Stored[Tokenizer]):
 
     def _doc(self, text: str, tokens: Tokens) -> Doc:
         """Every character is in a token, or is the one space that may follow a token."""
-        is_space = np.frombuffer(f"{text}.".encode("utf-32-le"), np.uint32) == ord(" ")
+        try:
+            is_space = np.frombuffer(f"{text}.".encode("utf-32-le"), np.uint32) == ord(" ")
+        except UnicodeEncodeError as error:
+            raise DataError(
+                f"character {error.start + 1} of a text is half of a surrogate pair, which spaCy "
+                "cannot hold; remove it, or use Parser.pipe"
+            ) from None
         has_space = is_space[tokens.ends]  # [token]
         is_cut = np.zeros(len(text) + 1, bool)
         is_cut[0] = is_cut[-1] = is_cut[tokens.starts] = is_cut[tokens.ends + has_space] = True
