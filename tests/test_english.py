@@ -7,7 +7,7 @@ import pytest
 
 import bilstm_parser
 
-from support import SHARED, shared
+from support import SHARED, bparse, shared
 
 
 def cases_in(path):
@@ -67,3 +67,17 @@ def test_no_word_has_two_subjects_or_two_objects(english):
         for roles in ({"nsubj", "csubj"}, {"obj"}):
             heads = [word["head"] for word in sentence if word["deprel"].split(":")[0] in roles]
             assert len(heads) == len(set(heads))
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("He lives in the U.S. He likes it.", 2),
+        ("We bought pens etc. Then we left.", 2),
+        ("The U.S. Army met Zzz. Smith there.", 1),
+    ],
+)
+def test_a_listed_abbreviation_can_end_a_sentence(text, count, tmp_path):
+    (tmp_path / "list").write_text("form\nU.S.\netc.\nZzz.\n")
+    result = bparse("parse", "en", "--input=text", "--lexicon", tmp_path / "list", stdin=text)
+    assert result.stdout.count("# sent_id") == count

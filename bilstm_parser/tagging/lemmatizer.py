@@ -17,6 +17,7 @@ from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.listed_lemmas import ListedLemmas
 from bilstm_parser.tagging.tagged_words import TaggedWords, WordTags, is_typo, without_typo
 from bilstm_parser.tagging.tree_lemmas import lemmas_by_tree
+from bilstm_parser.tokenizer.addresses import is_address
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
@@ -119,7 +120,8 @@ class Lemmatizer:
         for plain in (word, plain_form(plain_word(form)), plain_word(form, hyphen="-")):
             if plain != form and (known := _known(plain, tags, self._rows_for(plain))):
                 return known
-        return self._guesser.lemma(word, tags, rows if word == form else self._rows_for(word))
+        guess = self._guesser.lemma(word, tags, rows if word == form else self._rows_for(word))
+        return form if guess.lower() != form.lower() and is_address(form) else guess
 
     def _users_lemma(self, form: str, tags: WordTags) -> str | None:
         """A row with another UPOS counts too, unless the form is a known word with this one."""

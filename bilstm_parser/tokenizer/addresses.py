@@ -37,7 +37,7 @@ _NAME = rf"(?:(?!_)[{_LETTER}]){{1,63}}+"
 _ADDRESS = rf"""(?x)
     (?<![{_LETTER}]) (?:
         [a-zA-Z][{_ASCII}+]{{0,31}}+ :// (?:[\w.%:+~-]{{1,128}}+@)? {_HOST}? {_PATH}
-        | (?:mailto:)? {_MAILBOX} @ {_HOST}
+        | (?:mailto:|@)? {_MAILBOX} @ {_HOST}
         | (?:www|WWW)\. {_HOST} {_PATH}
         | (?:[{_LETTER}][{_LETTER}-]{{0,62}}+\.){{1,6}} {_ENDING} {_PATH}
         | (?:{_NAME}[-._]){{0,8}} {_NAME} \. (?:{_FILE_TYPES}|{_FILE_TYPES.upper()}) (?![{_LETTER}])
@@ -65,6 +65,10 @@ def find_addresses(clusters: Clusters) -> Spans:
         for span in _addresses_in(clusters.text[start:end], start)
     ]
     return clusters.covering(found)
+
+
+def is_address(form: str) -> bool:
+    return bool(_HINT.search(form) and re.fullmatch(_ADDRESS, form))
 
 
 def _addresses_in(chunk: str, offset: int) -> Iterator[tuple[int, int]]:

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import NONE, Ints, where
+from bilstm_parser.arrays import NONE, Bools, Ints, where
 from bilstm_parser.hash_index import Index
 from bilstm_parser.io.storage import Archive, require, require_classes
-from bilstm_parser.tokenizer.characters import folded
-from bilstm_parser.tokenizer.classifier import Classifier, PendingDecisions
+from bilstm_parser.tokenizer.characters import SIGN, folded
+from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier, PendingDecisions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import (
     COUNT,
@@ -83,6 +83,7 @@ class Proposals(NamedTuple):
     tokens: Ints
     rules: Ints
     decisions: PendingDecisions
+    is_stacked: Bools  # the rule takes an ending, and leaves a multiword token
 
 
 @dataclass(frozen=True)
@@ -145,9 +146,9 @@ class SplitRules:
         }
         positions = np.arange(len(chosen))
         values = np.array(list(attributes.values()), np.int64)
-        return Proposals(
-            chosen, rules, PendingDecisions(tuple(attributes), values, positions, positions)
-        )
+        decisions = PendingDecisions(tuple(attributes), values, positions, positions)
+        is_stacked = (cut_after > 0) & (stem_facts[MULTIWORD] >= _MOSTLY)
+        return Proposals(chosen, rules, decisions, is_stacked)
 
     def expand(
         self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints
@@ -173,14 +174,12 @@ class SplitRules:
         return expansions
 
     def expand_stems(
-        self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints, lexicon: Lexicon
+        self, clusters: Clusters, tokens: Spans, chosen: Ints, rules: Ints, is_stacked: Bools
     ) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """The tokens that lose an ending and leave a multiword token, with the words of that."""
-        cut_after = self._arrays[2, rules]
-        stems = Spans(tokens.starts[chosen], tokens.ends[chosen] - cut_after)
-        forms = clusters.hashes(*stems)
-        stacked = where((cut_after > 0) & (lexicon.look_up(forms)[MULTIWORD] >= _MOSTLY))
-        stacked, inner = self._find(stacked, form_key(forms[stacked], 0))
+        """The stacked tokens, each with the words of its stem."""
+        stems = Spans(tokens.starts[chosen], tokens.ends[chosen] - self._arrays[2, rules])
+        stacked = where(is_stacked)
+        stacked, inner = self._find(stacked, form_key(clusters.hashes(*stems.select(stacked)), 0))
         leaves_stem = (stems.ends - stems.starts)[stacked] > self._arrays[1:, inner].sum(axis=0)
         stacked, inner = stacked[leaves_stem], inner[leaves_stem]
         return zip(
@@ -311,6 +310,10 @@ def find_multiword_tokens(
         return {}
     proposals = rules.proposals(clusters, tokens, matches, lexicon, usage)
     scores = classifier.scores(proposals.decisions)
+    # Treebanks have too few such tokens as `couldn't've` for the classifier to learn them.
+    attribute = proposals.decisions.attribute
+    is_sure = proposals.is_stacked & (attribute("inner_sign") >= SIGN) & (attribute("count") == 0)
+    scores[is_sure] = CERTAIN
     order = np.lexsort((-scores, proposals.tokens))
     order = order[scores[order] > 0]
     best = order[np.diff(proposals.tokens[order], prepend=NONE) > 0]
@@ -318,6 +321,8 @@ def find_multiword_tokens(
         return {}
     chosen, used = proposals.tokens[best], proposals.rules[best]
     found = dict(zip(chosen.tolist(), rules.expand(clusters, tokens, chosen, used), strict=True))
-    for token, words in rules.expand_stems(clusters, tokens, chosen, used, lexicon):
+    for token, words in rules.expand_stems(
+        clusters, tokens, chosen, used, proposals.is_stacked[best]
+    ):
         found[token] = (*words, *found[token][1:])
     return found

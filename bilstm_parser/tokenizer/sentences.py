@@ -4,11 +4,10 @@ import numpy as np
 
 from bilstm_parser import limits, native
 from bilstm_parser.arrays import Ints, where
+from bilstm_parser.tokenizer.characters import FULL_STOP, UPPER
 from bilstm_parser.tokenizer.classifier import PendingDecisions
 from bilstm_parser.tokenizer.clusters import Clusters, Spans
-from bilstm_parser.tokenizer.lexicon import (
-    Lexicon,
-)
+from bilstm_parser.tokenizer.lexicon import CAPITAL, OPENS, Lexicon
 
 # A position is a token, and the question is whether a sentence begins with it.
 TEMPLATES = """
@@ -58,6 +57,19 @@ def sentence_decisions(
     )
     asked = where(~clusters.opens_paragraph[tokens.starts])
     return PendingDecisions(_ATTRIBUTES, values, values[0], asked)
+
+
+def after_joined_stops(clusters: Clusters, own: Spans, joined: Spans, lexicon: Lexicon) -> Ints:
+    """The `joined` tokens that may well begin a sentence, as in `etc. Then`, though the splitter
+    no longer sees the full stop that was one of its `own` tokens."""
+    starts = joined.starts
+    is_own = np.zeros(clusters.size, bool)
+    is_own[own.starts] = True
+    follows_stop = (clusters.shapes[starts - 1] == FULL_STOP) & is_own[starts - 1] & is_own[starts]
+    follows_long_token = np.diff(starts, prepend=0) > 1
+    found = where(follows_stop & follows_long_token & (clusters.shapes[starts] == UPPER))
+    facts = lexicon.look_up(clusters.hashes(*joined.select(found)))
+    return found[facts[OPENS] > facts[CAPITAL]]
 
 
 def cut_long_sentences(

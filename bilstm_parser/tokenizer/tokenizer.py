@@ -24,7 +24,12 @@ from bilstm_parser.tokenizer.lexicon import Lexicon
 from bilstm_parser.tokenizer.lines import Lines, read_lines
 from bilstm_parser.tokenizer.marks import outside_notes, settle_marks
 from bilstm_parser.tokenizer.multiword import SplitRules, find_multiword_tokens
-from bilstm_parser.tokenizer.sentences import cut_long_sentences, likeliest, sentence_decisions
+from bilstm_parser.tokenizer.sentences import (
+    after_joined_stops,
+    cut_long_sentences,
+    likeliest,
+    sentence_decisions,
+)
 from bilstm_parser.tokenizer.usage import TEXT_FACTS
 
 if TYPE_CHECKING:
@@ -92,7 +97,7 @@ class Tokenizer:
         clusters, lines = self._read(text, paragraph_starts)
         if not clusters.size:
             return Tokens(clusters.starts, clusters.starts, clusters.starts, {})
-        tokens = self._tokens(clusters)
+        own, tokens = self._tokens(clusters)
         starts, ends = clusters.starts[tokens.starts], clusters.ends[tokens.ends - 1]
         multiword = find_multiword_tokens(
             clusters, tokens, self.lexicon, self.usage, self.rules, self.multiword_classifier
@@ -103,6 +108,9 @@ class Tokenizer:
             firsts = where(clusters.opens_paragraph[tokens.starts])
             return Tokens(starts, ends, Spans.tiling(firsts, len(starts)).ends, multiword)
         scores = self._sentence_scores(clusters, tokens, lines)
+        if self.listed and len(doubtful := after_joined_stops(clusters, own, tokens, self.lexicon)):
+            places = np.searchsorted(own.starts, tokens.starts[doubtful])
+            scores[doubtful] = self._sentence_scores(clusters, own, lines)[places]
         found = Tokens(starts, ends, Spans.tiling(where(scores > 0), len(starts)).ends, multiword)
         cut = cut_long_sentences(found.sentence_ends, scores, found.word_counts(), starts, ends)
         return found._replace(sentence_ends=cut)
@@ -117,7 +125,7 @@ class Tokenizer:
         clusters, lines = self._read(text[start:], ())
         if not clusters.size:
             return len(text)
-        tokens = self._tokens(clusters)
+        _, tokens = self._tokens(clusters)
         offsets = start + clusters.starts[tokens.starts]
         scores = self._sentence_scores(clusters, tokens, lines)
         has_context = (offsets >= start + _CUT_MARGIN) & (offsets <= len(text) - _CUT_MARGIN)
@@ -155,9 +163,10 @@ class Tokenizer:
     def _knows(self, hashes: Ints) -> Bools:
         return (self.lexicon.find(hashes) != NONE) | (self.usage.find(hashes) != NONE)
 
-    def _tokens(self, clusters: Clusters) -> Spans:
-        tokens = find_tokens(clusters, self.gaps, self.lexicon, self.usage, self.token_classifier)
-        return self.listed.kept_whole(clusters, tokens) if self.listed else tokens
+    def _tokens(self, clusters: Clusters) -> tuple[Spans, Spans]:
+        """The model's own, and those with the user's forms kept whole."""
+        own = find_tokens(clusters, self.gaps, self.lexicon, self.usage, self.token_classifier)
+        return own, self.listed.kept_whole(clusters, own) if self.listed else own
 
     def _sentence_scores(self, clusters: Clusters, tokens: Spans, lines: Lines) -> Ints:
         """By token: positive if a sentence begins with it."""

@@ -18,6 +18,7 @@ ADDRESSES = [
     "#Harvest2040",
     "#été",
     "@lena_k7",
+    "@lena@social.example",
     "notes-2.final.docx",
     "INDEX.HTML",
     "read_all_lines",
