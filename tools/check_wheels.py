@@ -16,6 +16,7 @@ from targets import TARGETS, chosen_targets
 
 TESTS = ["tests/native", "tests/io/test_pipes.py"]
 NEEDS_A_COMPILER = "test_the_vnni_kernel_gives_exact_sums_on_any_processor"
+NEEDS_REAL_SPEED = "tests/native/test_signals.py"
 IN_WORKERS = "en --input text examples/texts --output-dir parsed --jobs 2"
 
 
@@ -32,7 +33,9 @@ def run_tests(machine: Machine, folder: Path) -> str:
     kernels = machine.run("-c", probe, folder=folder).decode().strip()
     if kernels not in machine.kernels:
         sys.exit(f"{machine.name} chose the kernels {kernels}")
-    options = "-q", "-k", f"not {NEEDS_A_COMPILER}"
+    options = ["-q", "-k", f"not {NEEDS_A_COMPILER}"]
+    if machine.is_emulated:
+        options.append(f"--ignore={NEEDS_REAL_SPEED}")
     report = machine.run("-m", "pytest", *options, *TESTS, folder=folder).decode(errors="replace")
     return f"{kernels} kernels, {report.splitlines()[-1]}"
 
@@ -57,7 +60,7 @@ def check(machine: Machine, expected: dict[str, bytes]) -> None:
             shutil.copytree(part, folder / part)
         shutil.copy("pyproject.toml", folder)
         commands = parse_commands()
-        if not machine.python[0].endswith("qemu-aarch64"):  # which cannot start a foreign worker
+        if not machine.is_emulated:  # qemu cannot start a foreign worker
             commands.append(IN_WORKERS)
         for command in commands:
             output = parsed(machine, command, folder)

@@ -21,6 +21,10 @@ class Machine(NamedTuple):
     environment: dict[str, str]
     kernels: list[str]  # bparse must choose one of these
 
+    @property
+    def is_emulated(self) -> bool:
+        return self.python[0].endswith("qemu-aarch64")
+
     def run(self, *arguments: str, folder: Path, given: bytes = b"") -> bytes:
         command = [*self.python, *arguments]
         result = subprocess.run(
