@@ -43,7 +43,10 @@ def run_tests(machine: Machine, folder: Path) -> str:
 def parsed(machine: Machine, command: str, folder: Path) -> bytes:
     """All that the command writes, less the confidences, whose last digit may differ."""
     before = set(folder.rglob("*"))
-    output = machine.run("-m", "bilstm_parser", "parse", *shlex.split(command), folder=folder)
+    arguments = shlex.split(command)
+    if machine.kernels == ["portable"]:  # its default is float32, where close decisions differ
+        arguments.append("--precision=int8")
+    output = machine.run("-m", "bilstm_parser", "parse", *arguments, folder=folder)
     for path in sorted(set(folder.rglob("*")) - before):
         if path.suffix in (".conllu", ".tsv"):
             output += path.read_bytes()

@@ -320,6 +320,7 @@ def test_wrong_arrays_are_refused(call):
     tiny_lstm_step()
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
 def test_a_signal_stops_the_decoding_of_a_long_sentence():
     parts = projections(np.random.default_rng(0), 1000)
     heads = np.full(1001, -7)
