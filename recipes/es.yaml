@@ -47,3 +47,5 @@ lexicon:
   languages/es/lexicon.tsv.gz: >-
     Inflections from UniMorph, by way of the SIGMORPHON shared tasks, and
     github.com/doozan/spanish_data (both CC BY-SA 3.0).
+token_examples:
+  ./es/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -16,6 +16,7 @@ from support import ROOT, SHARED, TRAIN, bparse, shared
 SENTENCES = {
     "de": ("Der Hund schläft im Garten.", "Hund", "schläft", "schlafen"),
     "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
+    "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
 }
