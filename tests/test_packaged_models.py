@@ -14,11 +14,12 @@ from support import ROOT, SHARED, TRAIN, bparse, shared
 
 # A model-labelled sentence, with its subject, its verb and the verb's lemma.
 SENTENCES = {
+    "da": ("Hunden sover i haven.", "Hunden", "sover", "sove"),
     "de": ("Der Hund schläft im Garten.", "Hund", "schläft", "schlafen"),
     "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
     "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
-    "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
+    "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
 }
 CARDS = packaged_cards()
 
