@@ -21,6 +21,14 @@ def use_one_core() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
+def cache_bytecode(folder: Path) -> None:
+    """As after an installation, Python's bytecode is compiled before any timed run."""
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.pop("PYTHONUNBUFFERED", None)
+    cost([sys.executable, "-m", "compileall", "-q", Path(__file__).parents[1] / "bilstm_parser"])
+
+
 def run(*arguments: object, piped: Iterable[bytes] = ()) -> Cost:
     return cost([*BPARSE, *arguments], piped)
 

@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import yaml
+from measure import cache_bytecode
 
 QUERIES = list(yaml.safe_load(Path(__file__).with_name("search_queries.yaml").read_text()))
 UDAPI = """
@@ -51,7 +52,10 @@ def main() -> None:
     ]
     peer = size / statistics.median(map(float, runs))
     print(f"udapi reads {peer:,.0f} words/s of {size:,}; searching {size * copies:,} words")
-    with tempfile.NamedTemporaryFile(suffix=".conllu") as corpus:
+    with tempfile.NamedTemporaryFile() as corpus, tempfile.TemporaryDirectory() as bytecode:
+        cache_bytecode(Path(bytecode))
+        # This compiles the libraries too.
+        measured("-m", "bilstm_parser", "search", "-q", QUERIES[0], str(given.treebank))
         for _ in range(copies):
             corpus.write(given.treebank.read_bytes())
         corpus.flush()

@@ -26,7 +26,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
-from measure import BPARSE, Cost, cost, printed, use_one_core
+from measure import BPARSE, Cost, cache_bytecode, cost, printed, use_one_core
 
 Command = Sequence[object]
 
@@ -282,10 +282,7 @@ def main(
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"{name[1] if name else platform.machine()}, {printed(sys.executable, '-c', KERNELS)}")
     with tempfile.TemporaryDirectory() as folder:
-        # As after an installation, Python's bytecode is compiled before any timed run.
-        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder, "bytecode"))
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ.pop("PYTHONUNBUFFERED", None)
+        cache_bytecode(Path(folder, "bytecode"))
         paths = {}
         for language, _, source in (text.partition("=") for text in texts):
             paths[language] = Path(folder, f"{language}.txt")
@@ -293,9 +290,6 @@ def main(
                 file.writelines(f"{own}\n\n" for own in paragraphs(Path(source), words))
         cores = os.sched_getaffinity(0)
         use_one_core()
-        cost(
-            [sys.executable, "-m", "compileall", "-q", Path(__file__).parents[1] / "bilstm_parser"]
-        )
         for part in parts:
             getattr(Benchmark(paths, gold, peers, trained, rounds, Path(folder), cores), part)()
 

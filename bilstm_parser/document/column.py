@@ -69,4 +69,4 @@ class Column(NamedTuple):
         """Without the values that no word has."""
         is_used = np.bincount(self.places) > 0
         values = [self.values[place] for place in where(is_used).tolist()]
-        return Column(values, (np.cumsum(is_used) - 1)[self.places])
+        return Column(values, (is_used.cumsum() - 1)[self.places])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -31,8 +31,7 @@ class RuledTrees:
 
     def fit_feats(self, document: Document, values: Sequence[str], places: Ints) -> None:
         """Rewrite the predicted FEATS that do not fit. No feature is used that `values` lacks."""
-        has_external = np.array([f"{_EXTERNAL_TAG}=" in value for value in values])
-        knows_typos = any(f"{_TYPO}=Yes" in value for value in values)
+        has_external, knows_typos = _tied_features(tuple(values))
         knows_external = bool(has_external.any())
         split = self._heads_of(self._later_parts) & knows_typos
         expressions = self._heads_of(self.labels == label_kind("fixed")) & knows_external
@@ -85,3 +84,10 @@ def features_in(cell: str) -> dict[str, str]:
 def feats_cell(features: dict[str, str]) -> str:
     written = [f"{name}={value}" if value else name for name, value in features.items()]
     return "|".join(sorted(written, key=str.lower)) or BLANK
+
+
+@lru_cache
+def _tied_features(values: tuple[str, ...]) -> tuple[Bools, bool]:
+    """Which of a model's FEATS have an external tag, and whether any marks a typo."""
+    has_external = np.array([f"{_EXTERNAL_TAG}=" in value for value in values])
+    return has_external, any(f"{_TYPO}=Yes" in value for value in values)

@@ -1,6 +1,7 @@
 """The best analysis that can be found under a model's UD rules. `native/repair.c` searches."""
 
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -82,9 +83,14 @@ def _given_kinds(document: Document, column: int, kind_of: Callable[[str], int])
 
 def kinds_of(vocabulary: "Vocabulary") -> tuple[Ints, Ints]:
     """Of the model's labels and of its tags."""
-    labels = [label_kind(label) for label in vocabulary.labels]
-    tags = [tag_kind(tag) for tag in vocabulary.tags] or [UNJUDGED]
-    return np.array(labels, np.int64), np.array(tags, np.int64)
+    labels, tags = _kinds(tuple(vocabulary.labels), tuple(vocabulary.tags))
+    return labels.copy(), tags.copy()
+
+
+@lru_cache
+def _kinds(labels: tuple[str, ...], tags: tuple[str, ...]) -> tuple[Ints, Ints]:
+    of_tags = list(map(tag_kind, tags)) or [UNJUDGED]
+    return np.array(list(map(label_kind, labels)), np.int64), np.array(of_tags, np.int64)
 
 
 class Repairer:

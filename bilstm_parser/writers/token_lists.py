@@ -33,6 +33,9 @@ def token_lists(
 
 
 def _values(document: Document, name: str) -> list[Any]:
-    values = document.column(name).in_use().cells(partial(field_value, name))
+    column = document.column(name)
+    if name not in DEFAULT_FIELD_PARSERS:
+        return column.cells()
+    values = column.in_use().cells(int if name == "id" else partial(field_value, name))
     # A caller may change one word's mapping, so no two words share it.
     return [value and value.copy() for value in values] if name in ("feats", "misc") else values
