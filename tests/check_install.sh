@@ -30,7 +30,7 @@ for package in "$work"/dist/*.whl "git+file://$checkout"; do
     environment/bin/pip install --quiet "$package"
     (
         PATH="$work/environment/bin:$PATH"
-        echo "Dogs chase cats. Do they?" | bparse parse en --input text > text.conllu
+        echo "Dogs eat meat. Do they?" | bparse parse en --input text > text.conllu
         grep "Dogs.*nsubj" text.conllu
         grep -x "# text = Do they?" text.conllu
         if python -c "import sys; sys.exit(sys.version_info >= (3, 15))"; then

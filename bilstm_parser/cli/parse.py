@@ -106,8 +106,8 @@ def parse(
     \b
     Examples:
       bparse parse model < in.conllu > out.conllu
-      echo "Dogs chase cats. Do they?" | bparse parse en --input text
-      echo "Dogs chase cats ." | bparse parse en --input tokens
+      echo "Dogs eat meat. Do they?" | bparse parse en --input text
+      echo "Dogs eat meat ." | bparse parse en --input tokens
       bparse parse en --input text texts/ --tsv -o words.tsv
       bparse parse en --input csv reviews.csv --text-column review -o reviews.conllu
       bparse parse model corpus/*.conllu --output-dir parsed --jobs 2

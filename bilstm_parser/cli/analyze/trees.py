@@ -39,7 +39,7 @@ def trees(
 
     \b
     Examples:
-      echo "Dogs chase cats ." | bparse parse en --input tokens | bparse analyze trees -
+      echo "Dogs eat meat ." | bparse parse en --input tokens | bparse analyze trees -
       bparse analyze trees dev.conllu out.conllu --worst 3 --plot trees.svg
     """
     from bilstm_parser.analysis import trees as selection
