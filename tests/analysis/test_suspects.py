@@ -115,7 +115,7 @@ def test_the_same_words_annotated_in_two_ways(analyze, write):
 
 
 def test_sentences_come_out_with_their_suspects_highlighted(write):
-    forms = ["Dogs", "chase", "cats"]
+    forms = ["Dogs", "eat", "meat"]
     right, wrong = (sentence_of([2, 0, 2], [own, "root", "obj"], forms) for own in ("nsubj", "det"))
     wrong.words[2][UPOS] = "ADP"
     command = "analyze", "suspects", write("gold", right, right, wrong), "--model=en"

@@ -319,7 +319,7 @@ def test_the_examples_of_the_manual_run(capsys):
     names = {}
     for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/spacy.md").read_text(), re.S):
         exec(code, names)
-    assert "chase cat" in capsys.readouterr().out and ">obj<" in names["svg"]
+    assert "eat meat" in capsys.readouterr().out and ">obj<" in names["svg"]
 
 
 def test_half_of_a_surrogate_pair_is_our_error():

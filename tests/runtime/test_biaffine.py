@@ -199,7 +199,7 @@ def test_analyses_take_the_model(biaffine_file, own_folder):
 def test_the_packaged_model_is_small_and_yields_to_a_file(biaffine_file, own_folder):
     assert Path(locate("en")).stat().st_size <= 4_000_000
     Path("en").mkdir()
-    result = bparse("parse", "en", "--input", "tokens", stdin="Dogs chase cats .")
+    result = bparse("parse", "en", "--input", "tokens", stdin="Dogs eat meat .")
     rows = [line.split("\t") for line in result.stdout.splitlines() if "\t" in line]
     assert [(row[UPOS], row[HEAD], row[DEPREL]) for row in rows] == [
         ("NOUN", "2", "nsubj"),
