@@ -1,7 +1,8 @@
 """Starting a run from a trained model, whose answers the larger vocabulary must not change.
 
 A new word or tag starts as the unknown one, which it was. A new output class starts as a weighted
-mean of the old ones, so its score is never above the best of theirs.
+mean of the old ones, so its score is never above the best of theirs. Only a label that the data
+plainly renames gives way to its new name at once.
 """
 
 import difflib
@@ -33,6 +34,7 @@ _PART_SETTINGS = "tokenizer", "lemmatizer", "ud_rules"
 # A new class is mostly the old one that its words get now. It is the more like it, the more it
 # has taken that one's place in the data: a renaming is then learned at once, and a slip is not.
 _LIKENESS_OF_SLIP, _LIKENESS_OF_RENAMING = 0.8, 0.99
+_CASES_OF_PLAIN_RENAMING = 10
 _SENTENCES_COMPARED = 500
 _NAMES_SHOWN = 10
 log = logging.getLogger(__name__)
@@ -127,11 +129,15 @@ def _mixtures(start: Model, grown: Vocabulary, sentences: Sequence[Sentence]) ->
         likenesses = _likenesses(start, _COLUMNS[kind], list(new), sentences)
         for name, row in new.items():
             rivals = _rival_labels(name, start.vocabulary, grown) if kind == "labels" else old
-            mixture[row] = np.isin(old, rivals) / len(rivals)
+            mixture[row] = evenly = np.isin(old, rivals) / len(rivals)
             model_name, likeness = likenesses.get(name, ("", 0.0))
             if model_name in rivals:
                 mixture[row] *= 1 - likeness
                 mixture[row, old.index(model_name)] += likeness
+                if likeness == 1:  # the old name starts as a slip
+                    given_up = after[kind].index(model_name)
+                    mixture[given_up] = (1 - _LIKENESS_OF_SLIP) * evenly
+                    mixture[given_up, old.index(model_name)] += _LIKENESS_OF_SLIP
         mixtures[kind] = mixture
     return mixtures
 
@@ -158,10 +164,11 @@ def _likenesses(
                 answers[name][answer] += 1
     counts, likenesses = _counts(sentences, column), {}
     for name, own in answers.items():
-        for answer, _ in own.most_common(1):
+        for answer, cases in own.most_common(1):
             taken = counts[name] / (counts[name] + counts[answer])
             likeness = taken * _LIKENESS_OF_RENAMING + (1 - taken) * _LIKENESS_OF_SLIP
-            likenesses[name] = answer, likeness
+            is_plain = column == DEPREL and taken == 1 and cases >= _CASES_OF_PLAIN_RENAMING
+            likenesses[name] = answer, 1.0 if is_plain else likeness
     return likenesses
 
 

@@ -106,9 +106,9 @@ def test_it_is_gentler_unless_told_otherwise():
 
 
 def small_treebank(subjects, root="root"):
-    """Sentences such as "Owls hunt mice ." with these labels for their subjects."""
+    """Sentences such as "Owls eat mice ." with these labels for their subjects."""
     forms = itertools.product(
-        ["Dogs", "Owls", "Cats", "Boys"], ["chase", "see"], ["mice", "cars", "us"]
+        ["Dogs", "Owls", "Cats", "Boys"], ["eat", "see"], ["mice", "cars", "us"]
     )
     sentences = [
         sentence_of([2, 0, 2, 2], [subject, root, "obj", "punct"], [*words, "."])
@@ -139,9 +139,8 @@ def test_a_new_label_is_reported_and_the_old_ones_survive(subjects, root, warnin
     log = bparse("train", "--init=en", "--train=new", "--dev=new", "--epochs=5").stderr
     assert warning in log
     assert labels_of("model", "Girls want books .") == [subject, root, "obj", "punct"]
-    # Five updates need not carry a renaming over to sentences of another shape.
-    wanted = [["det", name, root, "case", "det", "obl", "punct"] for name in (subject, "nsubj")]
-    assert labels_of("model", "The cat sat on a mat .") in wanted
+    wanted = ["det", subject, root, "case", "det", "obl", "punct"]
+    assert labels_of("model", "The cat sat on a mat .") == wanted
 
 
 def test_a_new_tag_is_reported(biaffine_file):
