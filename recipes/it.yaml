@@ -57,3 +57,5 @@ lexicon:
   languages/it/lexicon.tsv.gz: >-
     Inflections from Morph-it! 0.48 by Baroni and Zanchetta (CC BY-SA 2.0), and UniMorph (CC BY-SA
     3.0).
+token_examples:
+  ./it/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.
