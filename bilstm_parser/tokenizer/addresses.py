@@ -22,7 +22,12 @@ _LABEL = rf"[\w{_LETTER}-]{{1,63}}+"
 _HOST = rf"(?:(?:{_LABEL}\.(?=\w)){{0,12}}+(?:[{_LETTER}-]++|{_LABEL})|\[[0-9a-fA-F:.]{{2,45}}\])"
 _AFTER_PATH = r"\s<>\"“”„«»…—\u3000-\u3003\u3008-\u301f\uff01-\uff20"
 _LINK_TEXT_END = r"\]\("  # in Markdown
-_PATH = rf"(?::[0-9]{{1,5}})?(?:[/?#](?:(?!{_LINK_TEXT_END})[^{_AFTER_PATH}])*+)?"
+# Thai, kana or Han straight after a Latin word, or a Japanese particle after a slash.
+_SENTENCE_GOES_ON = (
+    rf"(?<=[{_ASCII}])[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|(?<=/)[\u3040-\u309f]"
+)
+_IN_PATH = rf"(?!{_LINK_TEXT_END}|{_SENTENCE_GOES_ON})[^{_AFTER_PATH}]"
+_PATH = rf"(?::[0-9]{{1,5}})?(?:[/?#](?:{_IN_PATH})*+)?"
 _MAILBOX = rf"(?:[{_LETTER}][{_LETTER}%+=&~.'’-]{{0,63}}+|[^\W{_ASCII}]{{1,64}}+(?=@{_LABEL}\.\w))"
 _ENDING = (
     rf"(?:(?:com|org|net|edu|gov|info|io)(?:\.[a-z]{{2}})?(?![{_LETTER}])|[a-z]{{2,6}}(?=/\w))"

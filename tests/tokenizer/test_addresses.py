@@ -7,6 +7,7 @@ ADDRESSES = [
     "file:///home/a/b.txt",
     "https://de.example.org/wiki/Käse_(Milch)",
     "https://пример.example/путь",
+    "https://ja.example.org/wiki/東京の歴史",
     "www.4-a.example",
     "example.org",
     "shop.example.com.au",
@@ -35,10 +36,17 @@ def test_an_address_is_one_token(eager, english, address, frame):
         assert address in tokenizer.tokenize(text).forms(text)
 
 
-@pytest.mark.parametrize("address", ["http://example.org", "a@example.org", "example.org"])
+@pytest.mark.parametrize(
+    "address", ["http://example.org", "a@example.org", "example.org", "example.org/a?b=1"]
+)
 def test_a_script_without_spaces_is_no_part_of_an_address(english, address):
     text = f"请看{address}了解"
     assert english.tokenize(text).forms(text) == ["请看", address, "了解"]
+
+
+def test_a_japanese_particle_is_no_part_of_an_address(english):
+    text = "https://example.org/docs/を見る"
+    assert english.tokenize(text).forms(text)[0] == "https://example.org/docs/"
 
 
 def test_a_markdown_link_has_two_addresses(english):
