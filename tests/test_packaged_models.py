@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import conllu
 import pytest
 
 import bilstm_parser
@@ -19,6 +20,7 @@ SENTENCES = {
     "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
     "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
+    "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
     "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
 }
 CARDS = packaged_cards()
@@ -42,6 +44,17 @@ def test_each_has_the_card_of_its_recipe_and_the_score_on_it(code):
     test = treebank_part(shared(*folder.relative_to(SHARED).parts), "test")
     scores = bilstm_parser.evaluate(test, bilstm_parser.load(code), input="text")
     assert scores.las == pytest.approx(CARDS[code]["scores"]["las"], abs=0.1)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\n\u3000"])
+def test_a_line_end_inside_a_japanese_word_is_no_space(end):
+    whole = "私は昨日の朝に友達と一緒に新しい図書館へ歩いて行きました。"
+    text = whole.replace("図書", f"図{end}書")
+    parsed = bparse("parse", "ja", "--input=text", stdin=text.encode()).stdout
+    (sentence,) = conllu.parse(parsed)
+    assert "".join(word["form"] for word in sentence) == sentence.metadata["text"] == whole
+    (broken,) = (word for word in sentence if "SpacesInToken" in word["misc"])
+    assert broken["form"].startswith("図書")
 
 
 def test_they_are_listed_and_small():

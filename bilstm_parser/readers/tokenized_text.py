@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _BLANK_COLUMNS = f"\t{BLANK}" * 7  # between FORM and MISC
 _USUAL_MISC = [BLANK, NO_SPACE]  # by whether the next token touches this one
 _TO_ESCAPE = re.compile("[\\s|\\\\\ufeff\0\ud800-\udfff]")
+_DROPPED = "\0"  # holds the place of a character that forms and `# text` leave out
 
 
 class TokenizedText:
@@ -49,21 +50,26 @@ class TokenizedText:
         shifts = np.array([part.offset for part in self._parts], np.int64) - self._part_starts
         offsets = (np.array([tokens.starts, tokens.ends]) + shifts[self._owners]).T
         written = Column.of_spans(self._spaced, tokens.starts, tokens.ends)
-        has_spaces = _holds_space("".join(written.values))
-        forms = written.mapped(_single_spaced).merged() if has_spaces else written
-        spaced = where(written.numbers(_holds_space) > 0).tolist() if has_spaces else []
+        shown, forms, spaced = self._spaced, written, []
+        if _holds_space("".join(written.values)):
+            spaced = where(written.numbers(_holds_space) > 0).tolist()
+            shown = tokens.without_wrapping(shown, spaced, _DROPPED)
+            if shown != self._spaced:
+                written = Column.of_spans(shown, tokens.starts, tokens.ends)
+            forms = written.mapped(_single_spaced).merged()
         misc = self._misc(forms, spaced, offsets if ranges else None)
         lengths = tokens.sentence_ends.copy()
         lengths[1:] -= tokens.sentence_ends[:-1]
-        document = Document(lengths, self._attributes(), {FORM: forms, MISC: misc}, offsets=offsets)
+        columns = {FORM: forms, MISC: misc}
+        document = Document(lengths, self._attributes(shown), columns, offsets=offsets)
         return _with_words(document, tokens) if tokens.multiword else document
 
-    def _attributes(self) -> Attributes:
+    def _attributes(self, shown: str) -> Attributes:
         tokens, parts = self._tokens, self._parts
         firsts = np.concatenate(((0,), tokens.sentence_ends[:-1]))
         starts, ends = tokens.starts[firsts], tokens.ends[tokens.sentence_ends - 1]
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        comments = [f"# text = {_single_spaced(self._spaced[start:end])}\n" for start, end in spans]
+        comments = [f"# text = {_single_spaced(shown[start:end])}\n" for start, end in spans]
         openings = np.zeros(len(firsts), np.int64)
         opens_paragraph = [passage.opens_paragraph for part in parts for passage in part.passages]
         openings[starts.searchsorted(self._passage_starts[opens_paragraph])] = OPENS_PARAGRAPH
@@ -159,7 +165,9 @@ def _holds_space(text: str) -> bool:
 
 
 def _single_spaced(text: str) -> str:
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    if text.isprintable() and "  " not in text:
+        return text
+    return " ".join(text.replace(_DROPPED, "").split())
 
 
 def _escaped(text: str) -> str:

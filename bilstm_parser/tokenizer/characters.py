@@ -1,5 +1,6 @@
 """What the tokeniser knows of a character in any language. All of it comes from Unicode."""
 
+import re
 import unicodedata
 import zlib
 from functools import cache
@@ -141,6 +142,16 @@ def folded(text: str) -> str:
 def single_spaced(text: str) -> str:
     """Of a text with no white space at its ends."""
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
+def fill_wide_breaks(token: str, filler: str) -> str:
+    """Chinese and Japanese lines break anywhere, so a line end within a word is no space."""
+
+    def filled(gap: re.Match[str]) -> str:
+        is_inside = _is_wide(token[gap.start() - 1]) and _is_wide(token[gap.end()])
+        return filler * len(gap[0]) if is_inside and set(gap[0]) & set(_LINE_ENDS) else gap[0]
+
+    return re.sub(r"\s+", filled, token)
 
 
 def script(character: str) -> str:

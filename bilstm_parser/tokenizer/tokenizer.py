@@ -17,7 +17,7 @@ from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Ints, where
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.boundaries import Gaps, find_tokens
-from bilstm_parser.tokenizer.characters import single_spaced
+from bilstm_parser.tokenizer.characters import fill_wide_breaks, single_spaced
 from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier
 from bilstm_parser.tokenizer.clusters import NO_SPANS, Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
@@ -66,6 +66,14 @@ class Tokens(NamedTuple):
         """White space inside a token becomes one space."""
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [single_spaced(text[start:end]) for start, end in spans]
+
+    def without_wrapping(self, text: str, chosen: list[int], filler: str) -> str:
+        """With `filler` for the line ends that stand for no space in the chosen tokens."""
+        pieces, done = list[str](), 0
+        for start, end in np.column_stack((self.starts, self.ends))[chosen].tolist():
+            pieces += text[done:start], fill_wide_breaks(text[start:end], filler)
+            done = end
+        return "".join([*pieces, text[done:]])
 
 
 @dataclass(frozen=True)
