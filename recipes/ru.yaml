@@ -52,3 +52,5 @@ respaced_text:
 lexicon:
   languages/ru/lexicon.tsv.gz: >-
     Inflections from OpenCorpora, by way of pymorphy3-dicts-ru (CC BY-SA 3.0).
+token_examples:
+  ./ru/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -21,6 +21,7 @@ SENTENCES = {
     "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
+    "ru": ("Собака спит в саду.", "Собака", "спит", "спать"),
     "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
 }
 CARDS = packaged_cards()
@@ -55,6 +56,11 @@ def test_a_line_end_inside_a_japanese_word_is_no_space(end):
     assert "".join(word["form"] for word in sentence) == sentence.metadata["text"] == whole
     (broken,) = (word for word in sentence if "SpacesInToken" in word["misc"])
     assert broken["form"].startswith("図書")
+
+
+def test_no_ending_is_added_to_an_abbreviation():
+    words = bilstm_parser.load("ru").parse("Магазин продал 3,5 тыс. книг за 2 тыс. рублей .".split())
+    assert {word["lemma"] for word in words if word["form"] == "тыс."} <= {"тыс.", "тысяча"}
 
 
 def test_they_are_listed_and_small():

@@ -82,6 +82,8 @@ class Guesser:
                     break
                 lemma = edits[second].apply(rest) if second else rest
                 if lemma and lemma != form and lemma == lemma.strip():
+                    if form.endswith(".") and lemma.startswith(form):
+                        continue  # no ending follows an abbreviation's full stop
                     chances[lemma] = chances.get(lemma, 0) + chance
                     if (worth := chances[lemma] * self._factor(lemma, tags[0])) > best_worth:
                         best, best_worth = lemma, worth
