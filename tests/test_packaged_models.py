@@ -20,6 +20,7 @@ SENTENCES = {
     "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
     "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
+    "it": ("L'amica dorme nel giardino.", "amica", "dorme", "dormire"),
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
     "ru": ("Собака спит в саду.", "Собака", "спит", "спать"),
     "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
@@ -59,7 +60,9 @@ def test_a_line_end_inside_a_japanese_word_is_no_space(end):
 
 
 def test_no_ending_is_added_to_an_abbreviation():
-    words = bilstm_parser.load("ru").parse("Магазин продал 3,5 тыс. книг за 2 тыс. рублей .".split())
+    words = bilstm_parser.load("ru").parse(
+        "Магазин продал 3,5 тыс. книг за 2 тыс. рублей .".split()
+    )
     assert {word["lemma"] for word in words if word["form"] == "тыс."} <= {"тыс.", "тысяча"}
 
 

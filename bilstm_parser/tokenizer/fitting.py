@@ -36,6 +36,7 @@ from bilstm_parser.tokenizer.variants import (
     shows_spacing,
     with_guessed_spacing,
     with_invented_abbreviations,
+    with_joined_elisions,
 )
 
 _FOLDS = 10
@@ -147,6 +148,6 @@ def _sample(
     if len(entries) > _NOTABLE_LIST_SHARE * len(everything):
         log.warning(_WORD_LIST, len(entries))
     if shows_spacing(sample):
-        return sample, entries, []
+        return with_joined_elisions(sample), entries, []
     log.info(_GUESSED_SPACING)
     return sample, entries, list(map(with_guessed_spacing, sample))

@@ -17,12 +17,35 @@ _NARROWED_SHARE = 0.1
 _NARROW_SIGNS = {"。": ".", "、": ",", "，": ",", "！": "!", "？": "?"}
 _NEIGHBOURLY = 1.15  # this ratio is about 1 in shuffled treebanks, and about 2 in running text
 _INVENTIONS = 2  # copies of each sentence that has an abbreviation
+_ELIDED = re.compile(r"[^\W\d]['’]$")
+_INNER_APOSTROPHE = re.compile(r"[^\W\d]['’][^\W\d]")
+_LEAST_ELIDED_SHARE = 0.005  # of the tokens; French and Italian have some 0.03
+_MOST_JOINED_SHARE = 0.1  # of the elided words
 
 
 def shows_spacing(sentences: Sequence[GoldSentence]) -> bool:
     """Whether the treebank says where its text had no space between tokens."""
     joined = sum(not all(token.space_after for token in tokens) for tokens, _ in sentences)
     return joined * 20 > len(sentences)
+
+
+def with_joined_elisions(sentences: list[GoldSentence]) -> list[GoldSentence]:
+    """Some treebanks always write `l' amica`. Every second sentence then loses such spaces."""
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    elided = sum(bool(_ELIDED.search(token.form)) for token in tokens)
+    text = "".join(token.form + " " * token.space_after for token in tokens)
+    joined = len(_INNER_APOSTROPHE.findall(text))
+    if elided < _LEAST_ELIDED_SHARE * len(tokens) or joined > _MOST_JOINED_SHARE * elided:
+        return sentences
+    return [_joined(own) if place % 2 else own for place, own in enumerate(sentences)]
+
+
+def _joined(sentence: GoldSentence) -> GoldSentence:
+    tokens = list(sentence.tokens)
+    for place, (token, following) in enumerate(pairwise(sentence.tokens)):
+        if _ELIDED.search(token.form) and following.form[0].isalnum():
+            tokens[place] = token._replace(space_after=False)
+    return sentence._replace(tokens=tokens)
 
 
 def with_guessed_spacing(sentence: GoldSentence) -> GoldSentence:

@@ -38,6 +38,13 @@ def test_a_script_without_spaces_is_segmented_also_without_space_after(treebank_
     assert tokenizer.tokenize(text).sentence_ends.tolist() == [4, 8]
 
 
+def test_elided_words_are_split_off_even_if_the_treebank_always_spaces_them(treebank_of):
+    choices = itertools.product(["Vedo", "Cerca", "Ama"], ["l'", "un'"], ["amica", "isola", "ora"])
+    tokenizer = fit_tokenizer(treebank_of([f"{' '.join(words)}|." for words in choices] * 3))
+    for text in "Vedo l'erba.", "Vedo l' erba.":
+        assert forms_of(tokenizer, text) == ["Vedo", "l'", "erba", "."]
+
+
 def test_the_text_comment_stands_in_for_space_after():
     sentences = read(TRAIN)
     assert sample.sample_sentences(blanked(sentences, MISC)) == sample.sample_sentences(sentences)
