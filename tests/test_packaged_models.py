@@ -61,7 +61,7 @@ def test_a_line_end_inside_a_japanese_word_is_no_space(end):
 
 def test_no_ending_is_added_to_an_abbreviation():
     words = bilstm_parser.load("ru").parse(
-        "Магазин продал 3,5 тыс. книг за 2 тыс. рублей .".split()
+        ["Магазин", "продал", "3,5", "тыс.", "книг", "за", "2", "тыс.", "рублей", "."]
     )
     assert {word["lemma"] for word in words if word["form"] == "тыс."} <= {"тыс.", "тысяча"}
 
