@@ -34,3 +34,5 @@ text:
 lexicon:
   languages/pt/lexicon.tsv.gz: >-
     Inflections from MorphoBr (Apache 2.0).
+token_examples:
+  ./pt/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -22,6 +22,7 @@ SENTENCES = {
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
     "it": ("L'amica dorme nel giardino.", "amica", "dorme", "dormire"),
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
+    "pt": ("O cão dorme no jardim.", "cão", "dorme", "dormir"),
     "ru": ("Собака спит в саду.", "Собака", "спит", "спать"),
     "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
 }
