@@ -39,3 +39,5 @@ text:
     TICO-19 translations (CC0), from github.com/Helsinki-NLP/OPUS-MT-testsets.
   languages/id/text/wikipedia.txt.gz: >-
     Wikipedia (CC BY-SA), from github.com/rifkiaputri/IDK-MRC.
+token_examples:
+  ./id/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

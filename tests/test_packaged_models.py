@@ -20,6 +20,7 @@ SENTENCES = {
     "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
     "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
+    "id": ("Anjing itu tidur di kebun.", "Anjing", "tidur", "tidur"),
     "it": ("L'amica dorme nel giardino.", "amica", "dorme", "dormire"),
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
     "pt": ("O cão dorme no jardim.", "cão", "dorme", "dormir"),
