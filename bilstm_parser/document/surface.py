@@ -12,6 +12,11 @@ class SurfaceToken(NamedTuple):
     words: list[list[str]]  # ten columns each; a multiword token has several
 
 
+def single_spaced(text: str) -> str:
+    """Of a text with no white space at its ends."""
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def surface_tokens(sentence: Sentence) -> list[SurfaceToken]:
     ranges = {}
     for row in sentence.other_rows().values():

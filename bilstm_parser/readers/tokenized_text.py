@@ -14,6 +14,7 @@ from bilstm_parser.document.document import Document
 from bilstm_parser.document.metadata import escaped
 from bilstm_parser.document.offsets import word_spans
 from bilstm_parser.document.sentence import BLANK, FORM, MISC, NO_SPACE
+from bilstm_parser.document.surface import single_spaced
 from bilstm_parser.readers.passages import TextPart, for_tokenizer
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class TokenizedText:
             shown = tokens.without_wrapping(shown, spaced, _DROPPED)
             if shown != self._spaced:
                 written = Column.of_spans(shown, tokens.starts, tokens.ends)
-            forms = written.mapped(_single_spaced).merged()
+            forms = written.mapped(_as_output).merged()
         misc = self._misc(forms, spaced, offsets if ranges else None)
         lengths = tokens.sentence_ends.copy()
         lengths[1:] -= tokens.sentence_ends[:-1]
@@ -69,7 +70,7 @@ class TokenizedText:
         firsts = np.concatenate(((0,), tokens.sentence_ends[:-1]))
         starts, ends = tokens.starts[firsts], tokens.ends[tokens.sentence_ends - 1]
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        comments = [f"# text = {_single_spaced(shown[start:end])}\n" for start, end in spans]
+        comments = [f"# text = {_as_output(shown[start:end])}\n" for start, end in spans]
         openings = np.zeros(len(firsts), np.int64)
         opens_paragraph = [passage.opens_paragraph for part in parts for passage in part.passages]
         openings[starts.searchsorted(self._passage_starts[opens_paragraph])] = OPENS_PARAGRAPH
@@ -164,10 +165,8 @@ def _holds_space(text: str) -> bool:
     return " " in text or not text.isprintable()
 
 
-def _single_spaced(text: str) -> str:
-    if text.isprintable() and "  " not in text:
-        return text
-    return " ".join(text.replace(_DROPPED, "").split())
+def _as_output(text: str) -> str:
+    return single_spaced(text.replace(_DROPPED, ""))
 
 
 def _escaped(text: str) -> str:

@@ -73,7 +73,7 @@ class Guesser:
             odds **= _TRUST_IN_TAGS
         chances = {form: _UNCHANGED * odds * beginnings.get(0, 0) * endings.get(0, 0)}
         best, best_worth = form, chances[form] * self._factor(form, tags[0])
-        edits = self._lexicon.endings.edits
+        edits, is_abbreviation = self._lexicon.endings.edits, form.endswith(".")
         for first, first_chance in beginnings.items():
             rest = edits[first].apply(form) if first else form
             for second, second_chance in endings.items():
@@ -82,7 +82,7 @@ class Guesser:
                     break
                 lemma = edits[second].apply(rest) if second else rest
                 if lemma and lemma != form and lemma == lemma.strip():
-                    if form.endswith(".") and lemma.startswith(form):
+                    if is_abbreviation and lemma.startswith(form):
                         continue  # no ending follows an abbreviation's full stop
                     chances[lemma] = chances.get(lemma, 0) + chance
                     if (worth := chances[lemma] * self._factor(lemma, tags[0])) > best_worth:

@@ -139,11 +139,6 @@ def folded(text: str) -> str:
     return plain_form(text.lower())
 
 
-def single_spaced(text: str) -> str:
-    """Of a text with no white space at its ends."""
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
-
-
 def fill_wide_breaks(token: str, filler: str) -> str:
     """Chinese and Japanese lines break anywhere, so a line end within a word is no space."""
 

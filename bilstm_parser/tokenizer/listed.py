@@ -8,8 +8,9 @@ import numpy as np
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, where
+from bilstm_parser.document.surface import single_spaced
 from bilstm_parser.hash_index import Index
-from bilstm_parser.tokenizer.characters import SIGN, WIDE, single_spaced
+from bilstm_parser.tokenizer.characters import SIGN, WIDE
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, form_spans
 from bilstm_parser.vocabulary.punctuation import plain_form, plain_word
 

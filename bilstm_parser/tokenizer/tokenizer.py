@@ -15,9 +15,10 @@ import numpy as np
 
 from bilstm_parser import limits
 from bilstm_parser.arrays import NONE, Bools, Ints, where
+from bilstm_parser.document.surface import single_spaced
 from bilstm_parser.io.storage import Archive, require
 from bilstm_parser.tokenizer.boundaries import Gaps, find_tokens
-from bilstm_parser.tokenizer.characters import fill_wide_breaks, single_spaced
+from bilstm_parser.tokenizer.characters import fill_wide_breaks
 from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier
 from bilstm_parser.tokenizer.clusters import NO_SPANS, Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon

@@ -129,17 +129,22 @@ def _mixtures(start: Model, grown: Vocabulary, sentences: Sequence[Sentence]) ->
         likenesses = _likenesses(start, _COLUMNS[kind], list(new), sentences)
         for name, row in new.items():
             rivals = _rival_labels(name, start.vocabulary, grown) if kind == "labels" else old
-            mixture[row] = evenly = np.isin(old, rivals) / len(rivals)
             model_name, likeness = likenesses.get(name, ("", 0.0))
-            if model_name in rivals:
-                mixture[row] *= 1 - likeness
-                mixture[row, old.index(model_name)] += likeness
-                if likeness == 1:  # the old name starts as a slip
-                    given_up = after[kind].index(model_name)
-                    mixture[given_up] = (1 - _LIKENESS_OF_SLIP) * evenly
-                    mixture[given_up, old.index(model_name)] += _LIKENESS_OF_SLIP
+            mixture[row] = _shares(old, rivals, model_name, likeness)
+            if likeness == 1 and model_name in rivals:  # the old name starts as a slip
+                given_up = after[kind].index(model_name)
+                mixture[given_up] = _shares(old, rivals, model_name, _LIKENESS_OF_SLIP)
         mixtures[kind] = mixture
     return mixtures
+
+
+def _shares(old: list[str], rivals: list[str], nearest: str, likeness: float) -> Floats:
+    """`nearest` has the share `likeness` if it is a rival, and all rivals divide the rest."""
+    shares = (np.isin(old, rivals) / len(rivals)).astype(np.float32)
+    if nearest in rivals:
+        shares *= 1 - likeness
+        shares[old.index(nearest)] += likeness
+    return shares
 
 
 def _likenesses(
