@@ -40,3 +40,5 @@ text:
 lexicon:
   languages/cs/lexicon.tsv.gz: >-
     Inflections from UniMorph (CC BY-SA 3.0).
+token_examples:
+  ./cs/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -34,3 +34,5 @@ respaced_text:
 lexicon:
   languages/fi/lexicon.tsv.gz: >-
     Inflections from UniMorph (CC BY-SA 3.0).
+token_examples:
+  ./fi/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -30,3 +30,5 @@ text:
 lexicon:
   languages/nl/lexicon.tsv.gz: >-
     Inflections from UniMorph (CC BY-SA 3.0).
+token_examples:
+  ./nl/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

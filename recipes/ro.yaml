@@ -34,3 +34,5 @@ text:
 lexicon:
   languages/ro/lexicon.tsv.gz: >-
     Inflections from UniMorph (CC BY-SA 3.0).
+token_examples:
+  ./ro/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

@@ -20,3 +20,5 @@ text:
     Wikipedia (CC BY-SA), from github.com/tuananh1406/them_dau_tieng_viet.
   languages/vi/text/xquad.txt.gz: >-
     XQuAD paragraphs (CC BY-SA 4.0), from github.com/google-deepmind/xquad.
+token_examples:
+  ./vi/tokenizer-examples.conllu: Examples for the tokeniser, written and labelled by a language model.

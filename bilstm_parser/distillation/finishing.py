@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from bilstm_parser.config import from_stored
 from bilstm_parser.document.corpus import Corpus
-from bilstm_parser.document.sentence import Sentence
 from bilstm_parser.pipeline.options import Options
 from bilstm_parser.pipeline.parsing import parse_text
 from bilstm_parser.pipeline.pipeline import Pipeline
@@ -22,13 +21,12 @@ _TAGGED_CHARACTERS = 15_000_000
 log = logging.getLogger(__name__)
 
 
-def finished(trained: Model, data: TrainingData, token_examples: Sequence[Sentence]) -> Model:
+def finished(trained: Model, data: TrainingData) -> Model:
     """Small, with a new tokeniser, new lemmas and the card."""
     model = without_imitation(trained).made_small()
     config = from_stored(model.config.to_dict() | {"tokenizer": True, "lemmatizer": True})
     network = build_network(config, model.vocabulary.measured_on(Corpus.of(data.dev), config))
-    tokenizer = learn_tokenizer(replace(data, train=[*data.train, *token_examples]))
-    model = replace(model, network=network, tokenizer=tokenizer, lemmas=None)
+    model = replace(model, network=network, tokenizer=learn_tokenizer(data), lemmas=None)
     log.info("learning the lemmas")
     lemmas = learn_lemmas(replace(data, silver=tagged_text(model, data.text)), model.tokenizer)
     # The network keeps its licence and its credits, but its scores may have changed.

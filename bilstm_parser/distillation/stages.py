@@ -81,7 +81,8 @@ def distill(
             trees = read_further_trees("related", related, reader, check, [*data.dev, *tests])
             data = replace(data, related=trees)
         examples = [own for own in reader.read(*recipe.token_examples) if own.words]
-        finish = partial(_finish, data=data, examples=examples, test=test, reader=reader)
+        data = replace(data, token_examples=examples)
+        finish = partial(_finish, data=data, test=test, reader=reader)
         if refit:
             finish(Model.load(refit)).save(model)
             return
@@ -156,14 +157,8 @@ def _parse_part(pipeline: Pipeline, text: str) -> bytes:
     return "".join(parse_text(pipeline, text, InputOptions("paragraphs"))).encode()
 
 
-def _finish(
-    trained: Model,
-    data: TrainingData,
-    examples: Sequence[Sentence],
-    test: Sequence[PathLike],
-    reader: Reader,
-) -> Model:
-    model = finished(trained, data, examples)
+def _finish(trained: Model, data: TrainingData, test: Sequence[PathLike], reader: Reader) -> Model:
+    model = finished(trained, data)
     if test:
         scores = scores_from_text(model, pack(reader.read(*test)))
         log.info(f"test F1 from raw text: {describe_text_scores(scores)}")

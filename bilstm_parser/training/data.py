@@ -12,6 +12,7 @@ from typing import NamedTuple
 from bilstm_parser.config import PARTIAL_TREE_PARSERS, Config
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.sentence import BLANK, DEPREL, FORM, HEAD, UPOS, Sentence, column_named
+from bilstm_parser.document.surface import raw_text
 from bilstm_parser.document.trees import has_stand_in_heads, read_acyclic_heads
 from bilstm_parser.errors import counted
 from bilstm_parser.io.files import PathLike
@@ -84,6 +85,7 @@ class TrainingData:
     related: Corpus | None = None
     text: Sequence[str] = ()  # paragraphs
     inflections: Sequence[Inflection] = ()
+    token_examples: Sequence[Sentence] = ()  # for the tokeniser alone
     card: Card = field(default_factory=Card)
 
     @classmethod
@@ -124,7 +126,8 @@ class TrainingData:
         for trees in filter(None, (self.silver, self.related)):
             for chunk in trees.chunks():
                 digest.update(chunk)
-        for evidence in filter(None, (self.text, self.inflections)):
+        examples = [(raw_text([own]), own.column(FORM)) for own in self.token_examples]
+        for evidence in filter(None, (self.text, self.inflections, examples)):
             digest.update(repr(evidence).encode())
         if self.start:
             digest.update(json.dumps(self.start.training, sort_keys=True).encode())

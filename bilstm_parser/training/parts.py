@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 from bilstm_parser.config import Config
@@ -54,7 +55,7 @@ def learn_tokenizer(data: TrainingData) -> Tokenizer:
     if data.start and data.start.tokenizer and not data.is_other_language:
         return better_tokenizer(data.start.tokenizer, data.train, data.dev, data.text)
     log.info(f"training {'a new' if data.start else 'the'} tokeniser")
-    return fit_tokenizer(data.train, data.text)
+    return fit_tokenizer(chain(data.train, data.token_examples), data.text)
 
 
 def _tagger(config: Config, data: TrainingData) -> Tagger | None:

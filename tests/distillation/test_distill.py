@@ -115,6 +115,18 @@ def test_several_jobs_parse_all_of_the_text(command, distilled):
     assert two["silver_words"] == one["silver_words"] and os.listdir() == ["model"]
 
 
+def test_the_student_learns_from_text_that_is_cut_like_the_token_examples(command):
+    rows = "1-2 zum", "1 zu", "2 dem", "3 Hund", "4 ."
+    example = "".join(row.replace(" ", "\t") + "\t_" * 8 + "\n" for row in rows)
+    Path("examples.conllu").write_text(f"{example}\n" * 5)
+    Path("text.txt").write_text("She walked zum garden.\n")
+    recipe = json.loads(command[2].read_text()) | {"token_examples": "./examples.conllu"}
+    Path("recipe.yaml").write_text(json.dumps(recipe))
+    flags = "--text", "text.txt", "--set", "epochs=1", "--set", "teacher.epochs=1"
+    bparse("distill", "--recipe", "recipe.yaml", "--data", SAMPLE.parent, *flags)
+    assert Model.load("model").training["silver_words"] == 6  # "zum" counts twice
+
+
 def test_refitting_needs_no_teacher_and_keeps_the_network(distilled):
     bparse("distill", "--refit", distilled, "--train", DEV, "--text", TEXTS)
     before, after = Model.load(distilled), Model.load("model")
