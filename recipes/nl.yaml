@@ -7,6 +7,15 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       XLM-RoBERTa base (Conneau et al. 2020, MIT licence).
+    - >-
+      UD now demands the feature ExtPos on many fixed expressions, and the treebank lacks it. It was
+      added to the training set, but not to the test set.
+mend:
+  'pattern { * -[1=advmod]-> W; W -[fixed]-> * }': W.ExtPos=ADV
+  'pattern { * -[1=case]-> W; W -[fixed]-> * }': W.ExtPos=ADP
+  'pattern { * -[1=cc]-> W; W -[fixed]-> * }': W.ExtPos=CCONJ
+  'pattern { * -[1=mark]-> W; W -[fixed]-> * }': W.ExtPos=SCONJ
+  'pattern { * -[1=det]-> W; W -[fixed]-> * }': W.ExtPos=DET
 train:
   languages/nl: >-
     UD Dutch-Alpino 2.16 (CC BY-SA 4.0), by Daniel Zeman, Zdeněk Žabokrtský, Gosse Bouma and Gertjan

@@ -7,6 +7,14 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       XLM-RoBERTa base (Conneau et al. 2020, MIT licence).
+    - >-
+      UD now demands the feature ExtPos on many fixed expressions, and the treebank lacks it. It was
+      added to the training set, but not to the test set.
+mend:
+  'pattern { * -[1=advmod]-> W; W -[fixed]-> * }': W.ExtPos=ADV
+  'pattern { * -[1=case]-> W; W -[fixed]-> * }': W.ExtPos=ADP
+  'pattern { * -[1=cc]-> W; W -[fixed]-> * }': W.ExtPos=CCONJ
+  'pattern { * -[1=mark]-> W; W -[fixed]-> * }': W.ExtPos=SCONJ
 train:
   languages/ro: >-
     UD Romanian-RRT 2.16 (CC BY-SA 4.0), by Verginica Barbu Mititelu, Elena Irimia, Cenel-Augusto

@@ -16,17 +16,21 @@ from bilstm_parser.stored.model import Model, build_network
 from bilstm_parser.training.checkpoint import without_imitation
 from bilstm_parser.training.data import TrainingData
 from bilstm_parser.training.parts import learn_lemmas, learn_tokenizer
+from bilstm_parser.ud.rulebook import Rulebook
 
 _TAGGED_CHARACTERS = 15_000_000
 log = logging.getLogger(__name__)
 
 
-def finished(trained: Model, data: TrainingData) -> Model:
-    """Small, with a new tokeniser, new lemmas and the card."""
+def finished(trained: Model, data: TrainingData, rules: Sequence[str]) -> Model:
+    """Small, with a new tokeniser, new lemmas, these further rules of UD and the card."""
     model = without_imitation(trained).made_small()
     config = from_stored(model.config.to_dict() | {"tokenizer": True, "lemmatizer": True})
     network = build_network(config, model.vocabulary.measured_on(Corpus.of(data.dev), config))
     model = replace(model, network=network, tokenizer=learn_tokenizer(data), lemmas=None)
+    if rules:
+        names = *(model.rules.names if model.rules else ()), *rules
+        model = replace(model, rules=Rulebook(tuple(dict.fromkeys(names))))
     log.info("learning the lemmas")
     lemmas = learn_lemmas(replace(data, silver=tagged_text(model, data.text)), model.tokenizer)
     # The network keeps its licence and its credits, but its scores may have changed.

@@ -11,6 +11,7 @@ from bilstm_parser.distillation.mending import Mend
 from bilstm_parser.errors import ConfigError, quote, suggest
 from bilstm_parser.io.files import PathLike, input_name
 from bilstm_parser.stored.card import Card
+from bilstm_parser.ud.rules import RULES as UD_RULES
 
 Sources = Mapping[str, str]  # each file or folder, with its credit
 ROLES = "train", "dev", "test", "related", "text", "respaced_text", "lexicon", "token_examples"
@@ -27,6 +28,7 @@ class Recipe:
     lexicon: Sources = field(default_factory=dict)
     token_examples: Sources = field(default_factory=dict)  # CoNLL-U for the tokeniser alone
     mend: Sequence[Mend] = ()  # of the training set
+    rules: Sequence[str] = ()  # of UD, which the model obeys even if its treebank does not
     transformer: str = "FacebookAI/xlm-roberta-base"
     words: int = 3_000_000  # the most that the teacher parses
     teacher: Mapping[str, object] = field(default_factory=dict)  # settings
@@ -87,6 +89,15 @@ def _changes(value: object) -> dict[str, object]:
     raise ValueError("it must give each query with its change, as in 'pattern { … }': V.Person=1")
 
 
+def _rule_names(value: object) -> list[str]:
+    if not isinstance(value, list):
+        raise ValueError("it must list rules of UD, as in [one-subject]")
+    for name in map(str, value):
+        if name not in UD_RULES:
+            raise ValueError(f"there is no rule {quote(name)}; {suggest(name, UD_RULES)}")
+    return value
+
+
 def _settings(value: object) -> dict[str, object]:
     if isinstance(value, dict):
         return value
@@ -94,6 +105,7 @@ def _settings(value: object) -> dict[str, object]:
 
 
 _RULES: dict[str, ValueRule] = {
+    "rules": _rule_names,
     "transformer": name_or_path,
     "words": whole(1, 10**9),
     "teacher": _settings,

@@ -82,7 +82,7 @@ def distill(
             data = replace(data, related=trees)
         examples = [own for own in reader.read(*recipe.token_examples) if own.words]
         data = replace(data, token_examples=examples)
-        finish = partial(_finish, data=data, test=test, reader=reader)
+        finish = partial(_finish, data=data, rules=recipe.rules, test=test, reader=reader)
         if refit:
             finish(Model.load(refit)).save(model)
             return
@@ -157,8 +157,14 @@ def _parse_part(pipeline: Pipeline, text: str) -> bytes:
     return "".join(parse_text(pipeline, text, InputOptions("paragraphs"))).encode()
 
 
-def _finish(trained: Model, data: TrainingData, test: Sequence[PathLike], reader: Reader) -> Model:
-    model = finished(trained, data)
+def _finish(
+    trained: Model,
+    data: TrainingData,
+    rules: Sequence[str],
+    test: Sequence[PathLike],
+    reader: Reader,
+) -> Model:
+    model = finished(trained, data, rules)
     if test:
         scores = scores_from_text(model, pack(reader.read(*test)))
         log.info(f"test F1 from raw text: {describe_text_scores(scores)}")

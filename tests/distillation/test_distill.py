@@ -13,6 +13,7 @@ from bilstm_parser.distillation import stages
 from bilstm_parser.distillation.recipe import ROLES, Recipe
 from bilstm_parser.stored.model import Model
 from bilstm_parser.training.checkpoint import RunFiles
+from bilstm_parser.ud.rulebook import Rulebook
 
 from support import DEV, ROOT, SAMPLE, SHARED, TEST, TRAIN, bparse, read, shared, small_settings
 from tiny_encoder import save_encoder
@@ -134,6 +135,16 @@ def test_refitting_needs_no_teacher_and_keeps_the_network(distilled):
     assert after.card == replace(before.card, scores={})
     old, new = (model.to_archive().group("tokenizer") for model in (before, after))
     assert not all(np.array_equal(old[name], new[name]) for name in old)
+
+
+def test_a_recipe_adds_rules_that_the_treebank_breaks(distilled):
+    model = Model.load(distilled)
+    replace(model, rules=Rulebook(("punct-tag",))).save("lax")
+    Path("recipe.yaml").write_text("rules: [one-subject, punct-tag]")
+    bparse("distill", "--recipe", "recipe.yaml", "--refit", "lax", "--train", SAMPLE)
+    assert Model.load("model").rules.names == ("punct-tag", "one-subject")
+    Path("recipe.yaml").write_text("rules: [one-subjekt]")
+    assert "mean 'one-subject'" in bparse("distill", "--recipe", "recipe.yaml", status=2).stderr
 
 
 def test_a_related_treebank_cannot_teach_the_test_set(distilled):

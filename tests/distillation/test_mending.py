@@ -1,7 +1,7 @@
 import pytest
 
 from bilstm_parser.distillation.recipe import Recipe
-from bilstm_parser.document.sentence import FEATS
+from bilstm_parser.document.sentence import DEPREL, FEATS, UPOS
 from bilstm_parser.errors import ConfigError
 from bilstm_parser.readers.conllu import Reader
 
@@ -24,6 +24,19 @@ def test_the_english_recipe_mends_only_the_verb_of_i_was(tmp_path):
         ["_", "Mood=Ind|Person=3|Tense=Past", "_"],
         ["_", "Mood=Ind|Person=1|Tense=Past", "_"],
     ]
+
+
+def test_each_mend_sees_the_tags_and_labels_that_the_earlier_ones_set(tmp_path):
+    (tmp_path / "train").write_text(TREE.format("she") + TREE.format("I"))
+    (tmp_path / "recipe.yaml").write_text(
+        "mend: {'pattern { S [form=I] }': S.upos=NOUN,"
+        " 'pattern { S [upos=NOUN] }': 'S.deprel=nsubj:outer'}"
+    )
+    sentences = list(Reader().read(tmp_path / "train"))
+    for mend in Recipe.read(tmp_path / "recipe.yaml", ".").mend:
+        sentences = mend.applied_to(sentences)
+    subjects = [(own.words[0][UPOS], own.words[0][DEPREL]) for own in sentences]
+    assert subjects == [("PRON", "nsubj"), ("NOUN", "nsubj:outer")]
 
 
 @pytest.mark.parametrize(
