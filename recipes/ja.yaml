@@ -7,6 +7,8 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       XLM-RoBERTa base (Conneau et al. 2020, MIT licence).
+    - The treebank gives some verbs two subjects. The model does not, as UD now forbids that.
+rules: [one-subject]
 train:
   languages/ja: >-
     UD Japanese-GSD 2.9 (CC BY-SA 4.0), by Mai Omura, Yusuke Miyao, Hiroshi Kanayama, Hiroshi
