@@ -15,10 +15,12 @@ from support import ROOT, SHARED, TRAIN, bparse, shared
 
 # A model-labelled sentence, with its subject, its verb and the verb's lemma.
 SENTENCES = {
+    "cs": ("Pes běžel do zahrady.", "Pes", "běžel", "běžet"),
     "da": ("Hunden sover i haven.", "Hunden", "sover", "sove"),
     "de": ("Der Hund schläft im Garten.", "Hund", "schläft", "schlafen"),
     "en": ("The dog slept in the garden.", "dog", "slept", "sleep"),
     "es": ("El perro duerme en el jardín.", "perro", "duerme", "dormir"),
+    "fi": ("Koira nukkuu puutarhassa.", "Koira", "nukkuu", "nukkua"),
     "fr": ("Le chien dort dans le jardin.", "chien", "dort", "dormir"),
     "id": ("Anjing itu tidur di kebun.", "Anjing", "tidur", "tidur"),
     "it": ("L'amica dorme nel giardino.", "amica", "dorme", "dormire"),
