@@ -73,7 +73,7 @@ class LemmaLexicon:
         habits = Habits(*stored["habits"])
         for texts in (
             *(joint[1:] if joint else ()),
-            [text for row in (*tags, *listed, habits[:2]) for text in row],
+            [text for row in (*tags, *listed, habits[:2], [habits.ending_marks]) for text in row],
         ):
             require_strings(list(texts), "the entries of its lemma lexicon")
         written = [lemma for own in by_tree.values() for lemma in own.values()]

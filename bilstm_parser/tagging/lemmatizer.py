@@ -23,6 +23,7 @@ from bilstm_parser.vocabulary.vocabulary import composed, numbered
 
 _LONGEST_CACHED = 64
 _CACHE_SIZE = 100_000
+_TURKIC_SMALL = str.maketrans("Iİ", "ıi")
 
 
 class Lemmatizer:
@@ -106,6 +107,10 @@ class Lemmatizer:
             return listed
         rows = self._rows_for(form)
         lemma = _known(form, tags, rows) or self._unknown(form, tags, rows)
+        if self.lexicon.habits.has_dotless_i and lemma.islower():
+            small = form.translate(_TURKIC_SMALL)
+            if small != form:  # `str.lower` gives these two the wrong letters
+                return self._lemma(small.lower(), tags)
         for row in self._rows_for(lemma) if self._renames else ():
             if row.tags == (tags[0], *RENAMED) and row.spelling == casing_of(lemma):
                 return row.lemma(lemma) or lemma
@@ -120,6 +125,8 @@ class Lemmatizer:
         for plain in (word, plain_form(plain_word(form)), plain_word(form, hyphen="-")):
             if plain != form and (known := _known(plain, tags, self._rows_for(plain))):
                 return known
+        if (stem := self.lexicon.habits.before_marked_ending(word)) and not is_address(form):
+            return _known(stem, tags, self._rows_for(stem)) or stem
         guess = self._guesser.lemma(word, tags, rows if word == form else self._rows_for(word))
         return form if guess.lower() != form.lower() and is_address(form) else guess
 

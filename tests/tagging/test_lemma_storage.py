@@ -63,6 +63,7 @@ def test_no_secret_can_be_read(secret, source):
         {"joint": ["\t", [], [], []]},
         {"joint": ["#", 5, [], []]},
         {"habits": [1, "", False]},
+        {"habits": ["", "", False, 1]},
         {"listed": [["a", "b\tc", ""]]},
         {"lemmas/sealed": np.zeros(3, np.uint8)},
         {"lemmas/flags": np.zeros((1, 4, 0), np.uint8)},

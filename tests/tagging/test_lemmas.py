@@ -152,6 +152,13 @@ def test_a_prefix_goes_whatever_the_ending():
         ("kota-kota kota, batu-batu batu, mata-mata mata", "buku-buku", "buku"),
         ("tam-tam tam-tam, yo-yo yo-yo, so-so so-so", "bon-bon", "bon-bon"),
         ("м’яч м’яч, б’ю б’ю, сім’я сім’я", "п’ять", "п’ять"),
+        ("Van'da Van, Muş'u Muş, Ordu'nun Ordu", "Ankara’dan", "Ankara"),
+        ("EU:n EU, YK:ta YK, USA:ssa USA", "955:ltä", "955"),
+        ("EU:n EU, YK:ta YK, USA:ssa USA", "12:30", "12:30"),
+        ("Van'da Van, Muş'u Muş, Ordu'nun Ordu, o'clock o'clock", "ma'am", "ma'am"),
+        ("İp ip, İş iş, İz iz, Ev ev, Su su", "Irmak", "ırmak"),
+        ("İp ip, İş iş, İz iz, Ev ev, Su su", "İnsan", "insan"),
+        ("Ice ice, Ink ink, Inn inn, Egg egg, Sun sun", "Iron", "iron"),
     ],
 )
 def test_new_words_follow_the_habits_of_the_treebank(pairs, form, lemma):
