@@ -87,8 +87,9 @@ def counts_of(document: Document, whole: Batch, model: Model, options: Options) 
             unknown &= ~document.holds(UPOS, BLANK)
         unknown_tags = len(where(unknown))
     blank_forms = len(rows) if document.read(FORM).values == [BLANK] else 0
-    is_known = whole.inputs["words"][rows] != UNKNOWN
-    document.warnings |= foreign_files(document, is_known, model)
+    word_ids = whole.inputs["words"][rows]
+    is_known = word_ids != UNKNOWN
+    document.warnings |= foreign_files(document, word_ids, model)
     return Counts(
         len(document.lengths), len(rows), 0, unknown_tags, blank_forms, len(where(is_known))
     )

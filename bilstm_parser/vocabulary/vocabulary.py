@@ -1,6 +1,7 @@
 """What a model knows of its training data: words, tags, labels and the shape of its trees."""
 
 import math
+import string
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -42,6 +43,8 @@ _FOREIGN_SHARE = 0.6  # of the usual share of known words; punctuation and numbe
 _FOREIGN_SHARE_IF_LARGE = 0.7  # what was learned from much text includes common foreign words
 _LARGE = 0.85  # the usual share of such a vocabulary
 _FOREIGN_DEVIATIONS = 2.5
+_COMMONEST = 30  # words, with the signs among them
+_SIGNS = [*string.punctuation, *"0“”„‘’«»…–—·", "..."]
 _UD_ROOT_LABEL = "root"
 _UD_SLIP_SHARE = 0.1  # in UD data, several roots in up to this share of sentences are slips
 
@@ -74,6 +77,7 @@ class Vocabulary:
     known_share: float  # of the dev set's words, those that are in `words`; 0 if not measured
     transformer: dict[str, Any]  # its weights' checksum, and its features' means and scales
     corrections: tuple[TagCorrection, ...] = ()
+    commonest_share: float = 0.0  # like `known_share`, for `are_commonest`
 
     @classmethod
     def learn(
@@ -185,7 +189,7 @@ class Vocabulary:
         known = {*found.root_labels, *found.inner_labels} <= set(found.labels)
         require(known, "it allows labels that it does not have")
         _require_transformer(found.transformer, bool(config.transformer))
-        for name in ("crossing_share", "known_share"):
+        for name in ("crossing_share", "known_share", "commonest_share"):
             share = getattr(found, name)
             require(type(share) is float and 0 <= share <= 1, f"{name} is not from 0 to 1")
         width = found.vector_dim
@@ -205,8 +209,23 @@ class Vocabulary:
         return int((self.word_ids(forms, config) != UNKNOWN) @ np.array(list(forms.values())))
 
     def measured_on(self, dev: Corpus, config: Config) -> "Vocabulary":
-        share = self.known_words(dev.counts(FORM), config) / int(dev.lengths.sum())
-        return replace(self, known_share=round(share, 4))
+        forms, places = dev.read(FORM)
+        ids = self.word_ids(forms, config)[places]
+        known, commonest = (
+            round(float(own.mean()), 4) for own in (ids != UNKNOWN, self.are_commonest(ids))
+        )
+        return replace(self, known_share=known, commonest_share=commonest)
+
+    def are_commonest(self, ids: Ints) -> Bools:
+        """Among the few words that no running text of the language lacks. Signs do not count."""
+        return self._is_commonest.take(ids, mode="clip")
+
+    @cached_property
+    def _is_commonest(self) -> Bools:
+        """By id, with a last entry for all the later ones."""
+        places = np.arange(-RESERVED, _COMMONEST + 1)
+        is_sign = (places[:, None] == self.words.places(_SIGNS)).any(axis=1)
+        return np.logical_and((places >= 0) & (places < _COMMONEST), ~is_sign)
 
     def is_foreign(self, known: int, words: int) -> bool:
         """Whether a text with so few known words is plainly not in the model's language."""

@@ -147,6 +147,7 @@ def test_a_right_checksum_does_not_excuse_wrong_content(change, message, model_f
     [
         {"tags": ["a\tb"] * 15},
         {"known_share": 2.0},
+        {"commonest_share": "0"},
         {"auxiliary": {}},
         {"auxiliary": {"xpos": 3, "feats": []}},
         {"crossing_share": -1.0},
