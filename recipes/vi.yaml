@@ -7,6 +7,8 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       XLM-RoBERTa base (Conneau et al. 2020, MIT licence).
+    - The treebank often gives a noun an obl. The model does not, as UD now forbids that.
+rules: [obl-in-clause]
 train:
   treebanks/vi-2.17: >-
     UD Vietnamese-VTB 2.17 (CC BY-SA 4.0), by Lương Nguyễn Thị, Linh Hà Mỹ, Phương Lê Hồng and Huyền

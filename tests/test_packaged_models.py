@@ -27,6 +27,8 @@ SENTENCES = {
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
     "pt": ("O cão dorme no jardim.", "cão", "dorme", "dormir"),
     "ru": ("Собака спит в саду.", "Собака", "спит", "спать"),
+    "tr": ("Köpek bahçede koştu.", "Köpek", "koştu", "koş"),
+    "vi": ("Con chó đang ngủ trong vườn.", "chó", "ngủ", "ngủ"),
     "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
 }
 CARDS = packaged_cards()
@@ -85,3 +87,10 @@ def test_an_unknown_name_gets_the_nearest_ones(own_folder):
 @pytest.mark.parametrize("code", packaged_files())
 def test_all_but_one_warn_of_english(code):
     assert ("does not seem" in bparse("parse", code, TRAIN).stderr) == (code != "en")
+
+
+def test_text_in_the_language_gets_no_warning_for_lacking_its_commonest_words():
+    repeated = "Köpek bahçede koştu.\n\n" * 100
+    assert "does not seem" not in bparse("parse", "tr", "--input=text", stdin=repeated).stderr
+    related = shared("languages", "tr", "related", "penn.conllu.gz")
+    assert "does not seem" not in bparse("parse", "tr", related).stderr
