@@ -35,7 +35,8 @@ class RuledTrees:
         knows_external = bool(has_external.any())
         split = self._heads_of(self._later_parts) & knows_typos
         expressions = self._heads_of(self.labels == label_kind("fixed")) & knows_external
-        words = np.flatnonzero(split | expressions | has_external[places] | self._later_parts)
+        doubtful = (has_external | _unsorted(tuple(values)))[places]
+        words = np.flatnonzero(split | expressions | doubtful | self._later_parts)
         cases = zip(*(own[words].tolist() for own in (places, self.labels, self.tags)), strict=True)
         fitted = []
         for word, (place, label, tag) in zip(words.tolist(), cases, strict=True):
@@ -91,3 +92,17 @@ def _tied_features(values: tuple[str, ...]) -> tuple[Bools, bool]:
     """Which of a model's FEATS have an external tag, and whether any marks a typo."""
     has_external = np.array([f"{_EXTERNAL_TAG}=" in value for value in values])
     return has_external, any(f"{_TYPO}=Yes" in value for value in values)
+
+
+@lru_cache
+def _unsorted(values: tuple[str, ...]) -> Bools:
+    """spaCy, for one, puts NumType before Number, and UD's validator refuses that."""
+    return np.array(list(map(_is_unsorted, values)))
+
+
+def _is_unsorted(cell: str) -> bool:
+    """FEATS that are not written as in UD may have an order of their own."""
+    written = cell.split("|")
+    if written == sorted(written, key=str.lower):
+        return False
+    return len(written) == sum(map(bool, features_in(cell).values()))

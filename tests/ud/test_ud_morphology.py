@@ -44,6 +44,7 @@ def fit(sentence, known=KNOWN, rules=tuple(RULES)):
         ("punct obj", "PUNCT NOUN", "ExtPos=CCONJ _", "_ _"),
         ("obj fixed", "NOUN NOUN", "ExtPos=PROPN _", "_ _"),
         ("obj goeswith", "NOUN X", "Voice=Act Number=Sing", "Typo=Yes|Voice=Act _"),
+        ("nummod obj", "NUM NOUN", "NumType=Card|Number=Sing _", "Number=Sing|NumType=Card _"),
     ],
 )
 def test_features_that_fail_the_validator_are_mended(labels, tags, feats, fitted):
@@ -52,6 +53,12 @@ def test_features_that_fail_the_validator_are_mended(labels, tags, feats, fitted
     fit(sentence)
     assert sentence.column(FEATS) == [*fitted.split(), "Tense=Past"]
     assert not validator_errors(sentence)
+
+
+def test_features_of_another_scheme_keep_their_order():
+    sentence = two_words_before_a_verb(["nsubj", "obj"], ["NOUN", "NOUN"], ["sg|nom", "x=2|x=1"])
+    fit(sentence)
+    assert sentence.column(FEATS)[:2] == ["sg|nom", "x=2|x=1"]
 
 
 def test_a_treebank_gets_no_feature_or_convention_that_it_lacks():
