@@ -7,6 +7,21 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       XLM-RoBERTa base (Conneau et al. 2020, MIT licence).
+    - >-
+      The training set, but not the test set, was brought up to today's rules of UD: an adverbial
+      clause is advcl, an adverbial noun is obl, the expletive "der" is a pronoun, and a fixed
+      expression has ExtPos. The model also obeys the other rules that the treebank breaks.
+mend:
+  'pattern { * -[1=advmod]-> W; W -[fixed]-> * }': W.ExtPos=ADV
+  'pattern { * -[1=case]-> W; W -[fixed]-> * }': W.ExtPos=ADP
+  'pattern { * -[1=cc]-> W; W -[fixed]-> * }': W.ExtPos=CCONJ
+  'pattern { * -[1=mark]-> W; W -[fixed]-> * }': W.ExtPos=SCONJ
+  'pattern { W [upos=VERB]; * -[advmod]-> W } without { W -[fixed]-> * }': W.deprel=advcl
+  'pattern { W [upos=NOUN|PROPN]; * -[advmod]-> W } without { W -[fixed]-> * }': W.deprel=obl
+  'pattern { * -[expl]-> W }': W.upos=PRON
+rules:
+  [appos-direction, cop-leaf, goeswith-adjacent, goeswith-leaf, goeswith-tag, mark-leaf, mark-tag,
+   punct-projective]
 train:
   languages/da: >-
     UD Danish-DDT 2.7 (CC BY-SA 4.0), by Anders Johannsen, Héctor Martínez Alonso and Barbara Plank.
