@@ -31,11 +31,11 @@ class RuledTrees:
 
     def fit_feats(self, document: Document, values: Sequence[str], places: Ints) -> None:
         """Rewrite the predicted FEATS that do not fit. No feature is used that `values` lacks."""
-        has_external, knows_typos = _tied_features(tuple(values))
+        has_external, is_unsorted, knows_typos = _facts_of(tuple(values))
         knows_external = bool(has_external.any())
         split = self._heads_of(self._later_parts) & knows_typos
         expressions = self._heads_of(self.labels == label_kind("fixed")) & knows_external
-        doubtful = (has_external | _unsorted(tuple(values)))[places]
+        doubtful = (has_external | is_unsorted)[places]
         words = np.flatnonzero(split | expressions | doubtful | self._later_parts)
         cases = zip(*(own[words].tolist() for own in (places, self.labels, self.tags)), strict=True)
         fitted = []
@@ -88,20 +88,18 @@ def feats_cell(features: dict[str, str]) -> str:
 
 
 @lru_cache
-def _tied_features(values: tuple[str, ...]) -> tuple[Bools, bool]:
-    """Which of a model's FEATS have an external tag, and whether any marks a typo."""
+def _facts_of(values: tuple[str, ...]) -> tuple[Bools, Bools, bool]:
+    """Which of a model's FEATS have an external tag, which are unsorted, and if any is a typo's."""
     has_external = np.array([f"{_EXTERNAL_TAG}=" in value for value in values])
-    return has_external, any(f"{_TYPO}=Yes" in value for value in values)
-
-
-@lru_cache
-def _unsorted(values: tuple[str, ...]) -> Bools:
-    """spaCy, for one, puts NumType before Number, and UD's validator refuses that."""
-    return np.array(list(map(_is_unsorted, values)))
+    is_unsorted = np.array(list(map(_is_unsorted, values)))
+    return has_external, is_unsorted, any(f"{_TYPO}=Yes" in value for value in values)
 
 
 def _is_unsorted(cell: str) -> bool:
-    """FEATS that are not written as in UD may have an order of their own."""
+    """spaCy, for one, puts NumType before Number, and UD's validator refuses that.
+
+    FEATS that are not written as in UD may have an order of their own.
+    """
     written = cell.split("|")
     if written == sorted(written, key=str.lower):
         return False
