@@ -27,7 +27,7 @@ class Recipe:
     respaced_text: Sources = field(default_factory=dict)  # fit to parse, but not to teach tokens
     lexicon: Sources = field(default_factory=dict)
     token_examples: Sources = field(default_factory=dict)  # CoNLL-U for the tokeniser alone
-    mend: Sequence[Mend] = ()  # of the training set
+    mend: Sequence[Mend] = ()  # of the training and dev sets
     rules: Sequence[str] = ()  # of UD, which the model obeys even if its treebank does not
     transformer: str = "FacebookAI/xlm-roberta-base"
     words: int = 3_000_000  # the most that the teacher parses

@@ -73,8 +73,8 @@ def distill(
         check_outputs([model], [*treebanks, *texts, *recipe.lexicon])
         data = read_data(config, reader, train, dev, further=further)
         data = replace(data, card=recipe.credited_card())
-        for mend in recipe.mend:
-            data = replace(data, train=mend.applied_to(data.train))
+        for mend in recipe.mend:  # dev too, as it picks the epoch and calibrates the confidences
+            data = replace(data, train=mend.applied_to(data.train), dev=mend.applied_to(data.dev))
         check = partial(check_tree, config)
         (tests,) = read_into(list, [test], reader, check) if test else ([],)
         if related:

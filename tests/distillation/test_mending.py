@@ -1,8 +1,8 @@
 import pytest
 
 from bilstm_parser.distillation.recipe import Recipe
-from bilstm_parser.document.sentence import DEPREL, FEATS, UPOS
-from bilstm_parser.errors import ConfigError
+from bilstm_parser.document.sentence import DEPREL, FEATS, HEAD, UPOS
+from bilstm_parser.errors import BparseError, ConfigError
 from bilstm_parser.readers.conllu import Reader
 
 from support import ROOT
@@ -39,11 +39,33 @@ def test_each_mend_sees_the_tags_and_labels_that_the_earlier_ones_set(tmp_path):
     assert subjects == [("PRON", "nsubj"), ("NOUN", "nsubj:outer")]
 
 
+def test_the_chinese_recipe_hangs_a_classifier_from_its_numeral(tmp_path):
+    (tmp_path / "train").write_text(
+        "1\t三\t三\tNUM\t_\t_\t2\tnummod\t_\t_\n"
+        "2\t本\t本\tNOUN\t_\t_\t3\tclf\t_\t_\n"
+        "3\t书\t书\tNOUN\t_\t_\t0\troot\t_\t_\n\n" * 2,
+        "utf-8",
+    )
+    sentences = list(Reader().read(tmp_path / "train"))
+    for mend in Recipe.read(ROOT / "recipes" / "zh.yaml", ".").mend:
+        sentences = mend.applied_to(sentences)
+    assert [sentence.column(HEAD) for sentence in sentences] == [["3", "1", "0"]] * 2
+
+
+def test_a_mend_that_makes_a_cycle_is_refused_with_the_line(tmp_path):
+    (tmp_path / "train").write_text(TREE.format("she"))
+    (tmp_path / "recipe.yaml").write_text("mend: {'pattern { A -[cop]-> V }': A.head=V}")
+    (mend,) = Recipe.read(tmp_path / "recipe.yaml", ".").mend
+    with pytest.raises(BparseError, match=r"train:3.*A\.head=V.*own ancestor"):
+        mend.applied_to(list(Reader().read(tmp_path / "train")))
+
+
 @pytest.mark.parametrize(
     ("mend", "message"),
     [
         ("V.Person=1", "each query with its change"),
         ("{'pattern { V [] }': W.Person=1}", "a node of its query"),
+        ("{'pattern { V [] }': V.head=W}", "a node of its query"),
         ("{'pattern { V [] }': V.lemma=be}", "must give a feature"),
         ("{'pattern { V [': V.Person=1}", "query"),
     ],
