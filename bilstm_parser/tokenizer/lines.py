@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.tokenizer.characters import COMMA, HYPHEN, LOWER, SIGN, TERMINAL, UPPER, WIDE
-from bilstm_parser.tokenizer.clusters import Clusters, form_spans
+from bilstm_parser.tokenizer.clusters import Clusters, Spans, form_spans
+from bilstm_parser.tokenizer.lexicon import COUNT, NEVER, OPENS, Lexicon
 
 # In columns, of which a Chinese or Japanese character takes two.
 _LEAST_WIDTH, _MOST_WIDTH = 30, 160  # of wrapped text
@@ -19,6 +20,9 @@ _LEAST_HABIT = 4  # of a line and its neighbours
 _EVIDENCE = 4  # log odds of a sentence boundary, for each sign of one
 _LEAST_WRAPPED_LINES = 3
 _HYPHENS = "-\u2010"
+_WIDE_COMMA = SIGN + ord("、")
+_OFTEN = 6  # on the lexicon's scale of counts: at least 30 times
+_HARDLY = NEVER + 1  # the lowest rate above it
 
 
 class Lines(NamedTuple):
@@ -59,7 +63,9 @@ def read_lines(
     is_wide = (clusters.flags[lines.starts - 1] & clusters.flags[lines.starts] & WIDE) > 0
     is_broken = _breaks_word(clusters, lines.starts, knows)
     in_known_word = knows(clusters.hashes(lines.starts - 1, lines.starts + 1))
-    goes_on = is_broken | (is_wide & (in_known_word | ~lines.is_deliberate))
+    last_shapes = clusters.shapes[lines.starts - 1]
+    after_comma = (last_shapes == COMMA) | (last_shapes == _WIDE_COMMA)
+    goes_on = is_broken | (is_wide & (in_known_word | after_comma | ~lines.is_deliberate))
     offsets = clusters.starts[lines.starts]
     last_characters = (clusters.ends[lines.starts[is_broken] - 1] - 1).tolist()
     if hyphens := [offset for offset in last_characters if clusters.text[offset] in _HYPHENS]:
@@ -67,6 +73,16 @@ def read_lines(
     starts = np.searchsorted(clusters.starts, offsets)
     clusters.spaced[starts[goes_on]] = False
     return clusters, Lines(starts[~goes_on], lines.is_deliberate[~goes_on])
+
+
+def hardly_opens(clusters: Clusters, tokens: Spans, lexicon: Lexicon) -> Bools:
+    """Which are common Chinese or Japanese words that hardly ever began a sentence of the treebank.
+
+    Like a small letter in other scripts, such a word shows that a short line goes on.
+    """
+    is_word = (clusters.flags[tokens.starts] & WIDE > 0) & (clusters.shapes[tokens.starts] < SIGN)
+    facts = lexicon.look_up(clusters.hashes(*tokens))
+    return is_word & (facts[COUNT] >= _OFTEN) & (facts[OPENS] <= _HARDLY)
 
 
 def looks_wrapped(text: str) -> bool:

@@ -32,7 +32,7 @@ _LIST_MARKER = rf"(?:[{_BULLETS}]|{_ENUMERATOR})(?=[^\S\r\n]+\S)"
 _MOST_MARKER_CLUSTERS = 12
 _LONGEST_NUMERAL = 5
 _MARKER_EVIDENCE = 2  # log odds
-_SELDOM = 2  # on the lexicon's scale of counts: at most twice
+_SELDOM = 3  # on the lexicon's scale of counts: at most four times
 _MOST_CLOSING_SIGNS = 3
 
 

@@ -22,7 +22,7 @@ from bilstm_parser.tokenizer.characters import fill_wide_breaks
 from bilstm_parser.tokenizer.classifier import CERTAIN, Classifier
 from bilstm_parser.tokenizer.clusters import NO_SPANS, Clusters, Spans
 from bilstm_parser.tokenizer.lexicon import Lexicon
-from bilstm_parser.tokenizer.lines import Lines, read_lines
+from bilstm_parser.tokenizer.lines import Lines, hardly_opens, read_lines
 from bilstm_parser.tokenizer.marks import outside_notes, settle_marks
 from bilstm_parser.tokenizer.multiword import SplitRules, find_multiword_tokens
 from bilstm_parser.tokenizer.sentences import (
@@ -185,7 +185,10 @@ class Tokenizer:
         scores = np.full(len(seen), CERTAIN)
         scores[decisions.positions] = classifier.scores(decisions)
         if len(lines.starts):
-            scores += classifier.unit * lines.log_odds(clusters)[prose.starts].astype(np.int64)
+            odds = lines.log_odds(clusters)[prose.starts].astype(np.int64)
+            hinted = where(odds > 0)
+            odds[hinted[hardly_opens(clusters, prose.select(hinted), self.lexicon)]] = 0
+            scores += classifier.unit * odds
         settle_marks(scores, classifier.unit, clusters, prose, lines, decisions.attribute("count"))
         all_scores = np.full(len(tokens.starts), -CERTAIN)
         all_scores[seen] = scores
