@@ -67,6 +67,20 @@ def test_a_line_end_inside_a_japanese_word_is_no_space(end):
     assert broken["form"].startswith("図書")
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "count"),
+    [
+        ("ja", "雨が降ったので、\n家にいました。", 1),
+        ("ja", "私は昨日東京\nに行きました。", 1),
+        ("ja", "旅行記\n私は昨日東京に行きました。", 2),
+        ("zh", "因为下雨，\n我们在家。", 1),
+        ("zh", "生日快乐！祝你身体健康。", 2),
+    ],
+)
+def test_chinese_and_japanese_sentences_end_where_a_reader_ends_them(code, text, count):
+    assert bparse("parse", code, "--input=text", stdin=text).stdout.count("# text") == count
+
+
 def test_no_ending_is_added_to_an_abbreviation():
     words = bilstm_parser.load("ru").parse(
         ["Магазин", "продал", "3,5", "тыс.", "книг", "за", "2", "тыс.", "рублей", "."]
@@ -82,8 +96,11 @@ def test_they_are_listed_and_small():
     assert "UD English-EWT 2.16" in bparse("models").stdout
 
 
-def test_an_unknown_name_gets_the_nearest_ones(own_folder):
-    assert "did you mean english" in bparse("parse", "Englsh", status=1).stderr
+@pytest.mark.parametrize(
+    ("name", "nearest"), [("Englsh", "english"), ("deutsch", "german"), ("pt-BR", "portuguese")]
+)
+def test_an_unknown_name_gets_the_nearest_ones(own_folder, name, nearest):
+    assert f"did you mean {nearest}" in bparse("parse", name, status=1).stderr
 
 
 @pytest.mark.parametrize("code", packaged_files())

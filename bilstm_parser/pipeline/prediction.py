@@ -74,6 +74,8 @@ def predict_into(
         document.write(HEAD, *Column.of_numbers(found.heads[rows]))
         document.write(DEPREL, vocabulary.labels, np.where(is_free, found.labels[rows], NONE))
         fit_morphology(document, whole, found, model, options.predict)
+    if model.feature_table and "feats" in options.predict:
+        model.feature_table.correct(document, trees)
     given.restore()
     return counts
 

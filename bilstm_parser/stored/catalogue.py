@@ -45,12 +45,22 @@ def archive_named(name: PathLike) -> Archive:
     path = locate(os.fspath(name))
     if not os.path.exists(path):
         raise ModelError(f"there is no model file {path}; {_advice_on_unknown(path)}")
-    return read_archive(path)
+    archive = read_archive(path)
+    # These few rows stand beside a packaged model, so that a correction does not commit it anew.
+    table = Path(path).with_suffix(".feats.tsv")
+    if path in packaged_files().values() and table.exists():
+        lines = table.read_text("utf-8").splitlines()
+        archive.description["feature_table"] = [line for line in lines if line[0] != "#"]
+    return archive
 
 
 def _advice_on_unknown(name: str) -> str:
     known = [*packaged_files(), *_codes()]
-    if nearest := difflib.get_close_matches(name.lower(), known, cutoff=0.75):
+    nearest = difflib.get_close_matches(name.lower(), known, cutoff=0.75)
+    if Path(name).stem == name:  # such as deutsch, pt-BR or en_core_web_sm
+        begun = [own for own, code in _codes().items() if name.lower().startswith(code)]
+        nearest = list(dict.fromkeys(begun + nearest))
+    if nearest:
         return f"did you mean {' or '.join(nearest)}? `bparse models` lists the packaged ones"
     return "check the path, train one first, or choose from `bparse models`"
 

@@ -29,6 +29,7 @@ from bilstm_parser.stored.small_weights import SmallWeights
 from bilstm_parser.vocabulary.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from bilstm_parser.tagging.feature_table import FeatureTable
     from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
     from bilstm_parser.tagging.lemmatizer import Lemmatizer
     from bilstm_parser.tagging.tagger import Tagger
@@ -52,6 +53,7 @@ PARTS = {
     "rules": "ud.rulebook:Rulebook",
     "tokenizer": "tokenizer.tokenizer:Tokenizer",
     "lemmas": "tagging.lemma_lexicon:LemmaLexicon",
+    "feature_table": "tagging.feature_table:FeatureTable",
 }
 
 
@@ -103,6 +105,7 @@ class Model:
     rules: "Rulebook | None" = None
     tokenizer: "Tokenizer | None" = None
     lemmas: "LemmaLexicon | None" = None
+    feature_table: "FeatureTable | None" = None
     card: Card = field(default_factory=Card)
 
     @property
