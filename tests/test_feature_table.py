@@ -34,8 +34,10 @@ def persons(model, text):
         ("fi", "Te olette täällä.", {"Te": "2P", "olette": "2P"}),
         ("fr", "Tu vois le chien.", {"Tu": "2S", "vois": "2S"}),
         ("it", "Tu hai un cane.", {"Tu": "2S", "hai": "2S"}),
+        ("pt", "Tu tens um cão.", {"Tu": "2S", "tens": "2S"}),
         ("ru", "Ты знаешь меня.", {"Ты": "2S", "знаешь": "2S", "меня": "1S"}),
         ("tr", "Siz geliyorsunuz.", {"Siz": "2P", "geliyorsunuz": "2P"}),
+        ("uk", "Ти знаєш мене.", {"Ти": "2S", "знаєш": "2S", "мене": "1S"}),
     ],
 )
 def test_dialogue_has_its_persons(code, text, expected):

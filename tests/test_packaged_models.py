@@ -30,6 +30,7 @@ SENTENCES = {
     "ru": ("Собака спит в саду.", "Собака", "спит", "спать"),
     "sv": ("Hunden sover i trädgården.", "Hunden", "sover", "sova"),
     "tr": ("Köpek bahçede koştu.", "Köpek", "koştu", "koş"),
+    "uk": ("Собака лежала в саду.", "Собака", "лежала", "лежати"),
     "vi": ("Con chó đang ngủ trong vườn.", "chó", "ngủ", "ngủ"),
     "zh": ("我喜欢猫。", "我", "喜欢", "喜欢"),
 }
@@ -86,6 +87,11 @@ def test_no_ending_is_added_to_an_abbreviation():
         ["Магазин", "продал", "3,5", "тыс.", "книг", "за", "2", "тыс.", "рублей", "."]
     )
     assert {word["lemma"] for word in words if word["form"] == "тыс."} <= {"тыс.", "тысяча"}
+
+
+def test_no_ending_is_added_to_a_sign():
+    words = bilstm_parser.load("uk").parse(["Ціна", "зросла", "на", "15", "%", "."])
+    assert words[4]["lemma"] == "%"
 
 
 def test_they_are_listed_and_small():

@@ -14,6 +14,7 @@ from bilstm_parser.tagging.edits import CASINGS, casing_of, shared_start
 from bilstm_parser.tagging.known_forms import RENAMED, KnownForm
 from bilstm_parser.tagging.lemma_lexicon import LemmaLexicon
 from bilstm_parser.tagging.tagged_words import WordTags, is_typo
+from bilstm_parser.tokenizer.characters import is_sign
 from bilstm_parser.vocabulary.vocabulary import composed
 
 PIECES = re.compile(r"[^\W_]+")  # some treebanks' lemmas list morphemes
@@ -73,7 +74,7 @@ class Guesser:
             odds **= _TRUST_IN_TAGS
         chances = {form: _UNCHANGED * odds * beginnings.get(0, 0) * endings.get(0, 0)}
         best, best_worth = form, chances[form] * self._factor(form, tags[0])
-        edits, is_abbreviation = self._lexicon.endings.edits, form.endswith(".")
+        edits, ends_in_sign = self._lexicon.endings.edits, bool(form) and is_sign(form[-1])
         for first, first_chance in beginnings.items():
             rest = edits[first].apply(form) if first else form
             for second, second_chance in endings.items():
@@ -82,8 +83,8 @@ class Guesser:
                     break
                 lemma = edits[second].apply(rest) if second else rest
                 if lemma and lemma != form and lemma == lemma.strip():
-                    if is_abbreviation and lemma.startswith(form):
-                        continue  # no ending follows an abbreviation's full stop
+                    if ends_in_sign and lemma.startswith(form):
+                        continue  # no ending follows a sign, such as an abbreviation's full stop
                     chances[lemma] = chances.get(lemma, 0) + chance
                     if (worth := chances[lemma] * self._factor(lemma, tags[0])) > best_worth:
                         best, best_worth = lemma, worth
