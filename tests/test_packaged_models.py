@@ -90,8 +90,8 @@ def test_no_ending_is_added_to_an_abbreviation():
 
 
 def test_no_ending_is_added_to_a_sign():
-    words = bilstm_parser.load("uk").parse(["Ціна", "зросла", "на", "15", "%", "."])
-    assert words[4]["lemma"] == "%"
+    words = bilstm_parser.load("uk").parse(["Це", "на", "15", "%", "більше", "за", "2", "%", "."])
+    assert {word["lemma"] for word in words if word["form"] == "%"} == {"%"}
 
 
 def test_they_are_listed_and_small():
