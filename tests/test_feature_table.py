@@ -35,6 +35,7 @@ def persons(model, text):
         ("fr", "Tu vois le chien.", {"Tu": "2S", "vois": "2S"}),
         ("it", "Tu hai un cane.", {"Tu": "2S", "hai": "2S"}),
         ("pt", "Tu tens um cão.", {"Tu": "2S", "tens": "2S"}),
+        ("ro", "Voi sunteți prieteni.", {"Voi": "2P", "sunteți": "2P"}),
         ("ru", "Ты знаешь меня.", {"Ты": "2S", "знаешь": "2S", "меня": "1S"}),
         ("tr", "Siz geliyorsunuz.", {"Siz": "2P", "geliyorsunuz": "2P"}),
         ("uk", "Ти знаєш мене.", {"Ти": "2S", "знаєш": "2S", "мене": "1S"}),

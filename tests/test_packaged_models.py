@@ -27,6 +27,7 @@ SENTENCES = {
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
     "nl": ("De hond slaapt in de tuin.", "hond", "slaapt", "slapen"),
     "pt": ("O cão dorme no jardim.", "cão", "dorme", "dormir"),
+    "ro": ("Câinele doarme în grădină.", "Câinele", "doarme", "dormi"),
     "ru": ("Собака спит в саду.", "Собака", "спит", "спать"),
     "sv": ("Hunden sover i trädgården.", "Hunden", "sover", "sova"),
     "tr": ("Köpek bahçede koştu.", "Köpek", "koştu", "koş"),
