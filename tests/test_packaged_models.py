@@ -25,6 +25,7 @@ SENTENCES = {
     "id": ("Anjing itu tidur di kebun.", "Anjing", "tidur", "tidur"),
     "it": ("L'amica dorme nel giardino.", "amica", "dorme", "dormire"),
     "ja": ("犬が庭で走った。", "犬", "走っ", "走る"),
+    "ko": ("학생이 책을 읽었다.", "학생이", "읽었다", "읽+었+다"),
     "nl": ("De hond slaapt in de tuin.", "hond", "slaapt", "slapen"),
     "pt": ("O cão dorme no jardim.", "cão", "dorme", "dormir"),
     "ro": ("Câinele doarme în grădină.", "Câinele", "doarme", "dormi"),
