@@ -7,6 +7,13 @@ card:
     - >-
       The texts were model-labelled by a teacher that read
       XLM-RoBERTa base (Conneau et al. 2020, MIT licence).
+    - The model reads simplified characters. Convert traditional ones first.
+    - >-
+      The training set, but not the test set, was brought up to today's rules of UD: a numeral or
+      determiner depends on its noun, and the classifier depends on the numeral or determiner.
+mend:
+  'pattern { N -[clf]-> C; C -[nummod|det]-> W }': W.head=N
+  'pattern { N -[clf]-> C; N -[nummod|det]-> W; W < C }': C.head=W
 train:
   languages/zh: >-
     UD Chinese-GSDSimp 2.12 (CC BY-SA 4.0), by Peng Qi and Koichi Yasuoka. The model learned from
