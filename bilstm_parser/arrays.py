@@ -15,6 +15,7 @@ Bools = NDArray[np.bool_]
 
 NONE: Final = -1  # no node: the head of ROOT, or a position that does not exist
 NOT_ROOT: Final = -2  # in place of a head that is to be kept: any but ROOT
+_MOST_KEYS = 1 << 62
 
 
 class Layout:
@@ -63,6 +64,17 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     ranks = np.empty(len(keys), np.int64)
     ranks[order] = np.cumsum(is_new) - 1
     return np.minimum.reduceat(order, where(is_new)), ranks
+
+
+def kinds(*columns: Ints) -> Ints:
+    """A small number for each word, which is equal where all the columns are."""
+    keys, count = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        size = int(column.max(initial=0)) + 1
+        if count * size > _MOST_KEYS:
+            keys, count = distinct(keys)[1], len(keys)
+        keys, count = keys * size + column, count * size
+    return distinct(keys)[1] if count > 4 * len(keys) > 0 else keys
 
 
 def where(flags: Bools) -> Ints:

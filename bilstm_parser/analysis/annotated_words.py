@@ -10,8 +10,7 @@ import numpy as np
 from bilstm_parser.analysis.evaluation import ERRORS
 from bilstm_parser.analysis.scored_words import ScoredWords
 from bilstm_parser.analysis.trees import Arc
-from bilstm_parser.analysis.usage import kinds
-from bilstm_parser.arrays import NONE, Bools, Ints, distinct
+from bilstm_parser.arrays import NONE, Bools, Ints, distinct, kinds
 from bilstm_parser.document.corpus import Corpus
 from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS

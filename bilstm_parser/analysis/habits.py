@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser.analysis.annotated_words import AnnotatedWords
-from bilstm_parser.analysis.usage import kinds, times
-from bilstm_parser.arrays import Ints, distinct
+from bilstm_parser.analysis.usage import times
+from bilstm_parser.arrays import Ints, distinct, kinds
 
 _LEAST_SENTENCES = 3
 _LEAST_SHARE = 0.75  # of the words to which it could apply

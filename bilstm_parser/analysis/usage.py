@@ -5,25 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bilstm_parser.arrays import Ints, distinct
+from bilstm_parser.arrays import Ints, kinds
 
 Numbers = NDArray[np.float64]
 Context = Sequence[Ints]  # columns: words are alike if they agree in all
 
 _SMOOTHING = 2  # a wider context counts as this many words of the next narrower one
 _UNSEEN = 0.01
-_MOST_KEYS = 1 << 62
-
-
-def kinds(*columns: Ints) -> Ints:
-    """A small number for each word, which is equal where all the columns are."""
-    keys, count = np.zeros(len(columns[0]), np.int64), 1
-    for column in columns:
-        size = int(column.max(initial=0)) + 1
-        if count * size > _MOST_KEYS:
-            keys, count = distinct(keys)[1], len(keys)
-        keys, count = keys * size + column, count * size
-    return distinct(keys)[1] if count > 4 * len(keys) > 0 else keys
 
 
 def times(*columns: Ints) -> Ints:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bilstm_parser.analysis.annotated_words import EMPTY, AnnotatedWords, difference
-from bilstm_parser.analysis.usage import kinds
-from bilstm_parser.arrays import Ints, distinct, where
+from bilstm_parser.arrays import Ints, distinct, kinds, where
 from bilstm_parser.document.sentence import BLANK
 
 _LONGEST_ARC = 4

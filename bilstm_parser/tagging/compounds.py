@@ -66,10 +66,9 @@ class Joint(NamedTuple):
     ) -> Iterator[tuple[str, int, str]]:
         trees = words.trees
         if trees and labels:
-            starts = np.repeat(np.cumsum(trees.lengths) - trees.lengths, trees.lengths)
             has_label = np.array([label in labels for label in trees.labels])[trees.label_ids]
             for word in where(has_label & (trees.heads > 0)).tolist():
-                form, head = words.forms[words.form_ids[word]], starts[word] + trees.heads[word] - 1
+                form, head = words.forms[words.form_ids[word]], trees.head_words[word]
                 yield trees.labels[trees.label_ids[word]], int(head), form.lower() + self.sign
 
     def removed_from(self, lemma: str, form: str) -> str:

@@ -11,16 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bilstm_parser.arrays import NONE, Ints, distinct, where
+from bilstm_parser.arrays import NONE, Ints, distinct, kinds, where
 from bilstm_parser.document.document import Document
 from bilstm_parser.document.sentence import FEATS, FORM, UPOS
 from bilstm_parser.io.storage import Archive, require, require_strings
 from bilstm_parser.tagging.tagged_words import Trees
-from bilstm_parser.ud.morphology import feats_cell, features_in
+from bilstm_parser.ud.morphology import TIED_TO_TREE, feats_cell, features_in
 from bilstm_parser.vocabulary.vocabulary import composed
 
 _ENDING, _SUBJECT, _THE_REST = "*", "subject=", "*"
-_ALWAYS_KEPT = "ExtPos", "Typo"  # UD's rules tie them to the tree
 _LONGEST_ENDING = 8
 _OTHER, _SUBJECT_ARC, _AUXILIARY_ARC, _CONJUNCT_ARC = range(4)
 _ARCS = {"nsubj": _SUBJECT_ARC, "aux": _AUXILIARY_ARC, "cop": _AUXILIARY_ARC, "conj": _CONJUNCT_ARC}
@@ -33,7 +32,7 @@ class Row(NamedTuple):
 
     def applied_to(self, cell: str) -> str:
         predicted = features_in(cell)
-        kept = predicted if _THE_REST in self.features else _ALWAYS_KEPT
+        kept = predicted if _THE_REST in self.features else TIED_TO_TREE
         found = {name: predicted.get(name, "") for name in kept}
         for name, value in self.features.items():
             choices, own = value.split("/"), predicted.get(name, "")
@@ -67,9 +66,7 @@ class FeatureTable:
         if trees and self._reads_subjects:
             subjects = np.append(forms.places, NONE)[_subjects(trees)[words]]
         columns = forms.places[words], subjects, tags.places[words], feats.places[words]
-        ranks = np.zeros(len(words), np.int64)
-        for column in columns:
-            firsts, ranks = distinct(ranks * (column.max() - NONE + 1) + column)
+        firsts, ranks = distinct(kinds(*(column - NONE for column in columns)))
         texts = [*forms.values, ""]  # the last is that of NONE
         cases = zip(*(column[firsts].tolist() for column in columns), strict=True)
         cells = [
@@ -123,9 +120,9 @@ def _plain(form: str) -> str:
 
 def _subjects(trees: Trees) -> Ints:
     """For each verb or auxiliary, the word that it agrees with. A coordination counts as NONE."""
-    kinds = np.array([_ARCS.get(label.partition(":")[0], _OTHER) for label in trees.labels])
-    arcs = np.where(trees.heads > 0, kinds[trees.label_ids], _OTHER)
-    heads = np.repeat(trees.lengths.cumsum() - trees.lengths, trees.lengths) + trees.heads - 1
+    by_label = np.array([_ARCS.get(label.partition(":")[0], _OTHER) for label in trees.labels])
+    arcs = np.where(trees.heads > 0, by_label[trees.label_ids], _OTHER)
+    heads = trees.head_words
     is_subject, auxiliaries = arcs == _SUBJECT_ARC, where(arcs == _AUXILIARY_ARC)
     is_subject[heads[arcs == _CONJUNCT_ARC]] = False
     subjects = np.full(len(arcs), NONE)

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from bilstm_parser.arrays import Ints
 from bilstm_parser.document.sentence import BLANK
@@ -32,6 +35,11 @@ class Trees:
     heads: Ints  # as in the column HEAD
     labels: Sequence[str]
     label_ids: Ints
+
+    @cached_property
+    def head_words(self) -> Ints:
+        """The place of each word's head among all words. It means nothing for a root."""
+        return np.repeat(np.cumsum(self.lengths) - self.lengths, self.lengths) + self.heads - 1
 
 
 @dataclass(frozen=True)

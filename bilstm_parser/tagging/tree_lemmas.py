@@ -98,9 +98,7 @@ def _contexts(words: TaggedWords, keys: Container[str]) -> Iterator[tuple[int, s
         return
     own_keys = [form.lower() if form.isalpha() else key_of(form) for form in words.forms]
     found = where(np.array([key in keys for key in own_keys])[words.form_ids] & (trees.heads > 0))
-    ends = np.cumsum(trees.lengths)
-    heads = (ends - trees.lengths)[np.searchsorted(ends, found, "right")] + trees.heads[found] - 1
-    columns = found, heads, words.form_ids[found], trees.label_ids[found]
+    columns = found, trees.head_words[found], words.form_ids[found], trees.label_ids[found]
     tags, tag_ids, all_heads = words.tags, words.tag_ids.data, trees.heads.data
     for word, partner, form, label in np.column_stack(columns).tolist():
         upos = tags[tag_ids[word]][0]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bilstm_parser.arrays import Bools, Ints, where
 from bilstm_parser.tokenizer.characters import COMMA, HYPHEN, LOWER, SIGN, TERMINAL, UPPER, WIDE
 from bilstm_parser.tokenizer.clusters import Clusters, Spans, form_spans
-from bilstm_parser.tokenizer.lexicon import COUNT, NEVER, OPENS, Lexicon
+from bilstm_parser.tokenizer.lexicon import NEVER
 
 # In columns, of which a Chinese or Japanese character takes two.
 _LEAST_WIDTH, _MOST_WIDTH = 30, 160  # of wrapped text
@@ -75,14 +75,14 @@ def read_lines(
     return clusters, Lines(starts[~goes_on], lines.is_deliberate[~goes_on])
 
 
-def hardly_opens(clusters: Clusters, tokens: Spans, lexicon: Lexicon) -> Bools:
+def hardly_opens(clusters: Clusters, tokens: Spans, counts: Ints, opens: Ints) -> Bools:
     """Which are common Chinese or Japanese words that hardly ever began a sentence of the treebank.
 
     Like a small letter in other scripts, such a word shows that a short line goes on.
+    `counts` and `opens` are the lexicon's facts, by token.
     """
     is_word = (clusters.flags[tokens.starts] & WIDE > 0) & (clusters.shapes[tokens.starts] < SIGN)
-    facts = lexicon.look_up(clusters.hashes(*tokens))
-    return is_word & (facts[COUNT] >= _OFTEN) & (facts[OPENS] <= _HARDLY)
+    return is_word & (counts >= _OFTEN) & (opens <= _HARDLY)
 
 
 def looks_wrapped(text: str) -> bool:

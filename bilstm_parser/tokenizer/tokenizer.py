@@ -184,12 +184,12 @@ class Tokenizer:
         decisions = sentence_decisions(clusters, prose, self.lexicon, self.endings, self.usage)
         scores = np.full(len(seen), CERTAIN)
         scores[decisions.positions] = classifier.scores(decisions)
+        counts = decisions.attribute("count")
         if len(lines.starts):
             odds = lines.log_odds(clusters)[prose.starts].astype(np.int64)
-            hinted = where(odds > 0)
-            odds[hinted[hardly_opens(clusters, prose.select(hinted), self.lexicon)]] = 0
+            odds[hardly_opens(clusters, prose, counts, decisions.attribute("opens"))] = 0
             scores += classifier.unit * odds
-        settle_marks(scores, classifier.unit, clusters, prose, lines, decisions.attribute("count"))
+        settle_marks(scores, classifier.unit, clusters, prose, lines, counts)
         all_scores = np.full(len(tokens.starts), -CERTAIN)
         all_scores[seen] = scores
         return all_scores

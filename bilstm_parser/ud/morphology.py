@@ -14,6 +14,7 @@ from bilstm_parser.ud.rules import FUNCTIONS, LABELS, label_kind, tag_kind
 
 _EXTERNAL_TAG = "ExtPos"  # the part of speech that a word or expression acts as
 _TYPO = "Typo"
+TIED_TO_TREE = _EXTERNAL_TAG, _TYPO
 
 
 @dataclass(frozen=True)
